@@ -1,0 +1,25 @@
+/** A load's row counts: received = accepted + dropped + quarantined. */
+export interface Ledger {
+  received: number;
+  accepted: number;
+  dropped: number;
+  quarantined: number;
+}
+
+export function addLedgers(a: Ledger, b: Ledger): Ledger {
+  return {
+    received: a.received + b.received,
+    accepted: a.accepted + b.accepted,
+    dropped: a.dropped + b.dropped,
+    quarantined: a.quarantined + b.quarantined,
+  };
+}
+
+/** A fraction from 0 to 1, or null when there is nothing to divide by: no counts is not 0%. */
+export function share(part: number, whole: number): number | null {
+  return whole > 0 ? part / whole : null;
+}
+
+export function dropRate(counts: Omit<Ledger, "accepted">): number | null {
+  return share(counts.dropped + counts.quarantined, counts.received);
+}

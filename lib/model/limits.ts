@@ -1,0 +1,24 @@
+const MIB = 1024 * 1024;
+
+/** Every limit on input. `docs/operations.md` lists them. */
+export const LIMITS = {
+  /** One imported file, before and after decompression. */
+  uploadBytes: 256 * MIB,
+  /** A JSON request body, before and after decompression. */
+  requestBytes: 32 * MIB,
+  /** Larger input is parsed in a child process, so pages stay quick. */
+  inlineParseBytes: 2 * MIB,
+  parseSeconds: 300,
+  parseMemoryMib: 3072,
+  nameLength: 1000,
+  textLength: 4000,
+  checksPerRun: 10_000,
+  pageSize: 500,
+  rangeDays: 731,
+  /** Clocks drift, but a time further ahead would hide every later result. */
+  futureMs: 60 * 60 * 1000,
+} as const;
+
+export function describeBytes(bytes: number): string {
+  return `${Math.round(bytes / MIB)} MiB`;
+}
