@@ -4,8 +4,10 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** One imported file, before and after decompression. */
   uploadBytes: 256 * MIB,
-  /** A JSON request body, before and after decompression. */
+  /** Runs or lineage events in one request, before and after decompression. */
   requestBytes: 32 * MIB,
+  /** Any other request body. */
+  formBytes: MIB,
   /** Larger input is parsed in a child process, so pages stay quick. */
   inlineParseBytes: 2 * MIB,
   parseSeconds: 300,

@@ -1,0 +1,46 @@
+"use client";
+
+import { useRouter } from "next/navigation";
+import { useState, useTransition } from "react";
+
+interface Api {
+  /** Gives the answer and refreshes the page, or gives undefined and sets `error`. */
+  send<Answer = object>(method: "POST" | "PATCH" | "DELETE", path: string, body?: object): Promise<Answer | undefined>;
+  busy: boolean;
+  error: string | undefined;
+}
+
+export const UNREACHABLE = "The server did not answer. Check that Sluice is running, and try again.";
+
+/** Pages change things through the public API, so that whatever a page does a script can do. */
+export function useApi(): Api {
+  const router = useRouter();
+  const [sending, setSending] = useState(false);
+  const [refreshing, startRefresh] = useTransition();
+  const [error, setError] = useState<string>();
+
+  async function send<Answer>(method: string, path: string, body?: object): Promise<Answer | undefined> {
+    setSending(true);
+    setError(undefined);
+    try {
+      const response = await fetch(path, {
+        method,
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(body),
+      });
+      const answer = await response.json();
+      if (response.ok) {
+        startRefresh(() => router.refresh());
+        return answer;
+      }
+      setError(answer.error.message);
+    } catch {
+      setError(UNREACHABLE);
+    } finally {
+      setSending(false);
+    }
+    return undefined;
+  }
+
+  return { send, busy: sending || refreshing, error };
+}

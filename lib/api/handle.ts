@@ -1,0 +1,92 @@
+import { ERROR_STATUS, isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
+import { decodeText, readBody } from "@/lib/platform/body";
+import { log } from "@/lib/platform/log";
+import { authenticate } from "@/lib/services/access/authenticate";
+import type { Endpoint } from "./endpoint";
+import { ENDPOINTS } from "./endpoints/all";
+
+const ROUTES = ENDPOINTS.map((endpoint) => ({
+  endpoint,
+  pattern: new RegExp(`^${endpoint.path.replaceAll(".", "\\.").replace(/\{(\w+)\}/g, "(?<$1>[^/]+)")}$`),
+}));
+
+function findRoute(
+  method: string,
+  path: string,
+): { endpoint: Endpoint; parameters: Record<string, string> } | undefined {
+  for (const { endpoint, pattern } of ROUTES) {
+    const match = endpoint.method === method && pattern.exec(path);
+    if (match) return { endpoint, parameters: match.groups ?? {} };
+  }
+  return undefined;
+}
+
+/** A browser adds our cookie to requests that other sites make. It cannot add a bearer token. */
+function refuseCrossSite({ method, headers }: Request): void {
+  if (method === "GET" || headers.has("authorization")) return;
+  const site = headers.get("sec-fetch-site");
+  const origin = headers.get("origin");
+  const ours = site ? site === "same-origin" : !origin || URL.parse(origin)?.host === headers.get("host");
+  if (!ours) throw new SluiceError("forbidden", "Requests from other sites are refused.");
+}
+
+async function readJson(request: Request): Promise<object> {
+  const text = decodeText(await readBody(request, LIMITS.formBytes));
+  let body: unknown;
+  try {
+    body = JSON.parse(text || "{}");
+  } catch {
+    throw new SluiceError("invalid", "The body is not valid JSON.");
+  }
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
+  throw new SluiceError("invalid", "The body must be a JSON object.");
+}
+
+function decodeParameter([name, value]: [string, string]): [string, string] {
+  try {
+    return [name, decodeURIComponent(value)];
+  } catch {
+    throw new SluiceError("invalid", `${name} is not percent-encoded correctly.`);
+  }
+}
+
+async function answer(request: Request): Promise<Response> {
+  const url = new URL(request.url);
+  const route = findRoute(request.method, url.pathname);
+  refuseCrossSite(request);
+  const actor = route?.endpoint.isPublic ? undefined : await authenticate(request.headers);
+  if (!actor && !route?.endpoint.isPublic) {
+    throw new SluiceError("unauthenticated", "Sign in, or send a valid token as `Authorization: Bearer <token>`.");
+  }
+  if (!route) {
+    throw new SluiceError("not_found", `There is no ${request.method} ${url.pathname}. See /api/v1/openapi.json.`);
+  }
+  const { endpoint, parameters } = route;
+  const input = parseOrExplain(endpoint.input, {
+    ...Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
+    ...(endpoint.method === "GET" || endpoint.rawBody ? {} : await readJson(request)),
+    ...Object.fromEntries(Object.entries(parameters).map(decodeParameter)),
+  });
+  const output = await endpoint.run(actor, input, request);
+  return output instanceof Response ? output : Response.json(output);
+}
+
+/** What may be said of a failure. An unexpected one can quote the data it choked on, so only its kind is logged. */
+export function explainFailure(error: unknown): SluiceError | { code: "internal"; message: string } {
+  if (isSluiceError(error)) return error;
+  const { name, code, stack } = error as NodeJS.ErrnoException;
+  log.error({ name, code, stack: stack?.split("\n").filter((line) => /^\s+at /.test(line)) }, "a request failed");
+  log.debug(error);
+  return { code: "internal", message: "Sluice failed on this request. The server's log says where." };
+}
+
+/** The whole HTTP API. Pages change things through it too, so there is one place that checks who is asking. */
+export async function handleRequest(request: Request): Promise<Response> {
+  const response = await answer(request).catch((error: unknown) => {
+    const { code, message } = explainFailure(error);
+    return Response.json({ error: { code, message } }, { status: code === "internal" ? 500 : ERROR_STATUS[code] });
+  });
+  response.headers.set("cache-control", "no-store");
+  return response;
+}

@@ -1,0 +1,22 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export interface Settings {
+  /** Holds the embedded store, uploads in progress, and what lets a local CLI find the server. */
+  dataDir: string;
+  databaseUrl?: string;
+  adminToken?: string;
+  /** The address people open, when it differs from the one the server listens on. */
+  publicUrl?: string;
+}
+
+export function readSettings(): Settings {
+  const { SLUICE_DATA_DIR, SLUICE_DATABASE_URL, SLUICE_ADMIN_TOKEN, SLUICE_PUBLIC_URL } = process.env;
+  return {
+    // Not the working folder: `sluice import` runs beside the user's files, and must find the server from there.
+    dataDir: resolve(SLUICE_DATA_DIR || join(homedir(), ".sluice")),
+    databaseUrl: SLUICE_DATABASE_URL || undefined,
+    adminToken: SLUICE_ADMIN_TOKEN || undefined,
+    publicUrl: SLUICE_PUBLIC_URL || undefined,
+  };
+}

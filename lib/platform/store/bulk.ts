@@ -1,0 +1,62 @@
+import type { Db } from "./current";
+import { type Columns, selectRows } from "./dialect";
+import { literal, NOTHING, type Statement, sql } from "./statement";
+
+function quoted(names: string[]): string {
+  return names.map((name) => `"${name}"`).join(", ");
+}
+
+/** `ON CONFLICT` for an upsert. `assign` gives each column's new value from the stored one and the sent one. */
+export function onConflict(
+  table: string,
+  key: string[],
+  columns: string[],
+  assign: (stored: string, sent: string) => string = (_stored, sent) => sent,
+): Statement {
+  const assignments = columns.map((name) => `"${name}" = ${assign(`"${table}"."${name}"`, `excluded."${name}"`)}`);
+  return literal(`ON CONFLICT (${quoted(key)}) DO UPDATE SET ${assignments.join(", ")}`);
+}
+
+export const IGNORE_KNOWN = literal("ON CONFLICT DO NOTHING");
+
+function insertion<Row>(table: string, columns: Columns<Row>, rows: readonly Row[], tail: Statement): Statement {
+  return sql`INSERT INTO ${literal(`"${table}" (${quoted(Object.keys(columns))})`)} ${selectRows(columns, rows)} ${tail}`;
+}
+
+/** Gives the number of rows written. */
+export async function insertRows<Row>(
+  db: Db,
+  table: string,
+  columns: Columns<Row>,
+  rows: readonly Row[],
+  conflict: Statement = NOTHING,
+): Promise<number> {
+  return rows.length === 0 ? 0 : db.execute(insertion(table, columns, rows, conflict));
+}
+
+/** Gives the new rows' ids, in the order of `rows`. */
+export async function insertForIds<Row>(
+  db: Db,
+  table: string,
+  columns: Columns<Row>,
+  rows: readonly Row[],
+): Promise<number[]> {
+  if (rows.length === 0) return [];
+  const inserted = await db.query<{ id: number }>(insertion(table, columns, rows, literal("RETURNING id")));
+  // Ids are given out in row order, though RETURNING promises no order of its own.
+  return inserted.map((row) => row.id).sort((a, b) => a - b);
+}
+
+/** Sets the named columns of each row, found by its id. */
+export async function updateRows<Row extends { id: number }>(
+  db: Db,
+  table: string,
+  columns: Columns<Row>,
+  rows: readonly Row[],
+): Promise<void> {
+  if (rows.length === 0) return;
+  const assignments = Object.keys(columns).map((name) => `"${name}" = sent."${name}"`);
+  await db.execute(sql`
+    UPDATE ${literal(`"${table}" SET ${assignments.join(", ")}`)}
+    FROM (${selectRows({ id: "int", ...columns }, rows)}) AS sent WHERE ${literal(`"${table}"`)}.id = sent.id`);
+}

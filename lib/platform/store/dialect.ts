@@ -1,0 +1,46 @@
+// The few pieces of SQL that differ between the stores. Lists travel as one JSON value, which has no limit on
+// parameters and is many times quicker than `createMany`.
+import { store } from "./current";
+import { literal, type Statement, sql } from "./statement";
+
+const POSTGRES_TYPES = { int: "integer", float: "double precision", text: "text", bool: "boolean" } as const;
+
+type ColumnType = keyof typeof POSTGRES_TYPES;
+/** Names the fields of a row to send, and their types. */
+export type Columns<Row> = { readonly [Name in keyof Row]?: ColumnType };
+
+function onSqlite(): boolean {
+  return store().provider === "sqlite";
+}
+
+function elements(json: string): Statement {
+  return onSqlite() ? sql`json_each(${json})` : sql`jsonb_array_elements(CAST(${json} AS jsonb))`;
+}
+
+/** For `IN`. */
+export function idList(ids: Iterable<number>): Statement {
+  const json = JSON.stringify([...ids]);
+  return sql`(SELECT CAST(value AS integer) FROM ${elements(json)})`;
+}
+
+/** For `IN`. */
+export function textList(texts: Iterable<string>): Statement {
+  const value = literal(onSqlite() ? "value" : "value #>> '{}'");
+  return sql`(SELECT ${value} FROM ${elements(JSON.stringify([...texts]))})`;
+}
+
+/** A query that gives these rows. It ends in WHERE so that SQLite can parse an ON CONFLICT after it. */
+export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): Statement {
+  const names = Object.keys(columns) as (keyof Row & string)[];
+  const fields = names.map((name, index) => {
+    const type = POSTGRES_TYPES[columns[name] as ColumnType];
+    return `${onSqlite() ? `value->>${index}` : `CAST(value->>${index} AS ${type})`} AS "${name}"`;
+  });
+  const json = JSON.stringify(rows.map((row) => names.map((name) => row[name])));
+  return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(json)} WHERE true`;
+}
+
+/** Exact and case-sensitive on both stores, unlike LIKE. */
+export function contains(column: Statement, text: string): Statement {
+  return sql`${literal(onSqlite() ? "instr" : "strpos")}(${column}, ${text}) > 0`;
+}

@@ -1,0 +1,106 @@
+import { join } from "node:path";
+import { PrismaLibSql } from "@prisma/adapter-libsql";
+import Database from "libsql";
+import { SluiceError } from "@/lib/model/errors";
+import { PrismaClient } from "@/lib/platform/generated/sqlite/client";
+import { migrate } from "./migrate";
+
+type Client = ReturnType<PrismaLibSql["createClient"]>;
+
+interface Prepared {
+  statement: Database.Statement<unknown[]>;
+  columns: string[];
+  columnTypes: string[];
+}
+
+const PREPARED_KEPT = 500;
+
+/**
+ * The adapter's own client opens a connection for each transaction, which forgets PRAGMAs and leaks files.
+ * This one keeps a single connection; the adapter's lock keeps other statements out of an open transaction.
+ */
+function clientOver(connection: Database.Database): Client {
+  const cache = new Map<string, Prepared>();
+
+  function prepare(text: string): Prepared {
+    const statement = connection.prepare<unknown[]>(text);
+    const columns = statement.columns();
+    if (columns.length > 0) statement.raw(true);
+    if (cache.size >= PREPARED_KEPT) cache.clear();
+    return { statement, columns: columns.map(({ name }) => name), columnTypes: columns.map(({ type }) => type ?? "") };
+  }
+
+  async function execute({ sql, args }: { sql: string; args: unknown[] }): Promise<object> {
+    const prepared = cache.get(sql) ?? prepare(sql);
+    const { statement, columns, columnTypes } = prepared;
+    const values = args.map((value) => (typeof value === "boolean" ? Number(value) : value));
+    // A statement that throws stays out of the cache, since it may be left half run.
+    cache.delete(sql);
+    const rows = columns.length > 0 ? statement.all(values) : [];
+    const rowsAffected = columns.length > 0 ? 0 : statement.run(values).changes;
+    cache.set(sql, prepared);
+    return { columns, columnTypes, rows, rowsAffected };
+  }
+
+  async function rollback(): Promise<void> {
+    if (connection.inTransaction) connection.exec("ROLLBACK");
+  }
+
+  async function commit(): Promise<void> {
+    try {
+      connection.exec("COMMIT");
+    } finally {
+      await rollback();
+    }
+  }
+
+  async function transaction(): Promise<object> {
+    connection.exec("BEGIN IMMEDIATE");
+    return { execute, commit, rollback };
+  }
+
+  function close(): void {
+    // Prepared statements keep the file open until they are collected, so the lock is given up by hand.
+    connection.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1");
+    connection.close();
+  }
+
+  return { execute, transaction, close } as unknown as Client;
+}
+
+function connect(dataDir: string): Database.Database {
+  const connection = new Database(join(dataDir, "sluice.db"), { timeout: 1000 });
+  try {
+    // The exclusive lock is the operating system's, so it keeps a second server out and dies with this one.
+    connection.exec(`
+      PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
+      PRAGMA foreign_keys = ON; PRAGMA cache_size = -49152; PRAGMA wal_autocheckpoint = 8000;
+      BEGIN IMMEDIATE; COMMIT`);
+  } catch (error) {
+    if (!(error instanceof Database.SqliteError) || !error.code.startsWith("SQLITE_BUSY")) throw error;
+    throw new SluiceError(
+      "conflict",
+      `Another Sluice is using ${dataDir}. Stop it, or set SLUICE_DATA_DIR to another folder.`,
+    );
+  }
+  return connection;
+}
+
+export async function openSqlite(dataDir: string): Promise<PrismaClient> {
+  const connection = connect(dataDir);
+  const client = clientOver(connection);
+  try {
+    await migrate("sqlite", {
+      run: async (script) => connection.exec(script),
+      read: async (query) => connection.prepare(query).all() as { name: string }[],
+    });
+  } catch (error) {
+    client.close();
+    throw error;
+  }
+  const adapter = new PrismaLibSql({ url: "file:unused" });
+  adapter.createClient = () => client;
+  const prisma = new PrismaClient({ adapter });
+  await prisma.$connect();
+  return prisma;
+}

@@ -1,0 +1,445 @@
+-- CreateSchema
+CREATE SCHEMA IF NOT EXISTS "public";
+
+-- CreateTable
+CREATE TABLE "Revision" (
+    "id" INTEGER NOT NULL,
+    "data" DOUBLE PRECISION NOT NULL,
+    "layout" DOUBLE PRECISION NOT NULL,
+    "removals" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Revision_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Dataset" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "type" TEXT NOT NULL DEFAULT 'dataset',
+    "qualifiedName" TEXT,
+    "sample" BOOLEAN NOT NULL DEFAULT false,
+    "owner" TEXT,
+    "description" TEXT,
+    "contact" TEXT,
+    "url" TEXT,
+    "ownerAt" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "descriptionAt" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "nameAt" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "dropLimit" DOUBLE PRECISION,
+    "intervalHours" DOUBLE PRECISION,
+    "omittedAt" DOUBLE PRECISION,
+    "retiredAt" DOUBLE PRECISION,
+    "health" TEXT NOT NULL DEFAULT 'unmonitored',
+    "healthSince" DOUBLE PRECISION,
+    "because" TEXT,
+    "liveChecks" INTEGER NOT NULL DEFAULT 0,
+    "warnings" INTEGER NOT NULL DEFAULT 0,
+    "kinds" TEXT NOT NULL DEFAULT '{}',
+    "dropRate" DOUBLE PRECISION,
+    "usualRate" DOUBLE PRECISION,
+    "lastRunAt" DOUBLE PRECISION,
+    "recheckAt" DOUBLE PRECISION,
+    "pending" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "oldestPendingAt" DOUBLE PRECISION,
+    "filedUnder" TEXT NOT NULL DEFAULT '',
+    "memory" TEXT,
+    "revision" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Dataset_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Alias" (
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+
+    CONSTRAINT "Alias_pkey" PRIMARY KEY ("environment","name")
+);
+
+-- CreateTable
+CREATE TABLE "Check" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT,
+    "action" TEXT,
+    "column" TEXT,
+    "description" TEXT,
+    "build" TEXT,
+    "scope" TEXT,
+    "declaredAt" DOUBLE PRECISION,
+    "omittedAt" DOUBLE PRECISION,
+    "retiredAt" DOUBLE PRECISION,
+    "at" DOUBLE PRECISION,
+    "status" TEXT,
+    "passed" DOUBLE PRECISION,
+    "failed" DOUBLE PRECISION,
+    "message" TEXT,
+
+    CONSTRAINT "Check_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "hash" TEXT NOT NULL,
+    "groupId" INTEGER,
+    "updateId" INTEGER,
+    "flow" TEXT,
+    "delivery" TEXT,
+    "mode" TEXT NOT NULL,
+    "status" TEXT,
+    "stopped" BOOLEAN NOT NULL,
+    "replaced" BOOLEAN NOT NULL DEFAULT false,
+    "received" DOUBLE PRECISION,
+    "dropped" DOUBLE PRECISION,
+    "quarantined" DOUBLE PRECISION,
+    "written" DOUBLE PRECISION,
+    "total" DOUBLE PRECISION,
+
+    CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Result" (
+    "runId" INTEGER NOT NULL,
+    "checkId" INTEGER NOT NULL,
+    "status" TEXT NOT NULL,
+    "action" TEXT,
+    "passed" DOUBLE PRECISION,
+    "failed" DOUBLE PRECISION,
+    "message" TEXT,
+
+    CONSTRAINT "Result_pkey" PRIMARY KEY ("runId","checkId")
+);
+
+-- CreateTable
+CREATE TABLE "DatasetDay" (
+    "datasetId" INTEGER NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" DOUBLE PRECISION NOT NULL,
+    "dropped" DOUBLE PRECISION NOT NULL,
+    "quarantined" DOUBLE PRECISION NOT NULL,
+    "failures" TEXT,
+    "healthBefore" TEXT NOT NULL,
+    "health" TEXT NOT NULL,
+    "healthSince" DOUBLE PRECISION,
+
+    CONSTRAINT "DatasetDay_pkey" PRIMARY KEY ("datasetId","day")
+);
+
+-- CreateTable
+CREATE TABLE "OwnerDay" (
+    "environment" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "owner" TEXT NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" DOUBLE PRECISION NOT NULL,
+    "dropped" DOUBLE PRECISION NOT NULL,
+    "quarantined" DOUBLE PRECISION NOT NULL,
+    "healthy" INTEGER NOT NULL,
+    "unhealthy" INTEGER NOT NULL,
+    "unknown" INTEGER NOT NULL,
+
+    CONSTRAINT "OwnerDay_pkey" PRIMARY KEY ("environment","day","owner")
+);
+
+-- CreateTable
+CREATE TABLE "Pipeline" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sample" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Pipeline_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "PipelineUpdate" (
+    "id" SERIAL NOT NULL,
+    "pipelineId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "state" TEXT,
+    "message" TEXT,
+    "failedBeforeFlows" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "PipelineUpdate_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SourceGroup" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+
+    CONSTRAINT "SourceGroup_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "SourceEvent" (
+    "groupId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "fact" TEXT NOT NULL,
+
+    CONSTRAINT "SourceEvent_pkey" PRIMARY KEY ("groupId","key")
+);
+
+-- CreateTable
+CREATE TABLE "Lookup" (
+    "environment" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "value" TEXT NOT NULL,
+
+    CONSTRAINT "Lookup_pkey" PRIMARY KEY ("environment","key")
+);
+
+-- CreateTable
+CREATE TABLE "Cutoff" (
+    "scope" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Cutoff_pkey" PRIMARY KEY ("scope","at")
+);
+
+-- CreateTable
+CREATE TABLE "Claim" (
+    "datasetId" INTEGER NOT NULL,
+    "scope" TEXT NOT NULL,
+    "declaredAt" DOUBLE PRECISION NOT NULL,
+    "omittedAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Claim_pkey" PRIMARY KEY ("datasetId","scope")
+);
+
+-- CreateTable
+CREATE TABLE "Edge" (
+    "fromId" INTEGER NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "scope" TEXT NOT NULL,
+    "declaredAt" DOUBLE PRECISION NOT NULL,
+    "omittedAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Edge_pkey" PRIMARY KEY ("fromId","toId","scope")
+);
+
+-- CreateTable
+CREATE TABLE "ColumnEdge" (
+    "fromId" INTEGER NOT NULL,
+    "fromColumn" TEXT NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "toColumn" TEXT NOT NULL,
+    "indirect" BOOLEAN NOT NULL,
+    "declaredAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ColumnEdge_pkey" PRIMARY KEY ("fromId","fromColumn","toId","toColumn")
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineRow" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "reasons" TEXT NOT NULL,
+    "origin" TEXT,
+    "values" TEXT NOT NULL,
+
+    CONSTRAINT "QuarantineRow_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineTally" (
+    "datasetId" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "pending" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "QuarantineTally_pkey" PRIMARY KEY ("datasetId","reason","runId")
+);
+
+-- CreateTable
+CREATE TABLE "ClearedColumn" (
+    "datasetId" INTEGER NOT NULL,
+    "column" TEXT NOT NULL,
+
+    CONSTRAINT "ClearedColumn_pkey" PRIMARY KEY ("datasetId","column")
+);
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" SERIAL NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" SERIAL NOT NULL,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+
+    CONSTRAINT "Team_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "userId" INTEGER NOT NULL,
+    "teamId" INTEGER NOT NULL,
+
+    CONSTRAINT "Membership_pkey" PRIMARY KEY ("userId","teamId")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "hash" TEXT NOT NULL,
+    "userId" INTEGER NOT NULL,
+    "expiresAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "role" TEXT NOT NULL,
+    "teams" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "expiresAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "environment" TEXT,
+    "userId" INTEGER NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "lastUsedAt" DOUBLE PRECISION,
+    "expiresAt" DOUBLE PRECISION,
+    "revokedAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateIndex
+CREATE INDEX "Dataset_revision_idx" ON "Dataset"("revision");
+
+-- CreateIndex
+CREATE INDEX "Alias_datasetId_idx" ON "Alias"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Check_scope_idx" ON "Check"("scope") WHERE ("scope" IS NOT NULL);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Check_datasetId_name_key" ON "Check"("datasetId", "name");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_at_idx" ON "Run"("datasetId", "at");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_key_idx" ON "Run"("datasetId", "key");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_delivery_idx" ON "Run"("datasetId", "delivery") WHERE ("delivery" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Run_groupId_idx" ON "Run"("groupId") WHERE ("groupId" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Run_updateId_idx" ON "Run"("updateId") WHERE ("updateId" IS NOT NULL);
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Pipeline_environment_name_key" ON "Pipeline"("environment", "name");
+
+-- CreateIndex
+CREATE INDEX "PipelineUpdate_pipelineId_at_idx" ON "PipelineUpdate"("pipelineId", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PipelineUpdate_pipelineId_key_key" ON "PipelineUpdate"("pipelineId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SourceGroup_environment_source_key_key" ON "SourceGroup"("environment", "source", "key");
+
+-- CreateIndex
+CREATE INDEX "Claim_scope_idx" ON "Claim"("scope");
+
+-- CreateIndex
+CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
+
+-- CreateIndex
+CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");
+
+-- CreateIndex
+CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
+
+-- CreateIndex
+CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
+
+-- CreateIndex
+CREATE INDEX "Token_userId_idx" ON "Token"("userId");
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Membership" ADD CONSTRAINT "Membership_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+

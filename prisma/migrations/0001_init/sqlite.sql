@@ -1,0 +1,406 @@
+-- CreateTable
+CREATE TABLE "Revision" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "data" REAL NOT NULL,
+    "layout" REAL NOT NULL,
+    "removals" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Dataset" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "type" TEXT NOT NULL DEFAULT 'dataset',
+    "qualifiedName" TEXT,
+    "sample" BOOLEAN NOT NULL DEFAULT false,
+    "owner" TEXT,
+    "description" TEXT,
+    "contact" TEXT,
+    "url" TEXT,
+    "ownerAt" REAL NOT NULL DEFAULT 0,
+    "descriptionAt" REAL NOT NULL DEFAULT 0,
+    "nameAt" REAL NOT NULL DEFAULT 0,
+    "dropLimit" REAL,
+    "intervalHours" REAL,
+    "omittedAt" REAL,
+    "retiredAt" REAL,
+    "health" TEXT NOT NULL DEFAULT 'unmonitored',
+    "healthSince" REAL,
+    "because" TEXT,
+    "liveChecks" INTEGER NOT NULL DEFAULT 0,
+    "warnings" INTEGER NOT NULL DEFAULT 0,
+    "kinds" TEXT NOT NULL DEFAULT '{}',
+    "dropRate" REAL,
+    "usualRate" REAL,
+    "lastRunAt" REAL,
+    "recheckAt" REAL,
+    "pending" REAL NOT NULL DEFAULT 0,
+    "oldestPendingAt" REAL,
+    "filedUnder" TEXT NOT NULL DEFAULT '',
+    "memory" TEXT,
+    "revision" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Alias" (
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+
+    PRIMARY KEY ("environment", "name")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Check" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT,
+    "action" TEXT,
+    "column" TEXT,
+    "description" TEXT,
+    "build" TEXT,
+    "scope" TEXT,
+    "declaredAt" REAL,
+    "omittedAt" REAL,
+    "retiredAt" REAL,
+    "at" REAL,
+    "status" TEXT,
+    "passed" REAL,
+    "failed" REAL,
+    "message" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Run" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "groupId" INTEGER,
+    "updateId" INTEGER,
+    "flow" TEXT,
+    "delivery" TEXT,
+    "mode" TEXT NOT NULL,
+    "status" TEXT,
+    "stopped" BOOLEAN NOT NULL,
+    "replaced" BOOLEAN NOT NULL DEFAULT false,
+    "received" REAL,
+    "dropped" REAL,
+    "quarantined" REAL,
+    "written" REAL,
+    "total" REAL
+);
+
+-- CreateTable
+CREATE TABLE "Result" (
+    "runId" INTEGER NOT NULL,
+    "checkId" INTEGER NOT NULL,
+    "status" TEXT NOT NULL,
+    "action" TEXT,
+    "passed" REAL,
+    "failed" REAL,
+    "message" TEXT,
+
+    PRIMARY KEY ("runId", "checkId")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "DatasetDay" (
+    "datasetId" INTEGER NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" REAL NOT NULL,
+    "dropped" REAL NOT NULL,
+    "quarantined" REAL NOT NULL,
+    "failures" TEXT,
+    "healthBefore" TEXT NOT NULL,
+    "health" TEXT NOT NULL,
+    "healthSince" REAL,
+
+    PRIMARY KEY ("datasetId", "day")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "OwnerDay" (
+    "environment" TEXT NOT NULL,
+    "day" INTEGER NOT NULL,
+    "owner" TEXT NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" REAL NOT NULL,
+    "dropped" REAL NOT NULL,
+    "quarantined" REAL NOT NULL,
+    "healthy" INTEGER NOT NULL,
+    "unhealthy" INTEGER NOT NULL,
+    "unknown" INTEGER NOT NULL,
+
+    PRIMARY KEY ("environment", "day", "owner")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Pipeline" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "sample" BOOLEAN NOT NULL DEFAULT false
+);
+
+-- CreateTable
+CREATE TABLE "PipelineUpdate" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "pipelineId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "state" TEXT,
+    "message" TEXT,
+    "failedBeforeFlows" BOOLEAN NOT NULL DEFAULT false
+);
+
+-- CreateTable
+CREATE TABLE "SourceGroup" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "key" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "SourceEvent" (
+    "groupId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "hash" TEXT NOT NULL,
+    "fact" TEXT NOT NULL,
+
+    PRIMARY KEY ("groupId", "key")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Lookup" (
+    "environment" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "value" TEXT NOT NULL,
+
+    PRIMARY KEY ("environment", "key")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Cutoff" (
+    "scope" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+
+    PRIMARY KEY ("scope", "at")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Claim" (
+    "datasetId" INTEGER NOT NULL,
+    "scope" TEXT NOT NULL,
+    "declaredAt" REAL NOT NULL,
+    "omittedAt" REAL,
+
+    PRIMARY KEY ("datasetId", "scope")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Edge" (
+    "fromId" INTEGER NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "scope" TEXT NOT NULL,
+    "declaredAt" REAL NOT NULL,
+    "omittedAt" REAL,
+
+    PRIMARY KEY ("fromId", "toId", "scope")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "ColumnEdge" (
+    "fromId" INTEGER NOT NULL,
+    "fromColumn" TEXT NOT NULL,
+    "toId" INTEGER NOT NULL,
+    "toColumn" TEXT NOT NULL,
+    "indirect" BOOLEAN NOT NULL,
+    "declaredAt" REAL NOT NULL,
+
+    PRIMARY KEY ("fromId", "fromColumn", "toId", "toColumn")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "QuarantineRow" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "reasons" TEXT NOT NULL,
+    "origin" TEXT,
+    "values" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineTally" (
+    "datasetId" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "runId" INTEGER NOT NULL,
+    "at" REAL NOT NULL,
+    "pending" REAL NOT NULL,
+
+    PRIMARY KEY ("datasetId", "reason", "runId")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "ClearedColumn" (
+    "datasetId" INTEGER NOT NULL,
+    "column" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "column")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "at" REAL NOT NULL,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "createdAt" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "name" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "userId" INTEGER NOT NULL,
+    "teamId" INTEGER NOT NULL,
+
+    PRIMARY KEY ("userId", "teamId"),
+    CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Membership_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "hash" TEXT NOT NULL PRIMARY KEY,
+    "userId" INTEGER NOT NULL,
+    "expiresAt" REAL NOT NULL,
+    CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "role" TEXT NOT NULL,
+    "teams" TEXT NOT NULL,
+    "createdAt" REAL NOT NULL,
+    "expiresAt" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "environment" TEXT,
+    "userId" INTEGER NOT NULL,
+    "createdAt" REAL NOT NULL,
+    "lastUsedAt" REAL,
+    "expiresAt" REAL,
+    "revokedAt" REAL,
+    CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateIndex
+CREATE INDEX "Dataset_revision_idx" ON "Dataset"("revision");
+
+-- CreateIndex
+CREATE INDEX "Alias_datasetId_idx" ON "Alias"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Check_scope_idx" ON "Check"("scope") WHERE "scope" IS NOT NULL;
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Check_datasetId_name_key" ON "Check"("datasetId", "name");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_at_idx" ON "Run"("datasetId", "at");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_key_idx" ON "Run"("datasetId", "key");
+
+-- CreateIndex
+CREATE INDEX "Run_datasetId_delivery_idx" ON "Run"("datasetId", "delivery") WHERE "delivery" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Run_groupId_idx" ON "Run"("groupId") WHERE "groupId" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Run_updateId_idx" ON "Run"("updateId") WHERE "updateId" IS NOT NULL;
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Pipeline_environment_name_key" ON "Pipeline"("environment", "name");
+
+-- CreateIndex
+CREATE INDEX "PipelineUpdate_pipelineId_at_idx" ON "PipelineUpdate"("pipelineId", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "PipelineUpdate_pipelineId_key_key" ON "PipelineUpdate"("pipelineId", "key");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "SourceGroup_environment_source_key_key" ON "SourceGroup"("environment", "source", "key");
+
+-- CreateIndex
+CREATE INDEX "Claim_scope_idx" ON "Claim"("scope");
+
+-- CreateIndex
+CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
+
+-- CreateIndex
+CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");
+
+-- CreateIndex
+CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
+
+-- CreateIndex
+CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
+
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
+
+-- CreateIndex
+CREATE INDEX "Token_userId_idx" ON "Token"("userId");
+
