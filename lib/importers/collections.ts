@@ -30,3 +30,12 @@ export function compareText(a: string, b: string): number {
 export function addCounts(a: number | undefined, b: number | undefined): number | undefined {
   return a === undefined ? b : a + (b ?? 0);
 }
+
+/** The text that occurs most. A tie takes the first in order, so that the input's order does not matter. */
+export function commonest(texts: (string | undefined)[]): string | undefined {
+  const groups = groupBy(
+    texts.filter((text) => text !== undefined),
+    (text) => text,
+  );
+  return [...groups].sort(([a, ofA], [b, ofB]) => ofB.length - ofA.length || compareText(a, b))[0]?.[0];
+}

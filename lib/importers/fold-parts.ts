@@ -1,7 +1,7 @@
 import { addLedgers } from "@/lib/model/ledger";
 import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 import { severityOf } from "@/lib/model/vocabulary";
-import { addCounts, compareText, groupBy } from "./collections";
+import { addCounts, groupBy } from "./collections";
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
@@ -42,7 +42,7 @@ function addTotals(a: Run, b: Run): Run {
 
 /** A run sent in parts is their sum. */
 export function foldParts(events: SourceEvent<Run>[]): Report {
-  const parts = events.toSorted((a, b) => naturally(a.key, b.key) || compareText(a.key, b.key)).map(({ fact }) => fact);
+  const parts = events.toSorted((a, b) => naturally(a.key, b.key)).map(({ fact }) => fact);
   const results = groupBy(
     parts.flatMap((part) => part.checks),
     (check) => check.name,

@@ -1,15 +1,21 @@
 import type { Report, Source, SourceEvent } from "@/lib/model/report";
+import { compareText, uniqueBy } from "./collections";
+import { foldInvocation } from "./dbt/fold";
 import { foldParts } from "./fold-parts";
+import { foldUpdate } from "./lakeflow/fold";
+import { foldLineageRun } from "./openlineage/fold";
 
-/** Each fold takes the facts that its own importer made, which the store hands back as plain JSON. */
-const FOLDS: Partial<Record<Source, (events: SourceEvent<never>[], group: string) => Report>> = {
+/** Each fold takes the facts that its own importer made, sorted by key. */
+const FOLDS: Record<Source, (events: SourceEvent<never>[], group: string) => Report> = {
   parts: foldParts,
+  lakeflow: foldUpdate,
+  openlineage: foldLineageRun,
+  dbt: foldInvocation,
 };
 
 /** All that a group's events say. Their order and any repeats make no difference. */
 export function foldEvents(source: Source, group: string, events: SourceEvent[]): Report {
-  const fold = FOLDS[source];
-  if (!fold) throw new Error(`No fold for ${source}`);
   if (events.length === 0) return { runs: [], updates: [], definitions: [] };
-  return fold([...new Map(events.map((event) => [event.key, event])).values()] as SourceEvent<never>[], group);
+  const sorted = uniqueBy(events, (event) => event.key).sort((a, b) => compareText(a.key, b.key));
+  return FOLDS[source](sorted as SourceEvent<never>[], group);
 }

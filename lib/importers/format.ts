@@ -9,6 +9,8 @@ export interface ImportContext {
 export interface Format {
   /** `first` is the file's first object: the document itself, its first line, or its array's first item. */
   recognises(first: JsonObject): boolean;
+  /** For a format that also comes as CSV: a column that marks its header. */
+  csvColumn?: string;
   read(documents: JsonDocument[], context: ImportContext): ParsedInput | Promise<ParsedInput>;
 }
 

@@ -2,16 +2,12 @@ import { parse as parseLossless } from "lossless-json";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { isObject, type JsonObject } from "./documents";
 
-// A row's values are read twice: by JSON.parse, which keeps every key (`__proto__` too) but rounds numbers, and by
-// lossless-json, whose twin of the same shape holds each number as it was written.
+// JSON.parse is quick but rounds numbers. When a row's values need it, the document is read again into a twin of the
+// same shape that holds each number as it was written.
 
 /** The document with every number as its source text. */
 export function parseDigits(text: string): unknown {
-  return parseLossless(text, null, {
-    // Boxed, so that a number assigned to `__proto__` can still be read back.
-    parseNumber: (digits) => Object(digits),
-    onDuplicateKey: ({ newValue }) => newValue,
-  });
+  return parseLossless(text, null, { parseNumber: String, onDuplicateKey: ({ newValue }) => newValue });
 }
 
 export function stepInto(twin: unknown, ...path: (string | number)[]): unknown {

@@ -1,0 +1,62 @@
+import { CsvError, type InfoRecord } from "csv-parse";
+import { parse } from "csv-parse/sync";
+import { invalid, type JsonDocument } from "./documents";
+
+const DELIMITERS = [",", ";", "\t", "|"];
+const TITLE_LINES = 20;
+
+const CAUSES: Partial<Record<CsvError["code"], string>> = {
+  CSV_QUOTE_NOT_CLOSED: "a quoted cell is never closed. Was the file cut off?",
+  CSV_INVALID_CLOSING_QUOTE: "a quote inside a quoted cell is not doubled",
+  INVALID_OPENING_QUOTE: "a cell holds a quote, but is not quoted itself",
+};
+
+/** "Event Type" and "event_type" are one column. */
+export function columnName(heading: string): string {
+  return heading
+    .replaceAll('"', "")
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, "_");
+}
+
+/** The rows of a CSV file as objects, or undefined when no line near the top names `keyColumn`. */
+export function readCsv(text: string, keyColumn: string): JsonDocument[] | undefined {
+  const top = text.slice(0, 65_536).split(/\r\n|\n|\r/, TITLE_LINES);
+  const namesKey = (line: string, delimiter: string): boolean =>
+    line.includes(delimiter) && line.split(delimiter).map(columnName).includes(keyColumn);
+  const headerIndex = top.findIndex((line) => DELIMITERS.some((delimiter) => namesKey(line, delimiter)));
+  const delimiter = DELIMITERS.find((candidate) => namesKey(top[headerIndex] ?? "", candidate));
+  if (!delimiter) return undefined;
+
+  const rows: JsonDocument[] = [];
+  let columns: string[] | undefined;
+  const takeRow = (cells: string[], { lines }: InfoRecord): null => {
+    columns ??= cells.map(columnName);
+    // The header, which comes again where two exports were joined.
+    if (columnName(cells[columns.indexOf(keyColumn)] ?? "") === keyColumn) return null;
+    const place = `line ${lines}`;
+    if (cells.slice(columns.length).some(Boolean)) throw invalid(place, "the row has more cells than the header");
+    const entries = columns.map((name, index) => [name, /^(null)?$/i.test(cells[index] ?? "") ? null : cells[index]]);
+    rows.push({ value: Object.fromEntries(entries), place });
+    return null;
+  };
+  try {
+    parse(text, {
+      delimiter,
+      // Spark's own CSV writer escapes quotes with a backslash.
+      escape: text.includes(`${delimiter}"{\\"`) ? "\\" : '"',
+      record_delimiter: ["\r\n", "\n", "\r"],
+      from_line: headerIndex + 1,
+      relax_column_count: true,
+      skip_records_with_empty_values: true,
+      trim: true,
+      on_record: takeRow,
+    });
+  } catch (error) {
+    // The parser's own message quotes the cell.
+    if (error instanceof CsvError) throw invalid(`line ${error.lines}`, CAUSES[error.code] ?? "this is not valid CSV");
+    throw error;
+  }
+  return rows;
+}

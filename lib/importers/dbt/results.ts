@@ -1,0 +1,95 @@
+import { z } from "zod";
+import type { Located } from "@/lib/importers/documents";
+import { LooseLabel } from "@/lib/importers/foreign-text";
+import { batchOf, type ImportContext, SkipTally } from "@/lib/importers/format";
+import { parseOrExplain } from "@/lib/model/errors";
+import { normaliseName } from "@/lib/model/names";
+import type { ParsedInput, SourceEvent } from "@/lib/model/report";
+import { isoTime } from "@/lib/model/time";
+import type { ResultFact } from "./fold";
+import { isBuilt, resourceType } from "./lookups";
+import { Metadata } from "./manifest-schema";
+import { outcomeOf, Result } from "./outcomes";
+import { type NodeReference, resolveNodes } from "./resolve";
+
+const Results = z.object({
+  metadata: Metadata,
+  args: z.object({ which: LooseLabel, empty: z.boolean().nullish() }).nullish(),
+  results: z.array(Result),
+});
+
+const COMMANDS_THAT_RUN = new Set([
+  "build",
+  "run",
+  "test",
+  "seed",
+  "snapshot",
+  "retry",
+  "freshness",
+  "source-freshness",
+]);
+const NOT_RUN = "they come from a command that builds and tests nothing, such as dbt compile or dbt docs generate";
+
+/** Why no result of this invocation says anything about the data. */
+function whyMeaningless({ args, results }: z.output<typeof Results>): string | undefined {
+  if (args?.empty) return "they come from a run with --empty, which reads no rows";
+  if (args?.which && !COMMANDS_THAT_RUN.has(args.which)) return NOT_RUN;
+  // A test that ran passes. It is a `success` only when it was merely compiled.
+  return results.some(({ unique_id, status }) => resourceType(unique_id) === "test" && status === "success")
+    ? NOT_RUN
+    : undefined;
+}
+
+function isAboutData({ unique_id: id }: Result): boolean {
+  return isBuilt(id) || /^(test|source)\./.test(id);
+}
+
+function referenceTo({ unique_id: id, relation_name }: Result): NodeReference {
+  return { id, relation: isBuilt(id) && relation_name ? normaliseName(relation_name) : undefined };
+}
+
+/** Reads run_results.json or sources.json. */
+export async function readResults(
+  { value, place }: Located,
+  format: string,
+  context: ImportContext,
+): Promise<ParsedInput> {
+  const file = parseOrExplain(Results, value, place);
+  const endedAt = file.metadata.generated_at;
+  const invocation = file.metadata.invocation_id ?? isoTime(endedAt);
+  const meaningless = whyMeaningless(file);
+  const results = meaningless ? [] : file.results.filter(isAboutData);
+  const skipped = new SkipTally();
+  skipped.add(
+    meaningless ?? "they are not about a table, as with exposures, hooks and unit tests",
+    file.results.length - results.length,
+  );
+
+  const nodes = await resolveNodes(invocation, results.map(referenceTo), context);
+  const events: SourceEvent<ResultFact>[] = [];
+  for (const result of results) {
+    const node = nodes.get(result.unique_id);
+    if (!node?.subjects.length) {
+      skipped.add(
+        node
+          ? "their node has no table"
+          : "their node is not in the imported manifest. Import a newer manifest.json, then this file again",
+      );
+      continue;
+    }
+    const outcome = outcomeOf(result, node);
+    const fact: ResultFact = {
+      project: node.project,
+      endedAt,
+      at: result.timing?.at(-1)?.completed_at ?? undefined,
+      // Descriptions reach the store with the manifest, and would only swell every result.
+      results: node.subjects.map(({ dataset, flow, check: { description, ...check } }) => ({
+        dataset,
+        flow,
+        check: { ...check, ...outcome },
+      })),
+    };
+    events.push({ source: "dbt", group: invocation, key: result.unique_id, fact });
+  }
+  return { format, unit: "results", batches: [batchOf({ events })], skipped: skipped.list(), notes: [] };
+}

@@ -1,0 +1,93 @@
+import { z } from "zod";
+import {
+  invalid,
+  isObject,
+  type JsonDocument,
+  type JsonObject,
+  type Located,
+  recordsIn,
+} from "@/lib/importers/documents";
+import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
+import { parseOrExplain } from "@/lib/model/errors";
+import type { ParsedInput, SourceEvent } from "@/lib/model/report";
+import { LogEvent } from "./event-schema";
+import { groupOf } from "./facts";
+import { readStatement } from "./statement";
+import { toFact } from "./to-fact";
+
+const USED_TYPES = new Set([
+  "create_update",
+  "update_progress",
+  "flow_definition",
+  "dataset_definition",
+  "flow_progress",
+]);
+const Typed = z.looseObject({ event_type: z.string().trim().toLowerCase() });
+
+const NO_DETAILS =
+  "these Lakeflow events have no details, so they hold no counts or states. The Databricks SDK and " +
+  "`databricks pipelines list-pipeline-events` leave that field out. Export with " +
+  "`databricks api get /api/2.0/pipelines/<id>/events`, or SELECT * FROM event_log('<id>')";
+
+function isPaging(value: JsonObject): boolean {
+  return "next_page_token" in value || "prev_page_token" in value;
+}
+
+function rowsIn(documents: JsonDocument[], notes: Set<string>): Located[] {
+  const last = documents.at(-1)?.value;
+  if (isObject(last) && last.next_page_token) notes.add("More pages follow this one. Import them too, in any order.");
+  return recordsIn(documents, "events").flatMap((record) => {
+    if (!isObject(record.value)) return record;
+    // The API leaves `events` out of an empty page.
+    if (isPaging(record.value) || Object.keys(record.value).length === 0) return [];
+    if (!("statement_id" in record.value)) return record;
+    const statement = readStatement(record);
+    for (const note of statement.notes) notes.add(note);
+    return statement.rows;
+  });
+}
+
+function toSourceEvent(row: JsonObject, place: string): SourceEvent | string {
+  // The system table has its own names for two columns.
+  const renamed = { ...row, id: row.id ?? row.pipeline_event_id, timestamp: row.timestamp ?? row.event_time };
+  const event = parseOrExplain(LogEvent, renamed, place);
+  const pipelineId = event.origin?.pipeline_id ?? event.pipeline_id;
+  const update = event.origin?.update_id ?? event.update_id;
+  if (!pipelineId) throw invalid(place, "origin.pipeline_id is required. Export every column of the event log");
+  if (!update) return "they belong to no update";
+  const fact = event.details ? toFact(event) : "their details are missing";
+  return typeof fact === "string"
+    ? fact
+    : { source: "lakeflow", group: groupOf(pipelineId, update), key: event.id, fact };
+}
+
+function readLog(documents: JsonDocument[]): ParsedInput {
+  const notes = new Set<string>();
+  const skipped = new SkipTally();
+  const events: SourceEvent[] = [];
+  let used = 0;
+  let detailed = 0;
+  for (const { value, place } of rowsIn(documents, notes)) {
+    const row = parseOrExplain(Typed, value, place);
+    if (!USED_TYPES.has(row.event_type)) {
+      skipped.add("their event type says nothing about flows, counts or lineage");
+      continue;
+    }
+    used += 1;
+    if (row.details) detailed += 1;
+    if (row.truncation) notes.add("Databricks cut some events short, so counts may be too low.");
+    const event = toSourceEvent(row, place);
+    if (typeof event === "string") skipped.add(event);
+    else events.push(event);
+  }
+  if (used > 0 && detailed === 0) throw invalid("", NO_DETAILS);
+  const batches = [batchOf({ events })];
+  return { format: "Lakeflow event log", unit: "events", batches, skipped: skipped.list(), notes: [...notes] };
+}
+
+export const lakeflowLog: Format = {
+  recognises: (first) =>
+    "event_type" in first || "events" in first || isPaging(first) || ("statement_id" in first && "status" in first),
+  csvColumn: "event_type",
+  read: readLog,
+};
