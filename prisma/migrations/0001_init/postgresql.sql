@@ -336,6 +336,7 @@ CREATE TABLE "Invitation" (
     "teams" TEXT NOT NULL,
     "createdAt" DOUBLE PRECISION NOT NULL,
     "expiresAt" DOUBLE PRECISION NOT NULL,
+    "madeById" INTEGER,
 
     CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
 );
@@ -347,7 +348,8 @@ CREATE TABLE "Token" (
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
     "environment" TEXT,
-    "userId" INTEGER NOT NULL,
+    "userId" INTEGER,
+    "parentId" INTEGER,
     "createdAt" DOUBLE PRECISION NOT NULL,
     "lastUsedAt" DOUBLE PRECISION,
     "expiresAt" DOUBLE PRECISION,
@@ -439,6 +441,9 @@ ALTER TABLE "Membership" ADD CONSTRAINT "Membership_teamId_fkey" FOREIGN KEY ("t
 
 -- AddForeignKey
 ALTER TABLE "Session" ADD CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
+
+-- AddForeignKey
+ALTER TABLE "Invitation" ADD CONSTRAINT "Invitation_madeById_fkey" FOREIGN KEY ("madeById") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Token" ADD CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

@@ -311,7 +311,9 @@ CREATE TABLE "Invitation" (
     "role" TEXT NOT NULL,
     "teams" TEXT NOT NULL,
     "createdAt" REAL NOT NULL,
-    "expiresAt" REAL NOT NULL
+    "expiresAt" REAL NOT NULL,
+    "madeById" INTEGER,
+    CONSTRAINT "Invitation_madeById_fkey" FOREIGN KEY ("madeById") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
 );
 
 -- CreateTable
@@ -321,7 +323,8 @@ CREATE TABLE "Token" (
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
     "environment" TEXT,
-    "userId" INTEGER NOT NULL,
+    "userId" INTEGER,
+    "parentId" INTEGER,
     "createdAt" REAL NOT NULL,
     "lastUsedAt" REAL,
     "expiresAt" REAL,
