@@ -1,9 +1,8 @@
 import { z } from "zod";
 import { Environment, Label } from "@/lib/model/fields";
+import { PASSWORD_LENGTH } from "@/lib/model/passwords";
 import { ROLES } from "@/lib/model/vocabulary";
 import { IsoTime, Paging } from "./common";
-
-export const PASSWORD_LENGTH = 12;
 
 const Id = z.coerce.number().int().min(1).max(2_147_483_647);
 const Name = Label.max(100);
@@ -144,3 +143,12 @@ export const AuditView = z.object({
   detail: z.string().nullable(),
 });
 export type AuditView = z.output<typeof AuditView>;
+
+/** Resolved as a browser would, since `//host`, `/\host` and `/.//host` all lead to another site. */
+function pathOnThisSite(wanted: string): string {
+  const here = "http://sluice.invalid";
+  const url = URL.parse(wanted, here);
+  return url?.origin === here && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
+}
+
+export const SignInQuery = z.object({ next: z.string().overwrite(pathOnThisSite).default("/") });

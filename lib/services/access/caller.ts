@@ -17,9 +17,13 @@ export function effectiveRole(token: string, user: string | null | undefined): A
 }
 
 /** Users, teams and the audit log span every environment, so a token for one cannot reach them. */
+export function managesAccess(actor: Actor): boolean {
+  return may(actor, "admin") && !actor.confined;
+}
+
 export function authoriseAdmin(actor: Actor): void {
   authorise(actor, "admin");
-  if (actor.confined) {
+  if (!managesAccess(actor)) {
     throw new SluiceError("forbidden", `This token works in ${actor.environment} only, and this call spans them all.`);
   }
 }

@@ -1,0 +1,21 @@
+"use client";
+
+import { usePathname } from "next/navigation";
+import type { ReactNode } from "react";
+import { Tabs } from "@/components/ui/tabs";
+
+const FOR_ALL = [
+  { label: "Account", href: "/settings" },
+  { label: "API tokens", href: "/settings/tokens" },
+];
+const FOR_ADMINS = [
+  { label: "Users", href: "/settings/users" },
+  { label: "Teams", href: "/settings/teams" },
+  { label: "Audit log", href: "/settings/audit" },
+];
+
+export function SettingsTabs({ isAdmin }: { isAdmin: boolean }): ReactNode {
+  const path = usePathname();
+  const tabs = isAdmin ? [...FOR_ALL, ...FOR_ADMINS] : FOR_ALL;
+  return <Tabs label="Settings" choices={tabs.map((tab) => ({ ...tab, current: tab.href === path }))} />;
+}

@@ -1,0 +1,78 @@
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Table } from "@/components/ui/table";
+import { counted, formatDate } from "@/lib/model/format";
+import type { UserView } from "@/lib/model/views/access";
+import { Person } from "./person";
+import { RoleBadge } from "./role-badge";
+import { EditUserDialog, InviteDialog, ResetPasswordDialog } from "./user-dialogs";
+
+interface UsersViewProps {
+  users: UserView[];
+  teams: string[];
+  myId: number | undefined;
+}
+
+export function UsersView({ users, teams, myId }: UsersViewProps): ReactNode {
+  return (
+    <Card
+      flush
+      title={counted(users.length, "user")}
+      hint="People join by a one-time link. A change of role applies at once."
+      actions={<InviteDialog teams={teams} />}
+    >
+      <Table label="Users">
+        <thead className="max-sm:sr-only">
+          <tr>
+            <th>Name</th>
+            <th>Role</th>
+            <th className="max-md:hidden">Teams</th>
+            <th className="max-lg:hidden">Joined</th>
+            <th>
+              <span className="sr-only">Actions</span>
+            </th>
+          </tr>
+        </thead>
+        <tbody>
+          {users.map((user) => (
+            <tr key={user.id} className="grid-cols-[1fr_auto] items-center max-sm:grid">
+              <td>
+                <Person name={user.name} email={user.email} note={user.id === myId ? "you" : undefined} />
+              </td>
+              <td>
+                <RoleBadge role={user.role} />
+              </td>
+              <td className="wrap-anywhere max-md:hidden">
+                {user.teams.join(", ") || <span className="text-muted">None</span>}
+              </td>
+              <td className="whitespace-nowrap text-muted max-lg:hidden">{formatDate(user.createdAt)}</td>
+              <td className="col-span-2 w-0 max-sm:w-auto max-sm:pt-0 max-sm:pl-11.5">
+                <div className="flex">
+                  <EditUserDialog user={user} teams={teams} />
+                  {user.id !== myId && (
+                    <>
+                      <ResetPasswordDialog user={user} />
+                      <ConfirmButton
+                        label="Remove"
+                        variant="quiet"
+                        question={`Remove ${user.name}?`}
+                        method="DELETE"
+                        path={`/api/v1/users/${user.id}`}
+                      >
+                        They are signed out at once.{" "}
+                        {user.tokens > 0 &&
+                          `Anything that uses their ${counted(user.tokens, "API token")} stops working. `}
+                        Their entries in the audit log stay.
+                      </ConfirmButton>
+                    </>
+                  )}
+                </div>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
