@@ -13,6 +13,7 @@ import {
   recordsIn,
   within,
 } from "./documents";
+import { fitName } from "./foreign-text";
 import { batchOf, type Format } from "./format";
 import { parseDigits, stepInto, valuesAsText } from "./quarantined-values";
 
@@ -75,7 +76,7 @@ function toQuarantine(record: RunRecord, source: Located, twin: () => unknown): 
 function toDefinition({ dataset, at, owner, inputs, consumers }: RunRecord): Definition | undefined {
   if (!owner && !inputs?.length && !consumers?.length) return undefined;
   const readers = (consumers ?? []).map((consumer) => ({
-    key: consumerKey(consumer.name),
+    key: fitName(consumerKey(consumer.name.replace(/\s+/g, " "))),
     name: consumer.name,
     type: consumer.type ?? "dashboard",
     owner: consumer.owner ?? undefined,
@@ -94,9 +95,16 @@ function toDefinition({ dataset, at, owner, inputs, consumers }: RunRecord): Def
   };
 }
 
+/** Ignoring an `environment` there would send a test's runs to production. */
+function refuseFieldsBesideRuns({ value, place }: JsonDocument): void {
+  const stray = isObject(value) && "runs" in value && Object.keys(value).find((key) => key in RunRecord.shape);
+  if (stray) throw invalid(place, `"${stray}" belongs in each run, not beside "runs"`);
+}
+
 function readRunRecords(documents: JsonDocument[]): ParsedInput {
   const batches = new Map<string | undefined, Batch>();
   for (const document of documents) {
+    refuseFieldsBesideRuns(document);
     let twins: Located[] | undefined;
     recordsIn([document], "runs").forEach((source, index) => {
       const record = parseOrExplain(RunRecord, source.value, source.place);

@@ -18,7 +18,8 @@ const OwnerName = z.preprocess((owner) => {
 const Meta = z.object({ owner: OwnerName.optional() }).nullish().catch(undefined);
 const Owner = z.object({ name: LooseLabel, email: OwnerName.optional() }).nullish();
 const DependsOn = z.object({ nodes: z.array(z.string()).nullish() }).nullish();
-const Threshold = z.object({ count: z.number().nullish(), period: LooseLabel }).nullish();
+const Period = z.enum(["minute", "hour", "day"]).nullish().catch(undefined);
+const Threshold = z.object({ count: z.number().nullish(), period: Period }).nullish();
 export const Freshness = z.object({ warn_after: Threshold, error_after: Threshold }).nullish();
 
 const Node = z.object({

@@ -28,6 +28,7 @@ const COMMANDS_THAT_RUN = new Set([
   "freshness",
   "source-freshness",
 ]);
+const NOT_ABOUT_DATA = new Set(["exposure", "operation", "unit_test", "saved_query", "function", "analysis"]);
 const NOT_RUN = "they come from a command that builds and tests nothing, such as dbt compile or dbt docs generate";
 
 /** Why no result of this invocation says anything about the data. */
@@ -41,7 +42,7 @@ function whyMeaningless({ args, results }: z.output<typeof Results>): string | u
 }
 
 function isAboutData({ unique_id: id }: Result): boolean {
-  return isBuilt(id) || /^(test|source)\./.test(id);
+  return !NOT_ABOUT_DATA.has(resourceType(id));
 }
 
 function referenceTo({ unique_id: id, relation_name }: Result): NodeReference {

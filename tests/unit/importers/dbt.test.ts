@@ -1,0 +1,102 @@
+import { expect, test } from "vitest";
+import { readFixture } from "@/tests/support/samples";
+import { importAll, refusal, statuses } from "./harness";
+
+const manifest = readFixture("dbt/target/manifest.json");
+const results = readFixture("dbt/target/run_results.json");
+const byDataset = ({ runs }) => Object.fromEntries(runs.map((run) => [run.dataset, statuses(run)]));
+const inDev = (text) => text.replaceAll("marts", "dbt_dev").replaceAll("build-1", "dev-1").replaceAll("T02:1", "T02:5");
+
+function edited(text, edit) {
+  const document = JSON.parse(text);
+  edit(document);
+  return document;
+}
+
+test("a manifest declares tables by their physical names, with owners, and walks through ephemeral models", async () => {
+  const { definitions, datasets, edges } = await importAll(manifest);
+  expect(definitions).toMatchObject([
+    { scope: "dbt:books/dw.marts", completeSince: Date.parse("2025-03-03T02:10:00Z") },
+  ]);
+  expect(datasets).toContainEqual({ name: "dw.marts.invoices", owner: "Billing", description: "One row per invoice." });
+  expect(datasets).toContainEqual({ name: "dw.marts.accounts", owner: "crm" });
+  expect(edges).toEqual([
+    "dw.erp.accounts > dw.marts.accounts",
+    "dw.erp.invoices > dw.marts.invoices",
+    "dw.marts.accounts > dw.marts.forecast",
+    "dw.marts.accounts > dw.marts.income_daily",
+    "dw.marts.income_daily > consumer:exposure.books.board_report",
+    "dw.marts.invoices > dw.marts.income_daily",
+  ]);
+  expect(definitions[0].consumers).toMatchObject([
+    { name: "Board report", owner: "Finance", contact: "finance@example.com" },
+  ]);
+});
+
+test("results become one audit of each table, and a relationships test lands on the tested one", async () => {
+  const imported = await importAll(manifest, results);
+  expect(byDataset(imported)).toEqual({
+    "dw.marts.accounts": { build: "pass", not_null_accounts_id: "pass" },
+    "dw.marts.forecast": { build: "fail" },
+    "dw.marts.income_daily": { build: "skipped", not_null_income_day: "skipped" },
+    "dw.marts.invoices": { build: "pass", relationships_invoices_account_id: "warn", unique_invoices_id: "fail" },
+  });
+  expect(imported.runs[1]).toMatchObject({
+    mode: "audit",
+    flow: "forecast",
+    checks: [{ message: "The build failed (Database Error)." }],
+  });
+  expect(imported.updates).toMatchObject([{ pipeline: "books", update: "build-1", state: "failed" }]);
+  expect([imported.events.length, imported.skipped]).toEqual([8, 1]);
+});
+
+test("a stale source fails, and one that cannot be queried is an error", async () => {
+  const sources = readFixture("dbt/target/sources.json").replace('"pass"', '"runtime error"');
+  expect((await importAll(manifest, sources)).runs.map((run) => run.checks)).toMatchObject([
+    [{ name: "freshness", status: "error" }],
+    [{ name: "freshness", status: "fail", message: "The newest row was 30 hours old; the limit is 1 day." }],
+  ]);
+});
+
+test("results need their manifest, and nodes it lacks are skipped with a reason", async () => {
+  expect(await refusal(results)).toMatch(/Import manifest\.json/);
+  const { last } = await importAll(manifest, results.replace("test.books.unique_invoices_id", "test.books.newer"));
+  expect(last.skipped).toContainEqual({ count: 1, reason: expect.stringMatching(/not in the imported manifest/) });
+});
+
+test.each([{ which: "compile" }, { which: "generate" }, { which: "build", empty: true }])(
+  "%j proves nothing about data",
+  async (args) => {
+    const { runs, skipped } = await importAll(manifest, { ...JSON.parse(results), args });
+    expect([runs, skipped]).toEqual([[], 9]);
+  },
+);
+
+test("a developer's target neither retires production's tables nor takes their results", async () => {
+  const later = results.replace("build-1", "build-2");
+  const { definitions, runs } = await importAll(manifest, inDev(manifest), later);
+  expect(definitions.map((definition) => definition.scope)).toEqual(["dbt:books/dw.marts", "dbt:books/dw.dbt_dev"]);
+  expect(runs.map((run) => run.dataset.split(".")[1])).toEqual(Array(4).fill("marts"));
+  expect(await refusal(manifest, inDev(results))).toMatch(/same target folder/);
+});
+
+test("moving models to a custom schema keeps the scope, so that their old tables retire", async () => {
+  const moved = edited(manifest, ({ nodes }) => {
+    for (const node of Object.values(nodes).filter((node) => node.resource_type === "model")) {
+      Object.assign(node, { schema: "marts_core", config: { ...node.config, schema: "core" } });
+    }
+  });
+  expect((await importAll(moved)).definitions[0].scope).toBe("dbt:books/dw.marts");
+});
+
+test("a test on an ephemeral model speaks for the tables it is inlined into", async () => {
+  const changed = edited(manifest, ({ nodes }) => {
+    nodes["test.books.unique_invoices_id"].attached_node = "model.books.paid_invoices";
+  });
+  expect(byDataset(await importAll(changed, results))["dw.marts.income_daily"].unique_invoices_id).toBe("fail");
+});
+
+test("only web links are kept", async () => {
+  const { definitions } = await importAll(manifest.replace("https://bi.example.com/board", "javascript:alert(1)"));
+  expect(definitions[0].consumers[0]).not.toHaveProperty("url");
+});
