@@ -21,9 +21,15 @@ export function schemaOf(name: string): string {
   return table.slice(0, Math.max(0, table.lastIndexOf(".")));
 }
 
+const CONSUMER_PREFIX = "consumer:";
+
 /** Consumers share the datasets' namespace, so their keys carry a prefix. Edges name a consumer by this key. */
 export function consumerKey(id: string): string {
-  return `consumer:${id.toLowerCase()}`;
+  return CONSUMER_PREFIX + id.toLowerCase();
+}
+
+export function isConsumerKey(name: string): boolean {
+  return name.startsWith(CONSUMER_PREFIX);
 }
 
 /** Owners and teams match by name, without regard to case. */

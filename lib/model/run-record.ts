@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Count, DatasetName, Environment, eventTime, Label, Text } from "./fields";
 import type { Ledger } from "./ledger";
 import { LIMITS } from "./limits";
+import { isConsumerKey } from "./names";
 import { ACTIONS, type Action, CONSUMER_TYPES, KINDS, STATUSES, type Status } from "./vocabulary";
 
 // Optional fields are nullish because Python writes None for them. Unknown keys are refused: a misspelt
@@ -64,7 +65,7 @@ const Consumer = z.strictObject({
 
 export const RunRecord = z
   .strictObject({
-    dataset: DatasetName,
+    dataset: DatasetName.refine((name) => !isConsumerKey(name), "names a consumer"),
     id: Id,
     at: eventTime("refuse"),
     environment: Environment.nullish(),

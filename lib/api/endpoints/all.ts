@@ -1,4 +1,6 @@
 import type { Endpoint } from "@/lib/api/endpoint";
 import { ACCESS_ENDPOINTS } from "./access";
+import { INTAKE_ENDPOINTS } from "./intake";
+import { SYSTEM_ENDPOINTS } from "./system";
 
-export const ENDPOINTS: Endpoint[] = [...ACCESS_ENDPOINTS];
+export const ENDPOINTS: Endpoint[] = [...SYSTEM_ENDPOINTS, ...INTAKE_ENDPOINTS, ...ACCESS_ENDPOINTS];

@@ -413,6 +413,9 @@ CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetI
 CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state");
 
 -- CreateIndex
+CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex

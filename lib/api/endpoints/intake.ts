@@ -1,0 +1,54 @@
+import { z } from "zod";
+import { type Endpoint, endpoint } from "@/lib/api/endpoint";
+import { RunRecord } from "@/lib/model/run-record";
+import { Done, InEnvironment } from "@/lib/model/views/common";
+import { ImportAccount, ImportInput } from "@/lib/model/views/imports";
+import { importFile, receive } from "@/lib/services/imports/receive";
+import { loadSample } from "@/lib/services/sample/load";
+import { removeSample } from "@/lib/services/sample/remove";
+
+export const INTAKE_ENDPOINTS: Endpoint[] = [
+  endpoint({
+    method: "POST",
+    path: "/api/v1/runs",
+    summary: "Record runs",
+    input: InEnvironment,
+    rawBody: z.object({ runs: z.array(RunRecord) }),
+    output: ImportAccount,
+    run: (actor, input, request) => receive(actor, "runs", input, request),
+  }),
+  endpoint({
+    method: "POST",
+    path: "/api/v1/lineage",
+    summary: "Record an OpenLineage event, or an array of them",
+    input: InEnvironment,
+    rawBody: "application/json",
+    output: ImportAccount,
+    run: (actor, input, request) => receive(actor, "lineage", input, request),
+  }),
+  endpoint({
+    method: "POST",
+    path: "/api/v1/imports",
+    summary: "Import a file of any supported format",
+    input: ImportInput,
+    rawBody: "application/octet-stream",
+    output: ImportAccount,
+    run: importFile,
+  }),
+  endpoint({
+    method: "POST",
+    path: "/api/v1/sample",
+    summary: "Load the sample data",
+    input: InEnvironment,
+    output: Done,
+    run: loadSample,
+  }),
+  endpoint({
+    method: "DELETE",
+    path: "/api/v1/sample",
+    summary: "Remove the sample data",
+    input: InEnvironment,
+    output: Done,
+    run: removeSample,
+  }),
+];

@@ -1,0 +1,72 @@
+import { counted, formatCount, formatDate, formatDuration, formatList, formatRate } from "@/lib/model/format";
+import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, intervalOf, type Policy } from "./checks";
+import type { Verdict } from "./judge";
+import { type Memory, pooled, usualRate } from "./memory";
+
+function named(checks: CheckState[]): string {
+  return formatList(checks.map(({ name }) => name).sort());
+}
+
+function explainFailures(failing: CheckState[]): string[] {
+  const rules = failing.filter(({ kind }) => kind !== "build" && kind !== "freshness");
+  const [only] = rules;
+  const extent = rules.length === 1 && only?.failed && only.passed !== null;
+  const rows = extent
+    ? ` on ${formatCount(only.failed ?? 0)} of ${counted((only.failed ?? 0) + (only.passed ?? 0), "row")}`
+    : "";
+  return [
+    rules.length > 0 ? `${named(rules)} failed${rows}.` : "",
+    failing.some(({ kind }) => kind === "build") ? "Its build failed." : "",
+    failing.some(({ kind }) => kind === "freshness") ? "It is stale." : "",
+  ];
+}
+
+/** A rule whose action is unknown may only warn, so its failures are not called drops. */
+function explainCause(checks: ChecksByName, memory: Memory, removed: number): string {
+  const [cause] = [...checks.values()]
+    .filter(({ at, action, failed }) => at === memory.poolAt && action !== "warn" && failed && failed <= removed)
+    .sort((a, b) => (b.failed ?? 0) - (a.failed ?? 0) || a.name.localeCompare(b.name));
+  if (!cause?.failed || memory.pool.length > 1) return "";
+  if (cause.action === null) return `${counted(cause.failed, "row")} broke ${cause.name}.`;
+  return `${cause.failed === removed ? "All" : formatRate(cause.failed / removed)} of them broke ${cause.name}.`;
+}
+
+function explainDrops(checks: ChecksByName, memory: Memory, policy: Policy): string[] {
+  const [received, removed] = pooled(memory);
+  const limit = formatRate(policy.dropLimit ?? DEFAULT_DROP_LIMIT);
+  const rounded = formatRate(removed / received);
+  const amount = rounded === limit ? formatCount(removed) : rounded;
+  const usual = usualRate(memory);
+  return [
+    `Dropped ${amount} of ${counted(received, "row")}, over its limit of ${limit}${usual === null ? "" : `; usually ${formatRate(usual)}`}.`,
+    explainCause(checks, memory, removed),
+  ];
+}
+
+function explainSilence({ overdue, live }: Verdict, policy: Policy): string {
+  if (overdue.length === 0) return "";
+  const since = formatDate(overdue.reduce((newest, { at }) => Math.max(newest, at ?? 0), 0));
+  const who = overdue.length === live ? "Nothing has" : `${named(overdue)} ${overdue.length > 1 ? "have" : "has"} not`;
+  return `${who} reported since ${since}; a result is due within ${formatDuration(intervalOf(policy))}.`;
+}
+
+/** Why a dataset has its health, in sentences with numbers. */
+export function explain(verdict: Verdict, checks: ChecksByName, memory: Memory, policy: Policy): string | null {
+  const { standing, live, warning, broken } = verdict;
+  if (standing === "retired") return "Retired. It comes back if it reports again.";
+  if (standing === "unmonitored") return null;
+  if (standing === "healthy") {
+    if (warning.length > 0) return `No check fails. ${named(warning)} ${warning.length > 1 ? "warn" : "warns"}.`;
+    return live === 1 ? "Its one check passes." : `All ${formatCount(live)} checks pass.`;
+  }
+  return [
+    verdict.stopped ? "The last load was stopped." : "",
+    ...explainFailures(verdict.failing),
+    ...(verdict.overLimit ? explainDrops(checks, memory, policy) : []),
+    broken.length > 0 ? `${named(broken)} could not be evaluated.` : "",
+    standing === "unknown" ? explainSilence(verdict, policy) : "",
+    standing === "unknown" && live === 0 ? "Its last run reported no checks." : "",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}

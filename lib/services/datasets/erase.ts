@@ -1,0 +1,42 @@
+import { groupBy } from "@/lib/model/collections";
+import { idList } from "@/lib/platform/store/dialect";
+import { literal, sql } from "@/lib/platform/store/statement";
+import type { Changes } from "@/lib/services/health/changes";
+import { readDays, writeDays } from "@/lib/services/health/rollups";
+
+const OWNED_TABLES = ["Run", "Check", "Alias", "Claim", "QuarantineRow", "QuarantineTally", "ClearedColumn"];
+
+/** Deletes datasets with all that belongs to them, and takes them out of the rollups. */
+export async function eraseDatasets(changes: Changes, datasetIds: number[]): Promise<void> {
+  if (datasetIds.length === 0) return;
+  const { tx } = changes;
+  const ids = idList(datasetIds);
+  const datasets = await tx.query<{ id: number; environment: string; filedUnder: string }>(sql`
+    SELECT id, environment, "filedUnder" FROM "Dataset" WHERE id IN ${ids}`);
+  const days = await readDays(
+    tx,
+    datasetIds.map((datasetId) => ({ datasetId, day: 0 })),
+  );
+  const daysOf = groupBy(days, ({ datasetId }) => datasetId);
+  await writeDays(
+    tx,
+    datasets.map(({ id, environment, filedUnder: owner }) => ({
+      datasetId: id,
+      environment,
+      before: { owner, days: daysOf.get(id) ?? [] },
+      after: { owner, days: [] },
+    })),
+  );
+  await tx.execute(sql`DELETE FROM "Result" WHERE "runId" IN (SELECT id FROM "Run" WHERE "datasetId" IN ${ids})`);
+  for (const table of OWNED_TABLES)
+    await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "datasetId" IN ${ids}`);
+  for (const table of ["Edge", "ColumnEdge"]) {
+    await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "fromId" IN ${ids} OR "toId" IN ${ids}`);
+  }
+  await tx.execute(sql`DELETE FROM "Dataset" WHERE id IN ${ids}`);
+  for (const id of datasetIds) {
+    changes.marks.delete(id);
+    changes.checks.delete(id);
+  }
+  tx.bump("removals");
+}

@@ -1,0 +1,132 @@
+import { groupBy, known } from "@/lib/model/collections";
+import type { CheckState, Policy } from "@/lib/model/health/checks";
+import { explain } from "@/lib/model/health/explain";
+import { emptyMemory, latestRate, usualRate } from "@/lib/model/health/memory";
+import { type History, type Replayed, replay } from "@/lib/model/health/replay";
+import { dayOf } from "@/lib/model/time";
+import { updateRows } from "@/lib/platform/store/bulk";
+import { idList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
+import { transact } from "@/lib/platform/store/transaction";
+import { type Changes, loadChecks } from "./changes";
+import { rewind } from "./rewind";
+import { type DayChange, parseDay, readDays, writeDays } from "./rollups";
+
+interface Subject extends Policy {
+  id: number;
+  environment: string;
+  owner: string | null;
+  filedUnder: string;
+  health: string;
+  lastRunAt: number | null;
+  memory: string | null;
+}
+
+interface Start {
+  dataset: Subject;
+  history: History;
+  rewound: boolean;
+  /** Stored days from this one on are replaced. */
+  day: number;
+}
+
+const LATEST_RESULT = { at: "float", status: "text", passed: "float", failed: "float", message: "text" } as const;
+const DERIVED = {
+  health: "text",
+  healthSince: "float",
+  because: "text",
+  liveChecks: "int",
+  warnings: "int",
+  kinds: "text",
+  dropRate: "float",
+  usualRate: "float",
+  lastRunAt: "float",
+  recheckAt: "float",
+  filedUnder: "text",
+  memory: "text",
+  revision: "float",
+} as const;
+
+type Derived = { id: number } & Record<keyof typeof DERIVED, string | number | null>;
+
+/** Nearly every run is its dataset's newest, and then nothing stored needs reading. */
+async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
+  const { from, rewritten, added } = known(changes.marks, dataset.id);
+  const checks = known(changes.checks, dataset.id);
+  const time = dataset.lastRunAt ?? 0;
+  const refiled = dataset.lastRunAt !== null && dataset.filedUnder !== (dataset.owner ?? "");
+  if (rewritten || refiled || from <= time) {
+    const history = await rewind(changes.tx, dataset.id, checks, refiled ? 0 : Math.min(from, time));
+    return { dataset, history, rewound: true, day: dayOf(history.time + 1) };
+  }
+  const memory = dataset.memory ? JSON.parse(dataset.memory) : emptyMemory();
+  return { dataset, history: { time, checks, memory, runs: added }, rewound: false, day: dayOf(time) };
+}
+
+function derive({ dataset, history, rewound }: Start, { verdict, since }: Replayed, revision: number): Derived {
+  return {
+    id: dataset.id,
+    health: verdict.standing,
+    healthSince: since,
+    because: explain(verdict, history.checks, history.memory, dataset),
+    liveChecks: verdict.live,
+    warnings: verdict.warning.length,
+    kinds: JSON.stringify(verdict.kinds),
+    dropRate: latestRate(history.memory),
+    usualRate: usualRate(history.memory),
+    lastRunAt: history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt),
+    recheckAt: Number.isFinite(verdict.until) ? verdict.until : null,
+    filedUnder: dataset.owner ?? "",
+    memory: JSON.stringify(history.memory),
+    revision,
+  };
+}
+
+/** Brings the marked datasets' checks, health and rollups up to date. */
+async function refresh(changes: Changes): Promise<void> {
+  const { tx, marks } = changes;
+  if (marks.size === 0) return;
+  const datasets = await tx.query<Subject>(sql`
+    SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "omittedAt", "retiredAt", "lastRunAt",
+      health, memory
+    FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
+  await loadChecks(changes, marks.keys());
+  const starts: Start[] = [];
+  for (const dataset of datasets) starts.push(await startOf(changes, dataset));
+  const storedDays = await readDays(
+    tx,
+    starts.map(({ dataset, day }) => ({ datasetId: dataset.id, day })),
+  );
+  const daysOf = groupBy(storedDays, ({ datasetId }) => datasetId);
+
+  const checks: CheckState[] = [];
+  const dayChanges: DayChange[] = [];
+  const derived = starts.map((start) => {
+    const { dataset, history, rewound } = start;
+    const days = daysOf.get(dataset.id) ?? [];
+    const open = rewound ? undefined : days.find(({ day }) => day === start.day);
+    const replayed = replay({ ...history, openDay: open && parseDay(open) }, dataset, tx.now);
+    if ((dataset.health === "retired") !== (replayed.verdict.standing === "retired")) tx.bump("layout");
+    for (const check of rewound ? history.checks.values() : replayed.changedChecks) checks.push(check);
+    dayChanges.push({
+      datasetId: dataset.id,
+      environment: dataset.environment,
+      before: { owner: dataset.filedUnder, days },
+      after: { owner: dataset.owner ?? "", days: replayed.days },
+    });
+    return derive(start, replayed, tx.revision);
+  });
+  await updateRows(tx, "Check", LATEST_RESULT, checks);
+  await updateRows(tx, "Dataset", DERIVED, derived);
+  await writeDays(tx, dayChanges);
+}
+
+/** A transaction that ends by judging again each dataset that `work` marks. */
+export function changeDatasets<Result>(work: (changes: Changes) => Promise<Result>): Promise<Result> {
+  return transact(async (tx) => {
+    const changes: Changes = { tx, marks: new Map(), checks: new Map() };
+    const result = await work(changes);
+    await refresh(changes);
+    return result;
+  });
+}

@@ -1,0 +1,80 @@
+import { known } from "@/lib/model/collections";
+import { SluiceError } from "@/lib/model/errors";
+import { isConsumerKey } from "@/lib/model/names";
+import type { DeclaredDataset } from "@/lib/model/report";
+import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
+import { textList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
+import { absorbDataset } from "@/lib/services/datasets/absorb";
+import type { Intake } from "./intake";
+
+async function addAliases({ tx, environment, ids }: Intake, names: string[], datasetIds: number[]): Promise<void> {
+  const aliases = names.map((name, index) => ({ environment, name, datasetId: datasetIds[index] as number }));
+  await insertRows(tx, "Alias", { environment: "text", name: "text", datasetId: "int" }, aliases);
+  for (const { name, datasetId } of aliases) ids.set(name, datasetId);
+  tx.bump("layout");
+}
+
+async function create(intake: Intake, names: string[]): Promise<void> {
+  const { tx, environment, sample } = intake;
+  if (names.length === 0) return;
+  const typeOf = (name: string): string => (isConsumerKey(name) ? "dashboard" : "dataset");
+  const rows = names.map((name) => ({ environment, name, type: typeOf(name), sample, revision: tx.revision }));
+  const columns = { environment: "text", name: "text", type: "text", sample: "bool", revision: "float" } as const;
+  const created = await insertForIds(tx, "Dataset", columns, rows);
+  await addAliases(intake, names, created);
+  for (const name of names)
+    intake.tally.meet(isConsumerKey(name) ? "consumers" : "datasets", known(intake.ids, name), true);
+}
+
+/** Gives a name that carries its server the short name's dataset, unless another server has it. */
+async function claimShortName(intake: Intake, name: string, shortName: string): Promise<void> {
+  if (!intake.ids.has(shortName)) await create(intake, [shortName]);
+  const id = known(intake.ids, shortName);
+  const claimed = await intake.tx.execute(sql`
+    UPDATE "Dataset" SET "qualifiedName" = ${name} WHERE id = ${id} AND "qualifiedName" IS NULL`);
+  if (claimed > 0) await addAliases(intake, [name], [id]);
+}
+
+async function link(intake: Intake, { name, shortName, aliases = [] }: DeclaredDataset): Promise<void> {
+  const { ids } = intake;
+  if (shortName && !ids.has(name)) await claimShortName(intake, name, shortName);
+  if (!ids.has(name)) await create(intake, [name]);
+  const id = known(ids, name);
+  for (const alias of aliases) {
+    const other = ids.get(alias);
+    if (other === undefined) await addAliases(intake, [alias], [id]);
+    else if (other !== id) {
+      await absorbDataset(intake, other, id);
+      intake.tally.things.get("datasets")?.delete(other);
+      for (const [each, eachId] of ids) if (eachId === other) ids.set(each, id);
+    }
+  }
+}
+
+/** Finds or creates the dataset of every name, and merges those that `declared` shows to be one. */
+export async function resolveNames(intake: Intake, names: Set<string>, declared: DeclaredDataset[]): Promise<void> {
+  const linked = declared.filter(({ shortName, aliases }) => shortName || aliases?.length);
+  const wanted = [
+    ...names,
+    ...linked.flatMap(({ shortName, aliases = [] }) => (shortName ? [shortName, ...aliases] : aliases)),
+  ];
+  if (wanted.length === 0) return;
+  const found = await intake.tx.query<{ name: string; id: number; sample: boolean }>(sql`
+    SELECT a.name, d.id, d.sample FROM "Alias" a CROSS JOIN "Dataset" d
+    WHERE a.environment = ${intake.environment} AND a.name IN ${textList(wanted)} AND d.id = a."datasetId"`);
+  for (const { name, id, sample } of found) {
+    if (sample !== intake.sample) {
+      const advice = sample ? "is sample data. Remove the sample data first" : "already holds real data";
+      throw new SluiceError("conflict", `${name} ${advice}.`);
+    }
+    intake.ids.set(name, id);
+  }
+  for (const dataset of linked) await link(intake, dataset);
+  await create(
+    intake,
+    [...names].filter((name) => !intake.ids.has(name)),
+  );
+  for (const name of names)
+    intake.tally.meet(isConsumerKey(name) ? "consumers" : "datasets", known(intake.ids, name), false);
+}

@@ -1,0 +1,20 @@
+import { parseRunRecords } from "@/lib/importers/run-records";
+import type { Actor } from "@/lib/model/actor";
+import { DONE, type Done, type InEnvironment } from "@/lib/model/views/common";
+import { sampleDefinition, sampleRuns } from "@/lib/sample/generate";
+import { authoriseIn } from "@/lib/services/authorise";
+import { readCatalog } from "@/lib/services/datasets/catalog";
+import { recordInput } from "@/lib/services/ingest/record";
+import { sliceInput } from "@/lib/services/ingest/slices";
+import { removeSample } from "./remove";
+
+/** Sends the sample through the same door as real data. It ends at the present, so an earlier copy is replaced. */
+export async function loadSample(actor: Actor, input: InEnvironment): Promise<Done> {
+  const environment = authoriseIn(actor, "editor", input.environment);
+  if ((await readCatalog(environment)).datasets.some(({ sample }) => sample)) await removeSample(actor, input);
+  const now = Date.now();
+  const parsed = parseRunRecords(sampleRuns(now));
+  parsed.batches[0]?.definitions.push(sampleDefinition(now));
+  await recordInput(actor, sliceInput(parsed), { environment, sample: true });
+  return DONE;
+}
