@@ -1,29 +1,10 @@
-/** The map's value for the key, made on first use. */
-export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  let value = map.get(key);
-  if (value === undefined) {
-    value = make();
-    map.set(key, value);
-  }
-  return value;
-}
-
-export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  for (const item of items) entryOf(groups, keyOf(item), () => []).push(item);
-  return groups;
-}
+import { compareText, groupBy } from "@/lib/model/collections";
 
 /** One item for each key. The last wins. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
   const unique = new Map<string, Item>();
   for (const item of items) unique.set(keyOf(item), item);
   return [...unique.values()];
-}
-
-/** By code unit, so that the order is the same on every host. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
 }
 
 /** A count that nobody gave stays absent: no counts is not 0. */

@@ -1,7 +1,8 @@
+import { groupBy } from "@/lib/model/collections";
 import { addLedgers } from "@/lib/model/ledger";
 import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 import { severityOf } from "@/lib/model/vocabulary";
-import { addCounts, groupBy } from "./collections";
+import { addCounts } from "./collections";
 
 const naturally = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -1,5 +1,6 @@
+import { compareText } from "@/lib/model/collections";
 import type { Report, Source, SourceEvent } from "@/lib/model/report";
-import { compareText, uniqueBy } from "./collections";
+import { uniqueBy } from "./collections";
 import { foldInvocation } from "./dbt/fold";
 import { foldParts } from "./fold-parts";
 import { foldUpdate } from "./lakeflow/fold";

@@ -1,8 +1,9 @@
+import { z } from "zod";
+import { entryOf } from "@/lib/model/collections";
 import { parseOrExplain } from "@/lib/model/errors";
 import { consumerKey } from "@/lib/model/names";
 import type { Batch, CheckResult, Definition, ParsedInput, QuarantinedRow, Run } from "@/lib/model/report";
 import { RunRecord, statusFromCounts } from "@/lib/model/run-record";
-import { entryOf } from "./collections";
 import {
   invalid,
   isObject,
@@ -16,6 +17,8 @@ import {
 import { fitName } from "./foreign-text";
 import { batchOf, type Format } from "./format";
 import { parseDigits, stepInto, valuesAsText } from "./quarantined-values";
+
+const CompiledRecord = z.compile(RunRecord);
 
 // The store hashes a run's JSON, so objects are written out in full to fix the order of their keys.
 
@@ -107,7 +110,7 @@ function readRunRecords(documents: JsonDocument[]): ParsedInput {
     refuseFieldsBesideRuns(document);
     let twins: Located[] | undefined;
     recordsIn([document], "runs").forEach((source, index) => {
-      const record = parseOrExplain(RunRecord, source.value, source.place);
+      const record = parseOrExplain(CompiledRecord, source.value, source.place);
       const twin = (): unknown => {
         twins ??= document.text ? recordsIn([{ value: parseDigits(document.text), place: "" }], "runs") : [];
         return twins[index]?.value;

@@ -25,7 +25,7 @@ const KNOWN_JSON: [what: string, recognises: (first: JsonObject) => boolean][] =
 const KNOWN_TEXT: [what: string, pattern: RegExp][] = [
   [CONTRACT, /^kind: *["']?DataContract/m],
   // It writes NaN, so some of its results are not JSON.
-  [GREAT_EXPECTATIONS, /"expectation_(type|config)"/],
+  [GREAT_EXPECTATIONS, /^[\s\S]{0,2000}"expectation_(type|config)"/],
   ["a file of Soda checks", /^checks for /m],
   ["a ZIP archive or an Excel workbook", /^PK\p{Cc}{2}/u],
   ["a Parquet file", /^PAR1/],

@@ -1,4 +1,5 @@
-import { groupBy, uniqueBy } from "@/lib/importers/collections";
+import { uniqueBy } from "@/lib/importers/collections";
+import { groupBy } from "@/lib/model/collections";
 import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 
 /** What is kept of one node's result. */

@@ -1,7 +1,8 @@
-import { groupBy, uniqueBy } from "@/lib/importers/collections";
+import { uniqueBy } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
 import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
 import { batchOf, SkipTally } from "@/lib/importers/format";
+import { groupBy } from "@/lib/model/collections";
 import { parseOrExplain } from "@/lib/model/errors";
 import { consumerKey, normaliseName } from "@/lib/model/names";
 import type {

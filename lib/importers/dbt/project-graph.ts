@@ -1,6 +1,6 @@
-import { compareText, entryOf } from "@/lib/importers/collections";
 import { fitName } from "@/lib/importers/foreign-text";
 import { walkThrough } from "@/lib/importers/graph";
+import { compareText, entryOf } from "@/lib/model/collections";
 import { normaliseName } from "@/lib/model/names";
 import { isBuilt, resourceType } from "./lookups";
 import type { Manifest, Node } from "./manifest-schema";

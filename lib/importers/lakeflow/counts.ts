@@ -1,5 +1,6 @@
-import { addCounts, entryOf } from "@/lib/importers/collections";
+import { addCounts } from "@/lib/importers/collections";
 import { fitName } from "@/lib/importers/foreign-text";
+import { entryOf } from "@/lib/model/collections";
 import type { Ledger } from "@/lib/model/ledger";
 import type { CheckTraits } from "@/lib/model/report";
 import type { FlowProgress, RuleCounts } from "./facts";

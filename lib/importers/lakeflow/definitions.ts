@@ -1,6 +1,7 @@
-import { groupBy, uniqueBy } from "@/lib/importers/collections";
+import { uniqueBy } from "@/lib/importers/collections";
 import { fitName } from "@/lib/importers/foreign-text";
 import { walkThrough } from "@/lib/importers/graph";
+import { groupBy } from "@/lib/model/collections";
 import type { Definition } from "@/lib/model/report";
 import { sumCounts, traitsOf } from "./counts";
 import type { LakeflowFact } from "./facts";

@@ -1,5 +1,6 @@
-import { groupBy, uniqueBy } from "@/lib/importers/collections";
+import { uniqueBy } from "@/lib/importers/collections";
 import { fitName, sentenceWithClass } from "@/lib/importers/foreign-text";
+import { groupBy } from "@/lib/model/collections";
 import type { CheckResult, Run } from "@/lib/model/report";
 import { statusFromCounts } from "@/lib/model/run-record";
 import { dayOf, isoDay } from "@/lib/model/time";

@@ -1,5 +1,5 @@
-import { entryOf } from "@/lib/importers/collections";
 import { fitName } from "@/lib/importers/foreign-text";
+import { entryOf } from "@/lib/model/collections";
 import type { Action } from "@/lib/model/vocabulary";
 import type { FlowDefinition, FlowProgress, LakeflowFact } from "./facts";
 

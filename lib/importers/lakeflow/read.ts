@@ -22,6 +22,7 @@ const USED_TYPES = new Set([
   "dataset_definition",
   "flow_progress",
 ]);
+const CompiledEvent = z.compile(LogEvent);
 const Typed = z.looseObject({ event_type: z.string().trim().toLowerCase() });
 
 const NO_DETAILS =
@@ -50,7 +51,7 @@ function rowsIn(documents: JsonDocument[], notes: Set<string>): Located[] {
 function toSourceEvent(row: JsonObject, place: string): SourceEvent | string {
   // The system table has its own names for two columns.
   const renamed = { ...row, id: row.id ?? row.pipeline_event_id, timestamp: row.timestamp ?? row.event_time };
-  const event = parseOrExplain(LogEvent, renamed, place);
+  const event = parseOrExplain(CompiledEvent, renamed, place);
   const pipelineId = event.origin?.pipeline_id ?? event.pipeline_id;
   const update = event.origin?.update_id ?? event.update_id;
   if (!pipelineId) throw invalid(place, "origin.pipeline_id is required. Export every column of the event log");

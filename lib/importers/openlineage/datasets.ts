@@ -1,4 +1,4 @@
-import { entryOf } from "@/lib/importers/collections";
+import { entryOf } from "@/lib/model/collections";
 import type { DatasetFact, LineageFact, Naming } from "./facts";
 
 /** All that a run's events say of one dataset. */

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { invalid, isObject, type JsonDocument, locate, recordsIn } from "@/lib/importers/documents";
 import { digest } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
@@ -8,6 +9,8 @@ import { definitionsOf } from "./definition";
 import { LineageEvent } from "./event-schema";
 import { toFact } from "./to-fact";
 
+const CompiledEvent = z.compile(LineageEvent);
+
 /** Inputs times outputs, each of which may become an edge. */
 const MAX_PAIRS = 250_000;
 
@@ -16,7 +19,7 @@ function readEvents(documents: JsonDocument[]): ParsedInput {
   const skipped = new SkipTally();
   const notes = new Set<string>();
   for (const { value, place } of recordsIn(documents, "events")) {
-    const event = parseOrExplain(LineageEvent, value, place);
+    const event = parseOrExplain(CompiledEvent, value, place);
     if (!event.job && (event.run || !event.dataset))
       throw invalid(place, "an OpenLineage event needs a job or a dataset");
     if ((event.inputs?.length ?? 0) * (event.outputs?.length ?? 0) > MAX_PAIRS) {

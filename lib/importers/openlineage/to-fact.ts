@@ -1,6 +1,6 @@
-import { entryOf } from "@/lib/importers/collections";
 import { consumerTypeOf } from "@/lib/importers/dbt/exposures";
 import { errorClassOf, fitName } from "@/lib/importers/foreign-text";
+import { entryOf } from "@/lib/model/collections";
 import { consumerKey } from "@/lib/model/names";
 import { checkOfAssertion, checkOfTest, type Sender, senderOf, worstByName } from "./checks";
 import type { Dataset, Facets, LineageEvent } from "./event-schema";

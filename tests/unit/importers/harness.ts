@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/importers/collections";
 import { foldEvents } from "@/lib/importers/fold";
 import { parseInput } from "@/lib/importers/parse-input";
+import { groupBy } from "@/lib/model/collections";
 import type { Lookup, ParsedInput, Run, SourceEvent } from "@/lib/model/report";
 
 /** Through JSON, as the store would. */
