@@ -1,0 +1,57 @@
+// Over node:http, since fetch gives up on an answer after five minutes and a large import can take longer.
+import { once } from "node:events";
+import http, { type IncomingMessage } from "node:http";
+import https from "node:https";
+import type { Readable } from "node:stream";
+import { json } from "node:stream/consumers";
+import type { Server } from "@/cli/local-server";
+import { type ErrorCode, SluiceError } from "@/lib/model/errors";
+
+interface Call {
+  method: "GET" | "POST";
+  path: string;
+  body?: object;
+  upload?: Readable;
+  signal?: AbortSignal;
+}
+
+async function readAnswer<Answer>(server: Server, response: IncomingMessage): Promise<Answer> {
+  const { statusCode = 0, statusMessage, headers } = response;
+  const answer = (await json(response).catch(() => null)) as { error?: { code: ErrorCode; message?: string } } | null;
+  if (answer && statusCode < 300) return answer as Answer;
+  if (answer?.error?.code === "unauthenticated") {
+    throw new SluiceError("unauthenticated", `${server.url} refused SLUICE_TOKEN: it is wrong, expired or revoked.`);
+  }
+  if (answer?.error?.message) throw new SluiceError(answer.error.code, answer.error.message);
+  const status = `${statusCode} ${statusMessage}${headers.location ? ` (to ${headers.location})` : ""}`;
+  throw new SluiceError(
+    statusCode === 413 ? "too_large" : "unavailable",
+    `${server.url} answered ${status}, but not as Sluice does. Check SLUICE_URL, and any proxy in between.`,
+  );
+}
+
+/** Never follows a redirect, which would take the token to another address. */
+export async function call<Answer>(server: Server, { method, path, body, upload, signal }: Call): Promise<Answer> {
+  const request = (server.url.startsWith("https:") ? https : http).request(server.url + path, {
+    method,
+    signal,
+    headers: {
+      authorization: `Bearer ${server.token}`,
+      "content-type": upload ? "application/octet-stream" : "application/json",
+    },
+  });
+  // The server may refuse and hang up while the upload is still being written.
+  request.on("error", () => undefined);
+  if (upload) upload.on("error", (error) => request.destroy(new SluiceError("invalid", error.message))).pipe(request);
+  else request.end(body && JSON.stringify(body));
+  try {
+    const [response] = await once(request, "response").catch((error: NodeJS.ErrnoException) => {
+      if (error instanceof SluiceError) throw error;
+      throw new SluiceError("unavailable", `No answer from Sluice at ${server.url}: ${error.message || error.code}.`);
+    });
+    return await readAnswer<Answer>(server, response);
+  } finally {
+    upload?.destroy();
+    if (!request.writableFinished) request.destroy();
+  }
+}

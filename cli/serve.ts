@@ -1,0 +1,73 @@
+import { startJobs } from "@/lib/jobs/start";
+import { SluiceError } from "@/lib/model/errors";
+import { localToken } from "@/lib/platform/secrets";
+import { readSettings } from "@/lib/platform/settings";
+import { closeStore, openStore } from "@/lib/platform/store/open";
+import { issueSetupLink } from "@/lib/services/access/invitations/issue";
+import { SYSTEM } from "@/lib/services/authorise";
+import { announceLocalServer, withdrawLocalServer } from "./local-server";
+import { checkSettings, parsePort } from "./server/check-settings";
+import { startWebServer } from "./server/web";
+import { printProgress, styled } from "./terminal";
+
+interface ServeOptions {
+  port: string;
+  host: string;
+  demo?: boolean;
+  /** Compile pages as they are asked for. For `npm run dev`. */
+  dev?: boolean;
+}
+
+async function loadDemo(): Promise<void> {
+  printProgress("Loading the sample data…");
+  const { loadSample } = await import("@/lib/services/sample/load");
+  await loadSample(SYSTEM, {});
+}
+
+function printWelcome(origin: string, storedIn: string, setupLink: string | undefined): void {
+  const lines = [
+    `Sluice is running at ${styled(["bold", "cyan"], origin)}`,
+    styled("dim", `Its data is in ${storedIn}`),
+  ];
+  if (setupLink)
+    lines.push("", "Open this one-time link to create the admin account:", styled(["bold", "cyan"], setupLink));
+  console.log(`\n${lines.map((line) => line && `  ${line}`).join("\n")}\n`);
+}
+
+/** The listeners stay, because Ctrl-C under npm arrives twice and the second must not cut the shutdown short. */
+function untilAskedToStop(): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
+  });
+}
+
+export async function serve({ port, host, demo, dev = false }: ServeOptions): Promise<void> {
+  const settings = readSettings();
+  const { dataDir, databaseUrl, publicUrl } = settings;
+  const address = { host, port: parsePort(port) };
+  checkSettings(settings, host);
+  await openStore(settings).catch((error: NodeJS.ErrnoException) => {
+    if (!error.syscall && !error.code?.startsWith("SQLITE") && !("severity" in error)) throw error;
+    throw new SluiceError(
+      "unavailable",
+      `Cannot open the store in ${databaseUrl && !error.syscall ? "PostgreSQL" : dataDir}: ${error.message}.`,
+    );
+  });
+  const web = await startWebServer({ ...address, dev, behindProxy: Boolean(publicUrl) });
+  if (demo) await loadDemo();
+  const jobs = await startJobs();
+  const askedToStop = untilAskedToStop();
+  const local = { url: web.url, token: localToken() };
+  announceLocalServer(dataDir, local);
+  const origin = new URL(publicUrl ?? web.url).origin;
+  printWelcome(origin, databaseUrl ? "PostgreSQL" : dataDir, await issueSetupLink(origin));
+
+  await askedToStop;
+  printProgress("Stopping…");
+  withdrawLocalServer(dataDir, local);
+  await web.stop();
+  await jobs.stop();
+  await closeStore();
+  // Next keeps timers of its own.
+  process.exit();
+}

@@ -1,0 +1,40 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+
+const FIXED_HEADERS = new Map([
+  ["x-content-type-options", "nosniff"],
+  ["x-frame-options", "DENY"],
+  // One-time links carry their secret in the URL.
+  ["referrer-policy", "same-origin"],
+  ["cross-origin-resource-policy", "same-origin"],
+]);
+
+function contentSecurityPolicy(dev: boolean): string {
+  return [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}'${dev ? " 'unsafe-eval'" : ""}`,
+    // Charts and the lineage graph place things with style attributes, which a nonce cannot cover.
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    "frame-ancestors 'none'",
+  ].join("; ");
+}
+
+export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
+  const policy = contentSecurityPolicy(dev);
+  // Next takes the nonce for its own scripts from the request's copy.
+  request.headers["content-security-policy"] = policy;
+  response.setHeaders(FIXED_HEADERS).setHeader("content-security-policy", policy);
+}
+
+/** Tells pages and endpoints what Next hides from them. */
+export function describeRequest({ headers, socket, url = "/" }: IncomingMessage, behindProxy: boolean): void {
+  // `_rsc` is Next's own marker on a navigation, and no part of the page's address.
+  headers["x-sluice-url"] = url.replace(/[?&]_rsc(=[^&]*)?$/, "");
+  // The proxy appends the address it saw. Those before it are the client's own claims.
+  const forwarded = behindProxy && headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim();
+  headers["x-sluice-client"] = forwarded || socket.remoteAddress;
+}
