@@ -1,0 +1,18 @@
+import { defineConfig } from "@playwright/test";
+import { obtainChromium } from "./scripts/chromium";
+
+export default defineConfig({
+  testDir: "tests/e2e",
+  // Each test has a server of its own.
+  fullyParallel: true,
+  workers: 2,
+  forbidOnly: Boolean(process.env.CI),
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "list",
+  use: {
+    viewport: { width: 1440, height: 900 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: obtainChromium() },
+  },
+});

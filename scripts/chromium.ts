@@ -1,0 +1,21 @@
+import { existsSync } from "node:fs";
+import { chromium } from "@playwright/test";
+import { canInstallPackages, findProgram, IS_ROOT, installPackage } from "./programs";
+import { run } from "./run";
+
+function findChromium(): string | undefined {
+  return (
+    process.env.SLUICE_TEST_CHROMIUM ||
+    findProgram(["chromium", "chromium-browser", "google-chrome"]) ||
+    [chromium.executablePath()].find(existsSync)
+  );
+}
+
+/** Gives the browser's path, installing one first if there is none. */
+export function obtainChromium(): string | undefined {
+  if (findChromium()) return findChromium();
+  // Playwright's own download needs no rights, but leaves out the system libraries that a bare CI machine lacks.
+  if (IS_ROOT && canInstallPackages()) installPackage("chromium");
+  else run(process.execPath, ["node_modules/@playwright/test/cli.js", "install", "--no-shell", "chromium"]);
+  return findChromium();
+}

@@ -1,0 +1,55 @@
+// A throwaway PostgreSQL on loopback.
+import { execFileSync } from "node:child_process";
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { findProgram, IS_ROOT, installPackage } from "./programs";
+
+const DEBIAN_HOME = "/usr/lib/postgresql";
+/** PostgreSQL refuses to run as root. */
+const NOBODY = 65_534;
+
+function findInitdb(): string | undefined {
+  const versions = existsSync(DEBIAN_HOME) ? readdirSync(DEBIAN_HOME).reverse() : [];
+  return findProgram(
+    ["initdb"],
+    versions.map((version) => join(DEBIAN_HOME, version, "bin")),
+  );
+}
+
+async function freePort(): Promise<number> {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address() as AddressInfo;
+  await once(probe.close(), "close");
+  return port;
+}
+
+export async function startPostgres(): Promise<{ url: string; stop(): void }> {
+  if (!findInitdb()) installPackage("postgresql");
+  const programs = dirname(realpathSync(findInitdb() ?? "initdb"));
+  const folder = mkdtempSync(join(tmpdir(), "sluice-postgres-"));
+  if (IS_ROOT) chownSync(folder, NOBODY, NOBODY);
+  const execute = (program: string, ...args: string[]): void => {
+    const user = IS_ROOT ? { uid: NOBODY, gid: NOBODY } : {};
+    execFileSync(join(programs, program), ["--pgdata=data", ...args], { cwd: folder, ...user });
+  };
+  const password = randomUUID();
+  writeFileSync(join(folder, "password"), password, { mode: 0o644 });
+  // A language's collation, as most servers have: it sorts text unlike SQLite, and the tests should meet that.
+  const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"];
+  execute("initdb", "--username=sluice", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale);
+  const port = await freePort();
+  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off`;
+  execute("pg_ctl", "start", "--wait", "--log=log", `--options=${settings}`);
+  return {
+    url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`,
+    stop(): void {
+      execute("pg_ctl", "stop", "--mode=immediate");
+      rmSync(folder, { recursive: true });
+    },
+  };
+}
