@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 import type { Permission } from "@/lib/model/actor";
 import { ROLE_WORDS } from "./roles";
@@ -19,7 +20,7 @@ export function Choices({ legend, name, type, options, chosen, empty }: ChoicesP
       {options.length === 0 ? (
         <p className="text-muted">{empty}</p>
       ) : (
-        <div className="max-h-72 divide-y overflow-y-auto rounded-md border">
+        <div className={clsx("divide-y overflow-y-auto rounded-md border", type === "checkbox" && "max-h-64")}>
           {options.map(({ value, label, hint }) => (
             <label
               key={value}

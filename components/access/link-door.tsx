@@ -12,7 +12,7 @@ function wordsFor({ purpose, role, teams }: InvitationView): { title: string; le
   if (purpose === "setup") {
     return {
       title: "Welcome to Sluice",
-      lead: "Create the admin account. You can invite your team next.",
+      lead: "Create the admin account to get started.",
       submit: "Create admin",
     };
   }

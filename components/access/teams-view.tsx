@@ -38,7 +38,7 @@ export function TeamsView({ teams, users }: { teams: TeamView[]; users: UserView
             <tr>
               <th>Team</th>
               <th className="max-sm:hidden">Members</th>
-              <th className="max-md:hidden">Who sees its rows</th>
+              <th className="max-md:hidden">Stewards</th>
               <th>
                 <span className="sr-only">Actions</span>
               </th>
@@ -59,7 +59,10 @@ export function TeamsView({ teams, users }: { teams: TeamView[]; users: UserView
                   <Names of={team.members} none="No members" />
                 </td>
                 <td className="max-md:hidden">
-                  <Names of={team.members.filter((member) => may(member, "steward"))} none="Admins only" />
+                  <Names
+                    of={team.members.filter((member) => may(member, "steward"))}
+                    none="None: only admins see its rows"
+                  />
                 </td>
                 <td className="w-0">
                   <div className="flex">
