@@ -44,13 +44,15 @@ function mergedSettings(source: Dataset, target: Dataset): Partial<Dataset> {
   const owning = source.ownerAt > target.ownerAt ? source : target;
   const describing = source.descriptionAt > target.descriptionAt ? source : target;
   return {
+    // A table that two spellings of one server had kept apart gets its short name back.
+    name: target.name.startsWith(`${source.name}@`) ? source.name : target.name,
     owner: owning.owner,
     ownerAt: owning.ownerAt,
     description: describing.description,
     descriptionAt: describing.descriptionAt,
     dropLimit: target.dropLimit ?? source.dropLimit,
     intervalHours: target.intervalHours ?? source.intervalHours,
-    qualifiedName: target.qualifiedName ?? source.qualifiedName,
+    qualifiedName: [source.qualifiedName, target.qualifiedName].filter(Boolean).sort()[0],
   };
 }
 

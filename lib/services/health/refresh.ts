@@ -64,6 +64,7 @@ async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
 }
 
 function derive({ dataset, history, rewound }: Start, { verdict, since }: Replayed, revision: number): Derived {
+  const lastRunAt = history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt);
   return {
     id: dataset.id,
     health: verdict.standing,
@@ -74,10 +75,10 @@ function derive({ dataset, history, rewound }: Start, { verdict, since }: Replay
     kinds: JSON.stringify(verdict.kinds),
     dropRate: latestRate(history.memory),
     usualRate: usualRate(history.memory),
-    lastRunAt: history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt),
+    lastRunAt,
     recheckAt: Number.isFinite(verdict.until) ? verdict.until : null,
     filedUnder: dataset.owner ?? "",
-    memory: JSON.stringify(history.memory),
+    memory: lastRunAt === null ? null : JSON.stringify(history.memory),
     revision,
   };
 }

@@ -1,17 +1,28 @@
 import { hash } from "node:crypto";
+import { compareText } from "@/lib/model/collections";
 import { SluiceError } from "@/lib/model/errors";
 import type { Batch, Run, SourceEvent } from "@/lib/model/report";
 import type { Db } from "@/lib/platform/store/current";
 import { selectRows } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 
-export function fingerprint(content: unknown): string {
+function fingerprint(content: unknown): string {
   return hash("sha1", JSON.stringify(content), "base64").slice(0, 16);
 }
 
-/** Without the dataset's name, so that a run sent again under an alias is the same run. */
+/** A run sent again under an alias, or with its checks or columns in another order, is the same run. */
 export function fingerprintRun(run: Run): string {
-  return fingerprint({ ...run, dataset: undefined });
+  const checks = run.checks.toSorted((a, b) => compareText(a.name, b.name));
+  const quarantine = run.quarantine?.map(({ reasons, origin, values }) => [
+    reasons,
+    origin,
+    Object.entries(values).sort(),
+  ]);
+  return fingerprint({ ...run, dataset: undefined, checks, quarantine });
+}
+
+export function fingerprintEvent(event: SourceEvent): string {
+  return isPart(event) ? fingerprintRun(event.fact) : fingerprint(event.fact);
 }
 
 export function runConflict({ dataset, id }: Run, part?: string): SluiceError {
@@ -39,7 +50,7 @@ async function refuseChangedParts(db: Db, environment: string, parts: SourceEven
   const runs = parts.map(({ fact }) => fact);
   const whole = (await namesakesOf(db, environment, runs)).find(({ groupId }) => groupId === null);
   if (whole) throw runConflict(runs[whole.position] as Run);
-  const sent = parts.map(({ group, key, fact }, position) => ({ position, group, key, hash: fingerprint(fact) }));
+  const sent = parts.map(({ group, key, fact }, position) => ({ position, group, key, hash: fingerprintRun(fact) }));
   const [changed] = await db.query<{ position: number }>(sql`
     SELECT s.position FROM (${selectRows({ position: "int", group: "text", key: "text", hash: "text" }, sent)}) AS s
     CROSS JOIN "SourceGroup" g CROSS JOIN "SourceEvent" e

@@ -4,7 +4,7 @@ import type { QuarantinedRow, Report, Source, SourceEvent } from "@/lib/model/re
 import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
 import { idList, textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
-import { fingerprint, isPart } from "./conflicts";
+import { fingerprintEvent, isPart } from "./conflicts";
 import type { Intake } from "./intake";
 
 export interface FoldedGroup extends Report {
@@ -62,7 +62,7 @@ async function foldSource(intake: Intake, source: Source, events: SourceEvent[])
       const row = {
         groupId,
         key: event.key,
-        hash: fingerprint(event.fact),
+        hash: fingerprintEvent(event),
         fact: JSON.stringify(withoutRows(event).fact),
       };
       inserts.push(row);

@@ -1,6 +1,6 @@
 import { chunksOf, compareText, groupBy } from "@/lib/model/collections";
 import type { Batch, Definition, ParsedInput, Run, SourceEvent } from "@/lib/model/report";
-import { fingerprint, isPart, runConflict } from "./conflicts";
+import { fingerprintEvent, fingerprintRun, isPart, runConflict } from "./conflicts";
 
 /** About 50 ms of work, in units of one result. */
 const SLICE_WEIGHT = 8000;
@@ -60,7 +60,7 @@ function distinctRuns(runs: Run[], events: SourceEvent[]): Run[] {
   for (const run of runs) {
     const key = `${run.dataset}\n${run.id}`;
     const earlier = distinct.get(key);
-    if (earlier && fingerprint(earlier) !== fingerprint(run)) throw runConflict(run);
+    if (earlier && fingerprintRun(earlier) !== fingerprintRun(run)) throw runConflict(run);
     distinct.set(key, run);
   }
   for (const { fact } of events.filter(isPart))
@@ -74,7 +74,7 @@ function distinctEvents(events: SourceEvent[]): SourceEvent[] {
   for (const event of events) {
     const earlier = distinct.get(event.key);
     if (!earlier) distinct.set(event.key, event);
-    else if (isPart(event) && fingerprint(earlier.fact) !== fingerprint(event.fact))
+    else if (isPart(event) && fingerprintEvent(earlier) !== fingerprintEvent(event))
       throw runConflict(event.fact, event.key);
   }
   return [...distinct.values()];

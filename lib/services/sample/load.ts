@@ -8,10 +8,15 @@ import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
 import { removeSample } from "./remove";
 
+export async function hasSample(actor: Actor, input: InEnvironment): Promise<boolean> {
+  const { datasets } = await readCatalog(authoriseIn(actor, "viewer", input.environment));
+  return datasets.some(({ sample }) => sample);
+}
+
 /** Sends the sample through the same door as real data. It ends at the present, so an earlier copy is replaced. */
 export async function loadSample(actor: Actor, input: InEnvironment): Promise<Done> {
   const environment = authoriseIn(actor, "editor", input.environment);
-  if ((await readCatalog(environment)).datasets.some(({ sample }) => sample)) await removeSample(actor, input);
+  if (await hasSample(actor, input)) await removeSample(actor, input);
   const now = Date.now();
   const parsed = parseRunRecords(sampleRuns(now));
   parsed.batches[0]?.definitions.push(sampleDefinition(now));

@@ -1,0 +1,145 @@
+"use client";
+
+import clsx from "clsx";
+import { ArrowRight, Upload } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ChangeEvent, type DragEvent, type ReactNode, useRef, useState } from "react";
+import { savePreference } from "@/components/shell/preference";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Input } from "@/components/ui/field";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { ENVIRONMENT_COOKIE } from "@/lib/model/cookies";
+import { counted } from "@/lib/model/format";
+import { describeBytes, LIMITS } from "@/lib/model/limits";
+import { type ChosenFile, filesDropped, filesPicked, inImportOrder } from "./dropped-files";
+import { ImportResult } from "./import-result";
+import { type Progress, upload } from "./upload";
+
+interface Row extends ChosenFile {
+  id: number;
+  progress: Progress;
+}
+
+function Results({ rows }: { rows: Row[] }): ReactNode {
+  const count = (step: Progress["step"]): number => rows.filter(({ progress }) => progress.step === step).length;
+  const refused =
+    count("refused") > 0
+      ? ` ${counted(count("refused"), "file")} refused: nothing from ${count("refused") > 1 ? "them" : "it"} was stored.`
+      : "";
+  const overview = (
+    <Link href="/" className={buttonClass("primary")}>
+      See the overview <ArrowRight />
+    </Link>
+  );
+  return (
+    <Card
+      flush
+      title="Imports"
+      hint={`${count("done")} of ${counted(rows.length, "file")} imported.${refused}`}
+      actions={count("done") > 0 && overview}
+    >
+      <ul aria-live="polite">
+        {rows.map(({ id, name, progress }) => (
+          <ImportResult key={id} name={name} progress={progress} />
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Importer({ environment: current }: { environment: string }): ReactNode {
+  const router = useRouter();
+  const [rows, setRows] = useState<Row[]>([]);
+  const [environment, setEnvironment] = useState(current);
+  const [hovering, setHovering] = useState(false);
+  const [foundNothing, setFoundNothing] = useState(false);
+  const fileInput = useRef<HTMLInputElement>(null);
+  const folderInput = useRef<HTMLInputElement>(null);
+  const queue = useRef({ nextId: 0, last: Promise.resolve() });
+
+  function report(id: number, progress: Progress): void {
+    setRows((all) => all.map((row) => (row.id === id ? { ...row, progress } : row)));
+    // The pages then show the environment that the file went into.
+    const [into] = progress.step === "done" ? progress.account.environments : [];
+    if (into) savePreference(ENVIRONMENT_COOKIE, into);
+  }
+
+  async function take(files: ChosenFile[]): Promise<void> {
+    setFoundNothing(files.length === 0);
+    const added = (await inImportOrder(files)).map(
+      (file): Row => ({ ...file, id: queue.current.nextId++, progress: { step: "waiting" } }),
+    );
+    setRows((all) => [...added, ...all]);
+    queue.current.last = queue.current.last.then(async () => {
+      for (const row of added) await upload(row, environment, (progress) => report(row.id, progress));
+      router.refresh();
+    });
+  }
+
+  function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
+    take(filesPicked([...(target.files ?? [])]));
+    // Otherwise picking the same file again would do nothing.
+    target.value = "";
+  }
+
+  function onDrag(event: DragEvent): void {
+    event.preventDefault();
+    setHovering(event.type === "dragover");
+    if (event.type === "drop") filesDropped(event.dataTransfer).then(take);
+  }
+
+  return (
+    <>
+      <section
+        aria-label="Drop files here"
+        onDragOver={onDrag}
+        onDragLeave={onDrag}
+        onDrop={onDrag}
+        className={clsx(
+          "flex flex-col items-center gap-3 rounded-lg border border-dashed px-4 py-10 text-center transition-colors",
+          hovering ? "border-accent bg-accent-soft" : "border-line-strong bg-surface",
+        )}
+      >
+        <Upload className="size-10 rounded-lg bg-accent-soft p-2.5 text-accent" />
+        <div>
+          <p className="text-base font-semibold">Drop files or a folder here</p>
+          <p className="text-muted">
+            JSON, JSON lines or CSV, gzipped or not, up to {describeBytes(LIMITS.uploadBytes)} each.
+          </p>
+        </div>
+        <div className="flex gap-2">
+          <Button variant="primary" onClick={() => fileInput.current?.click()}>
+            Choose files
+          </Button>
+          <Button onClick={() => folderInput.current?.click()}>Choose a folder</Button>
+        </div>
+        <p className="flex items-center gap-2 text-muted">
+          <label htmlFor="environment">Into the environment</label>
+          <Input
+            id="environment"
+            value={environment}
+            onChange={({ target }) => setEnvironment(target.value)}
+            className="w-32 text-ink"
+          />
+        </p>
+        <input ref={fileInput} type="file" multiple hidden aria-label="Files to import" onChange={onPick} />
+        <input
+          ref={folderInput}
+          type="file"
+          hidden
+          aria-label="Folder to import"
+          onChange={onPick}
+          {...{ webkitdirectory: "" }}
+        />
+      </section>
+      {foundNothing && (
+        <Notice tone="warn">
+          That folder holds no dbt artifacts, and no .json, .jsonl, .ndjson, .csv or .tsv file at its top.
+        </Notice>
+      )}
+      {rows.length > 0 && <Results rows={rows} />}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import {
+  Inbox,
+  LayoutDashboard,
+  type LucideIcon,
+  Network,
+  Settings,
+  Table2,
+  TrendingUp,
+  Upload,
+  Workflow,
+} from "lucide-react";
+
+export interface PageLink {
+  href: string;
+  label: string;
+  Icon: LucideIcon;
+}
+
+export const DATA_PAGES: PageLink[] = [
+  { href: "/", label: "Overview", Icon: LayoutDashboard },
+  { href: "/datasets", label: "Datasets", Icon: Table2 },
+  { href: "/drop-rates", label: "Drop rates", Icon: TrendingUp },
+  { href: "/pipelines", label: "Pipelines", Icon: Workflow },
+  { href: "/quarantine", label: "Quarantine", Icon: Inbox },
+  { href: "/lineage", label: "Lineage", Icon: Network },
+];
+
+export const SETUP_PAGES: PageLink[] = [
+  { href: "/import", label: "Import", Icon: Upload },
+  { href: "/settings", label: "Settings", Icon: Settings },
+];

@@ -1,0 +1,76 @@
+import { FlaskConical, type LucideIcon, Upload } from "lucide-react";
+import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { Copyable } from "@/components/ui/copyable";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { LoadSampleButton } from "./load-sample-button";
+
+function Choice({
+  icon: Icon,
+  title,
+  action,
+  children,
+}: {
+  icon: LucideIcon;
+  title: string;
+  action: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <div className="flex flex-col items-start gap-3 rounded-lg border bg-surface p-5">
+      <Icon className="size-9 rounded-lg bg-accent-soft p-2 text-accent" />
+      <div className="flex-1">
+        <h2 className="text-base font-semibold">{title}</h2>
+        <p className="mt-1 text-muted">{children}</p>
+      </div>
+      {action}
+    </div>
+  );
+}
+
+/** The first screen, until an environment has a dataset. */
+export function Welcome({ canImport }: { canImport: boolean }): ReactNode {
+  return (
+    <div className="mx-auto grid w-full max-w-3xl gap-4 md:pt-16">
+      <header className="mb-2">
+        <h1 className="text-2xl font-semibold tracking-tight">Welcome to Sluice</h1>
+        <p className="mt-1 text-base text-muted">
+          See which tables are healthy, what is being dropped and who is affected, from the files that your pipelines
+          already write.
+        </p>
+      </header>
+      {canImport ? (
+        <>
+          <div className="grid gap-4 sm:grid-cols-2">
+            <Choice
+              icon={Upload}
+              title="Bring your own"
+              action={
+                <Link href="/import" className={buttonClass("primary")}>
+                  Import files
+                </Link>
+              }
+            >
+              Drop in dbt's target folder, a Databricks pipeline's event log or OpenLineage events. Sluice recognises
+              each from its content.
+            </Choice>
+            <Choice icon={FlaskConical} title="Look around first" action={<LoadSampleButton />}>
+              Ninety days of an invented shop, in which a change at the source reaches a finance dashboard. One click
+              removes it again.
+            </Choice>
+          </div>
+          <Card title="Or from a terminal" hint="On this machine the command needs no token.">
+            <Copyable text="sluice import path/to/dbt/target" />
+          </Card>
+        </>
+      ) : (
+        <Notice>
+          Nothing has been imported into this environment yet. An editor or an admin can import files or load the sample
+          data.
+        </Notice>
+      )}
+    </div>
+  );
+}

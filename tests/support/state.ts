@@ -1,0 +1,57 @@
+import { db } from "@/lib/platform/store/current";
+
+/** All that the store says about reported data, with ids replaced by names, so that two stores can be compared. */
+export async function storedState() {
+  const { prisma } = db();
+  const datasets = await prisma.dataset.findMany();
+  const checks = await prisma.check.findMany();
+  const runs = await prisma.run.findMany();
+  const updates = await prisma.pipelineUpdate.findMany();
+  const labels = (rows, label) => new Map(rows.map((row) => [row.id, label(row)]));
+  const dataset = labels(datasets, (row) => `${row.environment} ${row.name}`);
+  const check = labels(checks, (row) => `${dataset.get(row.datasetId)} ${row.name}`);
+  const pipeline = labels(await prisma.pipeline.findMany(), (row) => row.name);
+  const references = {
+    datasetId: dataset,
+    fromId: dataset,
+    toId: dataset,
+    checkId: check,
+    pipelineId: pipeline,
+    runId: labels(runs, (row) => `${dataset.get(row.datasetId)} ${row.at} ${row.flow}`),
+    updateId: labels(updates, (row) => `${pipeline.get(row.pipelineId)} ${row.key}`),
+  };
+  const sorted = (object, rename = (key) => key) =>
+    Object.entries(JSON.parse(object ?? "{}"))
+      .map(([key, value]) => [rename(key), value])
+      .sort();
+  const named = (rows) =>
+    rows
+      .map(({ id: _id, revision: _revision, groupId: _groupId, hash: _hash, ...row }) => {
+        for (const [field, names] of Object.entries(references))
+          if (row[field]) row[field] = names.get(row[field]) ?? "dangling";
+        if ("failures" in row) row.failures = sorted(row.failures, (id) => check.get(Number(id)));
+        if ("kinds" in row) row.kinds = sorted(row.kinds);
+        return row;
+      })
+      .sort((a, b) => JSON.stringify(a).localeCompare(JSON.stringify(b)));
+  const saysSomething = ({ environment: _environment, day: _day, owner: _owner, ...sums }) =>
+    Object.values(sums).some(Boolean);
+  return {
+    datasets: named(datasets),
+    aliases: named(await prisma.alias.findMany()),
+    checks: named(checks),
+    runs: named(runs),
+    results: named(await prisma.result.findMany()),
+    days: named(await prisma.datasetDay.findMany()),
+    ownerDays: named((await prisma.ownerDay.findMany()).filter(saysSomething)),
+    pipelines: [...pipeline.values()].sort(),
+    updates: named(updates),
+    claims: named(await prisma.claim.findMany()),
+    edges: named(await prisma.edge.findMany()),
+    columnEdges: named(await prisma.columnEdge.findMany()),
+    rows: named(await prisma.quarantineRow.findMany()),
+    tallies: named(await prisma.quarantineTally.findMany()),
+  };
+}
+
+export const storedDataset = (name) => db().prisma.dataset.findFirst({ where: { name } });
