@@ -1,5 +1,4 @@
 import { startJobs } from "@/lib/jobs/start";
-import { SluiceError } from "@/lib/model/errors";
 import { localToken } from "@/lib/platform/secrets";
 import { readSettings } from "@/lib/platform/settings";
 import { closeStore, openStore } from "@/lib/platform/store/open";
@@ -7,6 +6,7 @@ import { issueSetupLink } from "@/lib/services/access/invitations/issue";
 import { SYSTEM } from "@/lib/services/authorise";
 import { announceLocalServer, withdrawLocalServer } from "./local-server";
 import { checkSettings, parsePort } from "./server/check-settings";
+import { explainStoreFailure } from "./server/store-failure";
 import { startWebServer } from "./server/web";
 import { printProgress, styled } from "./terminal";
 
@@ -47,11 +47,7 @@ export async function serve({ port, host, demo, dev = false }: ServeOptions): Pr
   const address = { host, port: parsePort(port) };
   checkSettings(settings, host);
   await openStore(settings).catch((error: NodeJS.ErrnoException) => {
-    if (!error.syscall && !error.code?.startsWith("SQLITE") && !("severity" in error)) throw error;
-    throw new SluiceError(
-      "unavailable",
-      `Cannot open the store in ${databaseUrl && !error.syscall ? "PostgreSQL" : dataDir}: ${error.message}.`,
-    );
+    throw explainStoreFailure(error, settings);
   });
   const web = await startWebServer({ ...address, dev, behindProxy: Boolean(publicUrl) });
   if (demo) await loadDemo();
