@@ -41,7 +41,6 @@ export function Sidebar({ user, environment, environments }: SidebarProps): Reac
     <header className="sticky top-0 z-20 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:h-dvh md:w-56 md:overflow-y-auto md:border-r md:border-b-0">
       <div className="flex items-center justify-between">
         <Link href="/" className="flex items-center gap-2 px-1.5 text-base font-semibold tracking-tight">
-          {/* biome-ignore lint/performance/noImgElement: a tiny vector needs no optimising */}
           <img src="/icon.svg" alt="" width={24} height={24} />
           Sluice
         </Link>

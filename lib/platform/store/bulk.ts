@@ -1,5 +1,5 @@
 import type { Db } from "./current";
-import { type Columns, selectRows } from "./dialect";
+import { type Columns, packedRows, selectRows } from "./dialect";
 import { literal, NOTHING, type Statement, sql } from "./statement";
 
 function quoted(names: string[]): string {
@@ -59,4 +59,18 @@ export async function updateRows<Row extends { id: number }>(
   await db.execute(sql`
     UPDATE ${literal(`"${table}" SET ${assignments.join(", ")}`)}
     FROM (${selectRows({ id: "int", ...columns }, rows)}) AS sent WHERE ${literal(`"${table}"`)}.id = sent.id`);
+}
+
+/**
+ * Reads thousands of rows, in no order, in under half the time of `query`. `from` is the statement from its FROM on.
+ * Numbers keep 15 digits, which suits counts and times but not rates, and the stores disagree on booleans.
+ */
+export async function readRows<Row>(db: Db, names: (keyof Row & string)[], from: Statement): Promise<Row[]> {
+  const [packed] = await db.query<{ rows: string }>(sql`SELECT ${packedRows(names)} AS "rows" ${from}`);
+  const blank = Object.fromEntries(names.map((name) => [name, null]));
+  return (JSON.parse(packed?.rows ?? "[]") as unknown[][]).map((values) => {
+    const row: Record<string, unknown> = { ...blank };
+    for (let index = 0; index < names.length; index++) row[names[index] as string] = values[index];
+    return row as Row;
+  });
 }

@@ -40,6 +40,13 @@ export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): St
   return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(json)} WHERE true`;
 }
 
+/** An aggregate that gives the named columns of every row as the text of one JSON list of lists. */
+export function packedRows(names: string[]): Statement {
+  const fields = names.map((name) => `"${name}"`).join(", ");
+  if (onSqlite()) return literal(`json_group_array(json_array(${fields}))`);
+  return literal(`CAST(coalesce(json_agg(json_build_array(${fields})), '[]') AS text)`);
+}
+
 /** Exact and case-sensitive on both stores, unlike LIKE. */
 export function contains(column: Statement, text: string): Statement {
   return sql`${literal(onSqlite() ? "instr" : "strpos")}(${column}, ${text}) > 0`;

@@ -1,6 +1,7 @@
 import { entryOf, known } from "@/lib/model/collections";
 import type { CheckState, ChecksByName } from "@/lib/model/health/checks";
 import type { JudgedRun } from "@/lib/model/health/replay";
+import { readRows } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -32,13 +33,21 @@ export function markRewritten(changes: Changes, datasetId: number, from: number)
   markChanged(changes, datasetId, from).rewritten = true;
 }
 
+type StoredCheck = CheckState & { datasetId: number };
+
+const CHECK_COLUMNS: (keyof StoredCheck)[] = [
+  ...(["id", "datasetId", "name", "kind", "action", "column", "description", "build"] as const),
+  ...(["omittedAt", "retiredAt", "at", "status", "passed", "failed", "message"] as const),
+];
+
 export async function readChecks(db: Db, datasetIds: number[]): Promise<Map<number, ChecksByName>> {
   const checks = new Map(datasetIds.map((id): [number, ChecksByName] => [id, new Map()]));
   if (datasetIds.length === 0) return checks;
-  const rows = await db.query<CheckState & { datasetId: number }>(sql`
-    SELECT id, "datasetId", name, kind, action, "column", description, build, "omittedAt", "retiredAt",
-      at, status, passed, failed, message
-    FROM "Check" WHERE "datasetId" IN ${idList(datasetIds)}`);
+  const rows = await readRows<StoredCheck>(
+    db,
+    CHECK_COLUMNS,
+    sql`FROM "Check" WHERE "datasetId" IN ${idList(datasetIds)}`,
+  );
   for (const row of rows) known(checks, row.datasetId).set(row.name, row);
   return checks;
 }

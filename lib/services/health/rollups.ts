@@ -1,6 +1,6 @@
 import { entryOf } from "@/lib/model/collections";
 import type { Day } from "@/lib/model/health/replay";
-import { insertRows, onConflict } from "@/lib/platform/store/bulk";
+import { insertRows, onConflict, readRows } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { selectRows } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -26,9 +26,13 @@ const VALUE_NAMES = Object.keys(DAY_VALUES) as (keyof typeof DAY_VALUES)[];
 type OwnerDay = { environment: string; day: number; owner: string } & Record<keyof typeof OWNER_VALUES, number>;
 
 export function readDays(db: Db, starts: { datasetId: number; day: number }[]): Promise<StoredDay[]> {
-  return db.query<StoredDay>(sql`
-    SELECT d.* FROM (${selectRows(DAY_KEY, starts)}) AS s CROSS JOIN "DatasetDay" d
-    WHERE d."datasetId" = s."datasetId" AND d.day >= s.day`);
+  const sent = starts.map(({ datasetId, day }) => ({ id: datasetId, since: day }));
+  return readRows<StoredDay>(
+    db,
+    ["datasetId", "day", ...VALUE_NAMES],
+    sql`
+    FROM (${selectRows({ id: "int", since: "int" }, sent)}) AS s CROSS JOIN "DatasetDay" WHERE "datasetId" = s.id AND day >= s.since`,
+  );
 }
 
 export function parseDay(stored: StoredDay): Day {
