@@ -35,10 +35,12 @@ interface RateChartProps {
   /** The ISO days that the axis spans. Without it, the points decide. */
   range?: { from: string; to: string };
   limit?: number | null;
-  /** The top of the axis. Without it, the points and the limit decide. */
-  max?: number;
+  /** The ends of the axis. Without them it starts at 0, and the points and the limit decide its top. */
+  scale?: [number, number];
   /** What happened to the `removed` rows, as in "30 of 1,000 rows removed". */
   verb?: string;
+  /** Names a lone series too, for a chart whose title does not. */
+  named?: boolean;
   empty?: string;
   height?: number;
 }
@@ -89,8 +91,9 @@ export function RateChart({
   series,
   range,
   limit,
-  max,
+  scale,
   verb = "removed",
+  named,
   empty = "No row counts in this range.",
   height = 220,
 }: RateChartProps): ReactNode {
@@ -99,7 +102,7 @@ export function RateChart({
   const byDay = all.every((point) => "day" in point);
   const [rows, domain] = toRows(series, byDay, range);
   const keys = series.map(({ name, tone }, index): Key => ({ name, color: seriesColor(index, tone) }));
-  const legend = keys.length > 1 ? [...keys] : [];
+  const legend = named || keys.length > 1 ? [...keys] : [];
   if (limit != null) legend.push({ name: `Limit ${formatRate(limit)}`, color: LIMIT_COLOR, shape: "dashes" });
   if (all.some(({ stopped }) => stopped)) legend.push(STOPPED);
   const highest = all.reduce((most, { rate }) => Math.max(most, rate ?? 0), limit ?? 0);
@@ -143,7 +146,7 @@ export function RateChart({
           />
           <YAxis
             {...VALUE_AXIS}
-            domain={[0, max ?? (highest === 0 ? 0.01 : highest > 0.8 ? 1 : "auto")]}
+            domain={scale ?? [0, highest === 0 ? 0.01 : highest > 0.8 ? 1 : "auto"]}
             tickFormatter={formatRate}
           />
           <Tooltip

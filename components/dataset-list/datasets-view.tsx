@@ -1,0 +1,64 @@
+import { Download, SearchX, Table2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PositionPager } from "@/components/ui/position-pager";
+import { counted } from "@/lib/model/format";
+import { withQuery } from "@/lib/model/links";
+import { datasetsLink, PAGE_ROWS } from "@/lib/model/listing";
+import type { DatasetFilter, DatasetList, DatasetsPageQuery } from "@/lib/model/views/dataset-list";
+import { DatasetTable } from "./dataset-table";
+import { ClearFilters, DatasetFilters, type Facets, isFiltered } from "./filters";
+import { DatasetsHeader } from "./header";
+
+function NoDatasets({ filter }: { filter: DatasetFilter }): ReactNode {
+  if (isFiltered(filter)) {
+    return <EmptyState icon={SearchX} title="No dataset matches" actions={<ClearFilters query={filter} />} />;
+  }
+  const importLink = (
+    <Link href="/import" className={buttonClass("primary")}>
+      Import files
+    </Link>
+  );
+  return (
+    <EmptyState icon={Table2} title="No datasets yet" command="sluice import target/" actions={importLink}>
+      They appear when you import a Lakeflow event log, dbt artifacts, OpenLineage events or run records.
+    </EmptyState>
+  );
+}
+
+export function DatasetsView({
+  list,
+  query,
+  ...facets
+}: Facets & { list: DatasetList; query: DatasetsPageQuery }): ReactNode {
+  const { cursor, ...filter } = query;
+  const matches = isFiltered(filter) ? ` ${list.total === 1 ? "matches" : "match"}` : "";
+  const exportLink = (
+    <a href={withQuery("/api/v1/datasets.csv", filter)} download className={buttonClass()}>
+      <Download />
+      Export CSV
+    </a>
+  );
+  return (
+    <>
+      <DatasetsHeader
+        query={query}
+        lead={`${counted(list.total, "dataset")}${matches}${filter.sort || filter.order || list.total < 2 ? "" : ", worst first"}.`}
+        actions={list.total > 0 && exportLink}
+      />
+      <DatasetFilters query={filter} {...facets} />
+      <Card flush>
+        {list.total > 0 ? <DatasetTable datasets={list.items} query={filter} /> : <NoDatasets filter={filter} />}
+        <PositionPager
+          cursor={cursor}
+          limit={PAGE_ROWS}
+          total={list.total}
+          linkTo={(cursor) => datasetsLink({ ...filter, cursor })}
+        />
+      </Card>
+    </>
+  );
+}

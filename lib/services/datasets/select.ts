@@ -1,0 +1,94 @@
+import { compareText } from "@/lib/model/collections";
+import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
+import { needsAttention } from "@/lib/model/health/tally";
+import { DATASET_SORTS, type DatasetSort, NONE, type Order } from "@/lib/model/listing";
+import { hasEveryWord, wordsOf } from "@/lib/model/match";
+import { sameTeam } from "@/lib/model/names";
+import { byImpact } from "@/lib/model/reach";
+import { isoTimeOrNull } from "@/lib/model/time";
+import type { DatasetFilter, ListedDataset } from "@/lib/model/views/dataset-list";
+import { HEALTHS, type Standing } from "@/lib/model/vocabulary";
+import type { Graph } from "@/lib/services/lineage/graph";
+import { remember } from "@/lib/services/revision";
+import type { Catalog, Entry } from "./catalog";
+
+type Compare = (a: Entry, b: Entry) => number;
+
+const WORST_FIRST: readonly Standing[] = [...HEALTHS, "retired"];
+
+function comparing(sort: DatasetSort, order: Order, graph: Graph): Compare {
+  const sign = order === "asc" ? 1 : -1;
+  const impact: Compare = (a, b) => byImpact(graph.reachOf(a.id), graph.reachOf(b.id));
+  const health: Compare = (a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health);
+  /** A missing value is last in either order. */
+  function by(keyOf: (entry: Entry) => string | number | null): Compare {
+    return (a, b) => {
+      const x = keyOf(a);
+      const y = keyOf(b);
+      if (x === null || y === null) return Number(x === null) - Number(y === null);
+      return sign * (x < y ? -1 : Number(x > y));
+    };
+  }
+  const sorts: Record<DatasetSort, Compare> = {
+    health: (a, b) => sign * health(a, b) || impact(a, b),
+    impact: (a, b) => -sign * impact(a, b) || health(a, b),
+    name: by(({ name }) => name),
+    owner: by(({ owner }) => owner?.toLowerCase() ?? null),
+    dropRate: by(({ dropRate }) => dropRate),
+    lastRun: by(({ lastRunAt }) => lastRunAt),
+    pending: by(({ pending }) => pending),
+  };
+  return (a, b) => sorts[sort](a, b) || compareText(a.name, b.name);
+}
+
+/** The last order is nearly right after a write, and sorting from there takes one pass. */
+function sortedEntries(catalog: Catalog, graph: Graph, sort: DatasetSort, order: Order): Promise<Entry[]> {
+  const { environment, revision, byId } = catalog;
+  const key = `dataset order ${environment} ${sort} ${order}`;
+  return remember<Entry[]>(key, `${revision.data} ${graph.version}`, (previous = []) => {
+    const again = previous.map(({ id }) => byId.get(id)).filter((entry) => entry !== undefined);
+    return (again.length === byId.size ? again : [...byId.values()]).sort(comparing(sort, order, graph));
+  });
+}
+
+function matching({ q, health, schema, owner, kind, kindHealth }: DatasetFilter): (entry: Entry) => boolean {
+  const words = wordsOf(q ?? "");
+  const wantedSchema = schema?.toLowerCase();
+  function hasHealth(standing: Standing): boolean {
+    if (!health) return standing !== "retired";
+    return health === "attention" ? needsAttention(standing) : standing === health;
+  }
+  return (entry) =>
+    entry.type === "dataset" &&
+    hasHealth(entry.health) &&
+    (!schema || (entry.schema || NONE) === wantedSchema) &&
+    (!owner || sameTeam(entry.owner ?? NONE, owner)) &&
+    (!kind || (kindHealth ? entry.kinds[kind] === kindHealth : kind in entry.kinds)) &&
+    (!q || hasEveryWord(`${entry.name} ${entry.owner ?? ""}`, words));
+}
+
+/** Every dataset that passes a filter, in its order. */
+export async function selectDatasets(catalog: Catalog, graph: Graph, filter: DatasetFilter): Promise<Entry[]> {
+  const { sort = "health", order = DATASET_SORTS[sort] } = filter;
+  return (await sortedEntries(catalog, graph, sort, order)).filter(matching(filter));
+}
+
+export function viewListed(entry: Entry, graph: Graph): ListedDataset {
+  const { name, schema, health, healthSince, because, owner, liveChecks, warnings, lastRunAt } = entry;
+  return {
+    name,
+    schema,
+    health,
+    healthSince: isoTimeOrNull(healthSince),
+    because,
+    owner,
+    liveChecks,
+    warnings,
+    dropRate: entry.dropRate,
+    usualRate: entry.usualRate,
+    dropLimit: entry.dropLimit ?? DEFAULT_DROP_LIMIT,
+    lastRunAt: isoTimeOrNull(lastRunAt),
+    pending: entry.pending,
+    impact: graph.reachOf(entry.id),
+  };
+}
