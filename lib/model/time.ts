@@ -11,6 +11,10 @@ export function isoTime(time: number): string {
   return new Date(time).toISOString().replace(".000Z", "Z");
 }
 
+export function isoTimeOrNull(time: number | null): string | null {
+  return time === null ? null : isoTime(time);
+}
+
 export function isoDay(day: number): string {
   return isoTime(day * DAY).slice(0, 10);
 }

@@ -8,6 +8,9 @@ import type { Transaction } from "@/lib/platform/store/transaction";
 /** The tally under this reason counts each row once, however many rules it broke. */
 export const ANY_REASON = "";
 
+/** The state of the rows of a run `r`. */
+export const STATE_OF_RUN = sql`CASE WHEN r.stopped THEN 'sample' WHEN r.replaced THEN 'superseded' ELSE 'pending' END`;
+
 const ROWS_PER_STATEMENT = 10_000;
 
 interface Tally {
@@ -63,10 +66,9 @@ export async function settleRows(tx: Transaction, runs: { runId: number; dataset
   if (runs.length === 0) return;
   const runIds = idList(runs.map(({ runId }) => runId));
   const datasetIds = new Set(runs.map(({ datasetId }) => datasetId));
-  const state = sql`CASE WHEN r.stopped THEN 'sample' WHEN r.replaced THEN 'superseded' ELSE 'pending' END`;
   await tx.execute(sql`
-    UPDATE "QuarantineRow" SET state = ${state} FROM "Run" r
-    WHERE r.id IN ${runIds} AND "QuarantineRow"."runId" = r.id AND "QuarantineRow".state <> ${state}`);
+    UPDATE "QuarantineRow" SET state = ${STATE_OF_RUN} FROM "Run" r
+    WHERE r.id IN ${runIds} AND "QuarantineRow"."runId" = r.id AND "QuarantineRow".state <> ${STATE_OF_RUN}`);
   const groups = await tx.query<Omit<Tally, "reason"> & { reasons: string }>(sql`
     SELECT r."datasetId", r.id AS "runId", r.at, q.reasons, count(*) AS pending
     FROM "Run" r CROSS JOIN "QuarantineRow" q WHERE r.id IN ${runIds} AND q."runId" = r.id AND q.state = 'pending'

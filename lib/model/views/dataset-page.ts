@@ -1,0 +1,21 @@
+import { z } from "zod";
+import { Label } from "@/lib/model/fields";
+import { InEnvironment } from "./common";
+import { RangeQuery } from "./range";
+import { RunsQuery } from "./runs";
+
+const Offset = z.coerce.number().int().min(0).optional();
+
+/** The Dataset page's URL. */
+export const DatasetPageQuery = RangeQuery.safeExtend({
+  ...InEnvironment.shape,
+  tab: z.enum(["runs", "settings"]).optional(),
+  check: Label.optional(),
+  run: Label.optional(),
+  day: RunsQuery.shape.day,
+  cursor: RunsQuery.shape.cursor,
+  /** Where the list of checks, or of a run's results, starts. */
+  checksFrom: Offset,
+  show: z.enum(["retired"]).optional(),
+});
+export type DatasetPageQuery = z.output<typeof DatasetPageQuery>;

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { DatasetName, Label, Text } from "@/lib/model/fields";
+import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
+import { InEnvironment, IsoTime, Paging, pageOf } from "./common";
+
+const NOT_A_CURSOR = "is not the `next` of a page";
+
+export const QueuesQuery = InEnvironment.extend({
+  search: z.string().trim().max(200).optional().describe("Part of a dataset's name or owner."),
+  sort: z.enum(["size", "age", "name"]).default("size").describe("Largest first, oldest first, or A to Z."),
+  limit: Paging.limit,
+  cursor: z
+    .string()
+    .regex(/^\d{1,9}$/, NOT_A_CURSOR)
+    .optional(),
+});
+export type QueuesQuery = z.output<typeof QueuesQuery>;
+
+const Backlog = z.object({ pending: z.number(), oldestPendingAt: IsoTime.nullable() });
+const Reason = z.object({ name: z.string(), pending: z.number() });
+
+export const QueueSummary = Backlog.extend({
+  dataset: z.string(),
+  owner: z.string().nullable(),
+  reasons: z.array(Reason).describe("Commonest first. A row counts under every reason that it has."),
+});
+export type QueueSummary = z.output<typeof QueueSummary>;
+
+export const Queues = pageOf(QueueSummary).extend({
+  totals: Backlog.extend({ queues: z.number() }).describe("Of every queue that matches."),
+});
+export type Queues = z.output<typeof Queues>;
+
+export const QueueQuery = InEnvironment.extend({
+  dataset: DatasetName,
+  run: Label.optional().describe("Only the rows of this run."),
+});
+export type QueueQuery = z.output<typeof QueueQuery>;
+
+const State = z.enum(QUARANTINE_STATES);
+
+export const QueueView = QueueSummary.extend({
+  environment: z.string(),
+  reasons: z.array(Reason.extend({ column: z.string().nullable(), oldestPendingAt: IsoTime })),
+  external: z.number().describe("Rows that loads counted as quarantined but did not send: they are held elsewhere."),
+  states: z.array(State).describe("Those that it has rows in."),
+  runs: z
+    .array(z.object({ id: z.string(), at: IsoTime, pending: z.number() }))
+    .describe("The newest with pending rows."),
+  maySeeRows: z.boolean(),
+});
+export type QueueView = z.output<typeof QueueView>;
+
+export const RowsQuery = QueueQuery.extend({
+  reason: Label.optional(),
+  state: State.optional().describe("The default is pending, or with `run` the state that its rows are in."),
+  limit: Paging.limit,
+  cursor: z
+    .string()
+    .regex(/^\d{1,15}_\d{1,9}_\d{1,9}$/, NOT_A_CURSOR)
+    .optional(),
+});
+export type RowsQuery = z.output<typeof RowsQuery>;
+
+export const RowView = z.object({
+  id: z.number(),
+  state: State,
+  reasons: z.array(z.string()),
+  origin: z.string().nullable(),
+  run: z.string(),
+  at: IsoTime,
+  values: z.record(z.string(), z.string().nullable()).describe("Text. Every masked value is the same placeholder."),
+  offending: z.array(z.string()).describe("The columns that the broken checks name."),
+});
+export type RowView = z.output<typeof RowView>;
+
+export const Rows = pageOf(RowView).extend({ columns: z.array(z.object({ name: z.string(), masked: z.boolean() })) });
+export type Rows = z.output<typeof Rows>;
+
+export const MaskChange = InEnvironment.extend({ dataset: DatasetName, column: Text, masked: z.boolean() });
+export type MaskChange = z.output<typeof MaskChange>;

@@ -1,0 +1,81 @@
+import type { Actor } from "@/lib/model/actor";
+import { SluiceError } from "@/lib/model/errors";
+import { DONE, type Done } from "@/lib/model/views/common";
+import type { DatasetChange } from "@/lib/model/views/dataset";
+import type { Dataset } from "@/lib/platform/generated/sqlite/client";
+import { audit } from "@/lib/services/audit";
+import { markChanged, markRewritten } from "@/lib/services/health/changes";
+import { changeDatasets } from "@/lib/services/health/refresh";
+import { refuseGainingSight } from "@/lib/services/quarantine/guard";
+import { loadDataset, refuseConsumer, subjectOf } from "./load";
+import { retirementTime } from "./retirement";
+
+/** When an edit by hand counts as stated: later than any import. */
+const BY_HAND = Date.UTC(9999, 0);
+
+interface Edit {
+  action: string;
+  data: Partial<Dataset>;
+  detail?: string;
+}
+
+function fromTo(before: string | number | null, after: string | number | null): string {
+  return `${before ?? "none"} to ${after ?? "none"}`;
+}
+
+function* editsOf(dataset: Dataset, change: DatasetChange, now: number): Generator<Edit> {
+  const { owner, description, displayName, dropLimit, intervalHours, retired } = change;
+  if (owner !== undefined) {
+    // The contact was the last owner's.
+    const contact = owner === dataset.owner ? dataset.contact : null;
+    const data = { owner, contact, ownerAt: owner ? BY_HAND : 0 };
+    yield { action: "owner", data, detail: fromTo(dataset.owner, owner) };
+  }
+  if (description !== undefined) {
+    yield {
+      action: "description",
+      data: { description: description || null, descriptionAt: description ? BY_HAND : 0 },
+    };
+  }
+  if (displayName !== undefined) {
+    if (dataset.type === "dataset")
+      throw new SluiceError("invalid", "Only a consumer can be renamed. Give a dataset an alias, or merge it.");
+    yield { action: "rename", data: { name: displayName, nameAt: BY_HAND }, detail: fromTo(dataset.name, displayName) };
+  }
+  if (dropLimit !== undefined && dropLimit !== dataset.dropLimit) {
+    refuseConsumer(dataset, "drop limit");
+    yield { action: "drop-limit", data: { dropLimit }, detail: fromTo(dataset.dropLimit, dropLimit) };
+  }
+  if (intervalHours !== undefined && intervalHours !== dataset.intervalHours) {
+    refuseConsumer(dataset, "interval");
+    yield {
+      action: "interval",
+      data: { intervalHours },
+      detail: `${fromTo(dataset.intervalHours, intervalHours)} hours`,
+    };
+  }
+  if (retired === undefined || retired === (dataset.health === "retired")) return;
+  if (retired) yield { action: "retire", data: { retiredAt: retirementTime(dataset.name, dataset.lastRunAt, now) } };
+  else if (dataset.retiredAt !== null) yield { action: "restore", data: { retiredAt: null } };
+  else {
+    const why = "was retired by a newer manifest or pipeline definition. It comes back when it is reported again";
+    throw new SluiceError("conflict", `${dataset.name} ${why}.`);
+  }
+}
+
+/** Edits a dataset or a consumer. */
+export function changeDataset(actor: Actor, change: DatasetChange): Promise<Done> {
+  return changeDatasets(async (changes) => {
+    const { tx } = changes;
+    const dataset = await loadDataset(tx, actor, "editor", change);
+    if (change.owner) await refuseGainingSight(tx, actor, dataset, change.owner);
+    for (const { action, data, detail } of editsOf(dataset, change, tx.now)) {
+      await tx.prisma.dataset.update({ where: { id: dataset.id }, data });
+      await audit(tx, actor, `dataset.${action}`, subjectOf(dataset), detail);
+      if ("dropLimit" in data || "intervalHours" in data) markRewritten(changes, dataset.id, 0);
+      else markChanged(changes, dataset.id, "retiredAt" in data ? (dataset.retiredAt ?? undefined) : undefined);
+      if ("name" in data || "owner" in data) tx.bump("layout");
+    }
+    return DONE;
+  });
+}

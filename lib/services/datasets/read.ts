@@ -1,0 +1,42 @@
+import type { Actor } from "@/lib/model/actor";
+import { compareText, known } from "@/lib/model/collections";
+import { isoTimeOrNull } from "@/lib/model/time";
+import type { OneDataset } from "@/lib/model/views/common";
+import type { DatasetView } from "@/lib/model/views/dataset";
+import type { NodeType, Standing } from "@/lib/model/vocabulary";
+import { db } from "@/lib/platform/store/current";
+import { sql } from "@/lib/platform/store/statement";
+import { describeChecks } from "@/lib/services/checks/describe";
+import { readChecks } from "@/lib/services/health/changes";
+import { loadDataset } from "./load";
+import { readSurroundings } from "./surroundings";
+
+export async function readDataset(actor: Actor, input: OneDataset): Promise<DatasetView> {
+  const dataset = await loadDataset(db(), actor, "viewer", input);
+  const { id, name, environment } = dataset;
+  const key = dataset.type === "dataset" ? name : input.name;
+  const aliases = await db().query<{ name: string }>(sql`
+    SELECT name FROM "Alias" WHERE "datasetId" = ${id} AND name <> ${key}`);
+  return {
+    name,
+    key,
+    environment,
+    type: dataset.type as NodeType,
+    health: dataset.health as Standing,
+    healthSince: isoTimeOrNull(dataset.healthSince),
+    because: dataset.because,
+    restorable: dataset.health === "retired" && dataset.retiredAt !== null,
+    owner: dataset.owner,
+    description: dataset.description,
+    aliases: aliases.map((alias) => alias.name).sort(compareText),
+    dropRate: dataset.dropRate,
+    usualRate: dataset.usualRate,
+    dropLimit: dataset.dropLimit,
+    intervalHours: dataset.intervalHours,
+    lastRunAt: isoTimeOrNull(dataset.lastRunAt),
+    pending: dataset.pending,
+    oldestPendingAt: isoTimeOrNull(dataset.oldestPendingAt),
+    ...describeChecks(known(await readChecks(db(), [id]), id), dataset, Date.now()),
+    ...(await readSurroundings(environment, id)),
+  };
+}
