@@ -12,10 +12,16 @@ export function hasLapsed(seenAt: number, now: number): boolean {
 }
 
 /** Each node's neighbours in one direction. */
-export type Links = ReadonlyMap<number, readonly number[]>;
+export type Links<Node = number> = ReadonlyMap<Node, readonly Node[]>;
+
+export const SIDES = ["upstream", "downstream"] as const;
+export type Side = (typeof SIDES)[number];
+
+/** As a column's name: the source shapes every column of the output, as a join or filter does. */
+export const EVERY_COLUMN = "*";
 
 /** All that can be reached from a node, once each, with the fewest hops. A cycle does not bring the start back. */
-export function hopsFrom(start: number, links: Links, maxHops = Infinity): Map<number, number> {
+export function hopsFrom<Node>(start: Node, links: Links<Node>, maxHops = Infinity): Map<Node, number> {
   const hops = new Map([[start, 0]]);
   // A Map's iterator also visits what is added while it runs, which makes it the queue.
   for (const [node, distance] of hops) {

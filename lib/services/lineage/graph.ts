@@ -10,6 +10,8 @@ import { remember } from "@/lib/services/revision";
 
 /** An environment's lineage, by dataset id. Retired datasets and edges are not in it. */
 export interface Graph {
+  /** Differs whenever the edges may. */
+  version: string;
   downstream: Links;
   upstream: Links;
   /** For each node with an observed edge that has lapsed, when one was last seen. */
@@ -19,7 +21,7 @@ export interface Graph {
 
 const NO_REACH: Reach = { datasets: 0, consumers: 0 };
 
-async function loadGraph(catalog: Catalog, withLapsed: boolean): Promise<Graph> {
+async function loadGraph(catalog: Catalog, withLapsed: boolean, version: string): Promise<Graph> {
   const edges = await db().query<{ fromId: number; toId: number; seenAt: number; declared: number }>(sql`
     SELECT "fromId", "toId", max("declaredAt") AS "seenAt", max(CASE scope WHEN ${OBSERVED} THEN 0 ELSE 1 END) AS declared
     FROM "Edge" WHERE "omittedAt" IS NULL GROUP BY "fromId", "toId" ORDER BY "fromId", "toId"`);
@@ -42,11 +44,11 @@ async function loadGraph(catalog: Catalog, withLapsed: boolean): Promise<Graph> 
     reach ??= reachOfAll(downstream, upstream, (node) => catalog.byId.get(node)?.type !== "dataset");
     return reach.get(id) ?? NO_REACH;
   }
-  return { downstream, upstream, lapsedAt, reachOf };
+  return { version, downstream, upstream, lapsedAt, reachOf };
 }
 
 export function readGraph(catalog: Catalog, withLapsed = false): Promise<Graph> {
   // Edges lapse with no write, so the graph is also read again each hour.
   const version = `${catalog.revision.layout} ${Math.floor(Date.now() / HOUR)}`;
-  return remember(`graph ${catalog.environment} ${withLapsed}`, version, () => loadGraph(catalog, withLapsed));
+  return remember(`graph ${catalog.environment} ${withLapsed}`, version, () => loadGraph(catalog, withLapsed, version));
 }

@@ -1,0 +1,118 @@
+import { Network, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { Card } from "@/components/ui/card";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { PositionPager } from "@/components/ui/position-pager";
+import { Table } from "@/components/ui/table";
+import { TextFilter } from "@/components/ui/url-filter";
+import { formatCount, formatDate } from "@/lib/model/format";
+import { describeReach } from "@/lib/model/impact-words";
+import { LAPSE_DAYS } from "@/lib/model/lineage";
+import { lineageLink, withQuery } from "@/lib/model/links";
+import type { Starts, StartsQuery } from "@/lib/model/views/lineage";
+import { LapsedNotice } from "./lapsed-notice";
+import { NodeIcon, NodeLink } from "./node-parts";
+
+function NoLineage({ lapsedAt, lapsedLink }: { lapsedAt: string | null; lapsedLink: string }): ReactNode {
+  if (lapsedAt) {
+    const show = (
+      <Link href={lapsedLink} className={buttonClass("primary")}>
+        Show lapsed lineage
+      </Link>
+    );
+    return (
+      <EmptyState icon={Network} title="All lineage has lapsed" actions={show}>
+        It was last seen on {formatDate(lapsedAt)}, and observed edges lapse after {LAPSE_DAYS} days.
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState
+      icon={Network}
+      title="No lineage yet"
+      command="sluice import target/manifest.json"
+      actions={
+        <Link href="/import" className={buttonClass()}>
+          Import a file
+        </Link>
+      }
+    >
+      It comes from a dbt manifest, a Lakeflow event log, OpenLineage events, or a run record's inputs and consumers.
+    </EmptyState>
+  );
+}
+
+export function StartsView({ starts, query }: { starts: Starts; query: StartsQuery }): ReactNode {
+  const { items, total, linked, lapsedAt } = starts;
+  const { q, lapsed, environment } = query;
+  const toggleLink = withQuery("/lineage", { environment, q, lapsed: !lapsed });
+  if (linked.datasets === 0) {
+    return (
+      <>
+        <PageHeader title="Lineage" lead="Where each dataset comes from, and who is affected when it goes wrong." />
+        <Card>
+          <NoLineage lapsedAt={lapsedAt} lapsedLink={toggleLink} />
+        </Card>
+      </>
+    );
+  }
+  const trouble = linked.unhealthy > 0 ? `${formatCount(linked.unhealthy)} unhealthy` : "none unhealthy";
+  return (
+    <>
+      <PageHeader
+        title="Lineage"
+        lead={`${describeReach(linked)} are linked, ${trouble}. Choose one to see who it affects.`}
+        actions={<TextFilter name="q" label="Filter by name or owner" />}
+      />
+      <LapsedNotice lapsedAt={lapsedAt} isShown={lapsed} toggleLink={toggleLink} />
+      <Card flush>
+        {total === 0 ? (
+          <EmptyState icon={SearchX} title="Nothing with lineage matches">
+            Try fewer or shorter words.
+          </EmptyState>
+        ) : (
+          <Table label="Starting points">
+            <thead>
+              <tr>
+                <th>Unhealthy first, then by impact</th>
+                <th className="max-md:hidden">Owner</th>
+                <th className="numeric max-md:hidden">Inputs</th>
+                <th className="numeric max-sm:hidden">Datasets downstream</th>
+                <th className="numeric">Consumers</th>
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((start) => (
+                <tr key={start.key}>
+                  <td>
+                    <div className="flex gap-2 [&>svg]:mt-0.5">
+                      <NodeIcon node={start} />
+                      <div>
+                        <NodeLink node={start} href={lineageLink(start.key, { environment, lapsed })} />
+                        {start.health === "unhealthy" && (
+                          <p className="text-xs text-muted wrap-anywhere">{start.because}</p>
+                        )}
+                      </div>
+                    </div>
+                  </td>
+                  <td className="text-muted max-md:hidden">{start.owner ?? "–"}</td>
+                  <td className="numeric max-md:hidden">{formatCount(start.inputs)}</td>
+                  <td className="numeric max-sm:hidden">{formatCount(start.downstream.datasets)}</td>
+                  <td className="numeric">{formatCount(start.downstream.consumers)}</td>
+                </tr>
+              ))}
+            </tbody>
+          </Table>
+        )}
+        <PositionPager
+          {...query}
+          total={total}
+          linkTo={(cursor) => withQuery("/lineage", { environment, q, lapsed, cursor })}
+        />
+      </Card>
+    </>
+  );
+}

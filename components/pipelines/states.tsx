@@ -1,0 +1,34 @@
+import { CircleDashed, CirclePlay, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, STATES, type Tone } from "@/components/ui/status";
+import type { FlowOutcome } from "@/lib/model/flows";
+import type { UpdateView } from "@/lib/model/views/pipelines";
+
+interface Look {
+  label: string;
+  tone: Tone;
+  Icon: LucideIcon;
+}
+
+export const UPDATE_LOOKS: Record<UpdateView["state"], Look> = {
+  failed: { ...STATES.fail, label: "Failed" },
+  unknown: STATES.unknown,
+  running: { label: "Running", tone: "accent", Icon: CirclePlay },
+  canceled: { ...STATES.skipped, label: "Canceled" },
+  completed: { ...STATES.pass, label: "Completed" },
+};
+
+export const OUTCOME_LOOKS: Record<FlowOutcome, Look> = {
+  ...STATES,
+  unchecked: { label: "No checks", tone: "neutral", Icon: CircleDashed },
+};
+
+export function UpdateBadge({ state }: Pick<UpdateView, "state">): ReactNode {
+  const { label, tone, Icon } = UPDATE_LOOKS[state];
+  return (
+    <Badge tone={tone}>
+      <Icon />
+      {label}
+    </Badge>
+  );
+}

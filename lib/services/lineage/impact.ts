@@ -1,0 +1,68 @@
+import type { Actor } from "@/lib/model/actor";
+import { compareText, entryOf, known } from "@/lib/model/collections";
+import { hopsFrom, type Side } from "@/lib/model/lineage";
+import { byImpact } from "@/lib/model/reach";
+import type { Impact, ImpactItem, ImpactQuery, OwnerToTell } from "@/lib/model/views/lineage";
+import { pageAt } from "@/lib/model/views/position";
+import type { Entry } from "@/lib/services/datasets/catalog";
+import { describeNode, findSubject, type Subject } from "./subject";
+
+const EXAMPLES = 3;
+const NEAREST_UNHEALTHY = 5;
+
+interface Reached {
+  entry: Entry;
+  hops: number;
+}
+
+function reachedOn(side: Side, { entry, graph, catalog }: Subject): Reached[] {
+  return Array.from(hopsFrom(entry.id, graph[side]), ([id, hops]) => ({ entry: known(catalog.byId, id), hops }));
+}
+
+function nearestFirst(a: Reached, b: Reached): number {
+  return a.hops - b.hops || compareText(a.entry.name, b.entry.name) || a.entry.id - b.entry.id;
+}
+
+/** Most at stake first, and what nobody owns last. */
+function ownersOf(reached: Reached[]): OwnerToTell[] {
+  const owners = new Map<string | undefined, OwnerToTell>();
+  for (const { entry } of reached) {
+    const { owner, contact, type, name } = entry;
+    const told = entryOf(
+      owners,
+      owner?.toLowerCase(),
+      (): OwnerToTell => ({ owner, contacts: [], consumers: 0, datasets: 0, examples: [] }),
+    );
+    told[type === "dataset" ? "datasets" : "consumers"]++;
+    if (contact && !told.contacts.includes(contact)) told.contacts.push(contact);
+    if (told.examples.length < EXAMPLES) told.examples.push(name);
+  }
+  return [...owners.values()].sort((a, b) => Number(a.owner === null) - Number(b.owner === null) || byImpact(a, b));
+}
+
+/** All that is downstream, once each: consumers first, then by hops. */
+export async function readImpact(actor: Actor, input: ImpactQuery): Promise<Impact> {
+  const subject = await findSubject(actor, input);
+  const toItem = ({ entry, hops }: Reached): ImpactItem => ({ ...describeNode(entry, subject.keyOf), hops });
+  const downstream = reachedOn("downstream", subject).sort(nearestFirst);
+  const consumers = downstream.filter(({ entry }) => entry.type !== "dataset");
+  const datasets = downstream.filter(({ entry }) => entry.type === "dataset");
+  const affected = [...consumers, ...datasets];
+  const { items, next } = pageAt(affected, input);
+  const upstream = reachedOn("upstream", subject);
+  const unhealthy = upstream.filter(({ entry }) => entry.health === "unhealthy").sort(nearestFirst);
+  const lapsedAt = subject.graph.lapsedAt.get(subject.entry.id);
+  return {
+    items: items.map(toItem),
+    next,
+    subject: describeNode(subject.entry, subject.keyOf),
+    totals: { consumers: consumers.length, datasets: datasets.length },
+    owners: ownersOf(affected),
+    upstream: {
+      datasets: upstream.length,
+      unhealthy: unhealthy.length,
+      nearestUnhealthy: unhealthy.slice(0, NEAREST_UNHEALTHY).map(toItem),
+    },
+    lapsedAt: lapsedAt === undefined ? null : new Date(lapsedAt).toISOString(),
+  };
+}
