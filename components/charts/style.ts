@@ -23,3 +23,12 @@ export function dayTicks(start: number, end: number): number[] {
   for (let tick = end - (end % DAY); tick >= start; tick -= step) ticks.unshift(tick);
   return ticks;
 }
+
+/** Steps of 1, 2 or 5, which `formatRate` shows exactly. Recharts' own can be 0.7% or 1.25%. */
+export function rateTicks(bottom: number, top: number): number[] {
+  const least = (top - bottom) / 5;
+  const unit = 10 ** Math.floor(Math.log10(least));
+  const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= least * 0.999) ?? 10);
+  const steps = Math.ceil((top - bottom) / step - 1e-9);
+  return Array.from({ length: steps + 1 }, (_, index) => Number((bottom + index * step).toPrecision(6)));
+}

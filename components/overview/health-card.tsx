@@ -12,7 +12,7 @@ import type { HealthDay, Overview } from "@/lib/model/views/overview";
 import { HEALTHS } from "@/lib/model/vocabulary";
 
 /** Where the axis may start and still have round ticks. */
-const AXIS_STARTS = [80, 60, 20];
+const AXIS_STARTS = [95, 90, 80, 50];
 
 function describeChange(trend: HealthDay[]): string {
   const [first] = trend;
