@@ -2,12 +2,14 @@
 
 import { useRouter } from "next/navigation";
 import { useState, useTransition } from "react";
+import type { ErrorCode } from "@/lib/model/errors";
 
 interface Api {
   /** Gives the answer and refreshes the page, or gives undefined and sets `error`. */
   send<Answer = object>(method: "POST" | "PATCH" | "DELETE", path: string, body?: object): Promise<Answer | undefined>;
   busy: boolean;
   error: string | undefined;
+  errorCode: ErrorCode | undefined;
 }
 
 export const UNREACHABLE = "The server did not answer. Check that Sluice is running, and try again.";
@@ -17,7 +19,7 @@ export function useApi(): Api {
   const router = useRouter();
   const [sending, setSending] = useState(false);
   const [refreshing, startRefresh] = useTransition();
-  const [error, setError] = useState<string>();
+  const [error, setError] = useState<{ code?: ErrorCode; message: string }>();
 
   async function send<Answer>(method: string, path: string, body?: object): Promise<Answer | undefined> {
     setSending(true);
@@ -33,14 +35,14 @@ export function useApi(): Api {
         startRefresh(() => router.refresh());
         return answer;
       }
-      setError(answer.error.message);
+      setError(answer.error);
     } catch {
-      setError(UNREACHABLE);
+      setError({ message: UNREACHABLE });
     } finally {
       setSending(false);
     }
     return undefined;
   }
 
-  return { send, busy: sending || refreshing, error };
+  return { send, busy: sending || refreshing, error: error?.message, errorCode: error?.code };
 }

@@ -2,17 +2,12 @@ import { z } from "zod";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
 import { InEnvironment, IsoTime, Paging, pageOf } from "./common";
-
-const NOT_A_CURSOR = "is not the `next` of a page";
+import { ByPosition } from "./position";
 
 export const QueuesQuery = InEnvironment.extend({
   search: z.string().trim().max(200).optional().describe("Part of a dataset's name or owner."),
   sort: z.enum(["size", "age", "name"]).default("size").describe("Largest first, oldest first, or A to Z."),
-  limit: Paging.limit,
-  cursor: z
-    .string()
-    .regex(/^\d{1,9}$/, NOT_A_CURSOR)
-    .optional(),
+  ...ByPosition,
 });
 export type QueuesQuery = z.output<typeof QueuesQuery>;
 
@@ -57,7 +52,7 @@ export const RowsQuery = QueueQuery.extend({
   limit: Paging.limit,
   cursor: z
     .string()
-    .regex(/^\d{1,15}_\d{1,9}_\d{1,9}$/, NOT_A_CURSOR)
+    .regex(/^\d{1,15}_\d{1,9}_\d{1,9}$/, "is not the `next` of a page")
     .optional(),
 });
 export type RowsQuery = z.output<typeof RowsQuery>;
@@ -79,3 +74,10 @@ export type Rows = z.output<typeof Rows>;
 
 export const MaskChange = InEnvironment.extend({ dataset: DatasetName, column: Text, masked: z.boolean() });
 export type MaskChange = z.output<typeof MaskChange>;
+
+/** The Quarantine page's URL, when it names a dataset. */
+export const QueuePageQuery = RowsQuery.omit({ limit: true }).extend({
+  /** Where the columns shown start. */
+  columnsFrom: z.coerce.number().int().min(0).optional(),
+});
+export type QueuePageQuery = z.output<typeof QueuePageQuery>;

@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText, groupBy } from "@/lib/model/collections";
 import { isoTimeOrNull } from "@/lib/model/time";
+import { pageAt } from "@/lib/model/views/position";
 import type { Queues, QueuesQuery } from "@/lib/model/views/quarantine";
 import { authoriseIn } from "@/lib/services/authorise";
 import { type Entry, readCatalog } from "@/lib/services/datasets/catalog";
@@ -15,7 +16,7 @@ const ORDERS: Record<QueuesQuery["sort"], (a: Entry, b: Entry) => number> = {
 
 /** The datasets that have pending rows. */
 export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queues> {
-  const { sort, limit } = query;
+  const { sort } = query;
   const catalog = await readCatalog(authoriseIn(actor, "viewer", query.environment));
   const all = await remember(`queues ${catalog.environment} ${sort}`, catalog.revision.data, () =>
     catalog.datasets
@@ -26,8 +27,7 @@ export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queu
   const queues = search
     ? all.filter(({ name, owner }) => name.includes(search) || owner?.toLowerCase().includes(search))
     : all;
-  const start = Number(query.cursor ?? 0);
-  const shown = queues.slice(start, start + limit);
+  const { items: shown, next } = pageAt(queues, query);
   const reasons = groupBy(await readReasons(shown.map(({ id }) => id)), ({ datasetId }) => datasetId);
   const oldest = queues.reduce((least, { oldestPendingAt }) => Math.min(least, oldestPendingAt ?? least), Infinity);
   return {
@@ -38,7 +38,7 @@ export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queu
       oldestPendingAt: isoTimeOrNull(oldestPendingAt),
       reasons: (reasons.get(id) ?? []).map(({ name, pending }) => ({ name, pending })),
     })),
-    next: start + limit < queues.length ? String(start + limit) : null,
+    next,
     totals: {
       queues: queues.length,
       pending: queues.reduce((sum, { pending }) => sum + pending, 0),

@@ -1,0 +1,48 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { DatasetHeader } from "@/components/dataset/dataset-header";
+import { linksOf } from "@/components/dataset/links";
+import { Settings } from "@/components/dataset/settings";
+import { Upstream } from "@/components/dataset/surroundings";
+import { may } from "@/lib/model/actor";
+import { DatasetName } from "@/lib/model/fields";
+import { DatasetPageQuery } from "@/lib/model/views/dataset-page";
+import { viewRange } from "@/lib/model/views/range";
+import { currentActor, orNotFound, type PageProps, readQuery } from "@/lib/pages/request";
+import { readDataset } from "@/lib/services/datasets/read";
+import { CheckTab, OverviewTab, RunsTab, type TabProps } from "./tabs";
+
+type Props = PageProps<{ name: string }>;
+
+/** Next leaves a page's parameters percent-encoded. */
+async function nameIn({ params }: Props): Promise<string> {
+  return DatasetName.safeParse(decodeURIComponent((await params).name)).data ?? notFound();
+}
+
+export async function generateMetadata(props: Props): Promise<Metadata> {
+  return { title: await nameIn(props) };
+}
+
+function tabOf(props: TabProps): ReactNode {
+  const { dataset, query, links } = props;
+  if (query.tab === "settings") return <Settings dataset={dataset} start={query.checksFrom ?? 0} links={links} />;
+  if (dataset.type !== "dataset") return <Upstream dataset={dataset} links={links} />;
+  if (query.tab === "runs") return <RunsTab {...props} />;
+  return query.check ? <CheckTab {...props} /> : <OverviewTab {...props} />;
+}
+
+export default async function DatasetPage(props: Props): Promise<ReactNode> {
+  const actor = await currentActor();
+  const query = readQuery(DatasetPageQuery, await props.searchParams);
+  const mayEdit = may(actor, "editor");
+  if (query.tab === "settings" && !mayEdit) query.tab = undefined;
+  const dataset = await orNotFound(readDataset(actor, { name: await nameIn(props), environment: query.environment }));
+  const links = linksOf(dataset.key, query);
+  return (
+    <>
+      <DatasetHeader dataset={dataset} links={links} tab={query.tab} range={viewRange(query)} mayEdit={mayEdit} />
+      {tabOf({ actor, dataset, query, links })}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { OlderData } from "@/components/charts/older-data";
+import { CheckHistory } from "@/components/dataset/check-history";
+import { Checks } from "@/components/dataset/checks";
+import type { DatasetLinks } from "@/components/dataset/links";
+import { PAGE_ROWS } from "@/components/dataset/page-size";
+import { RunPanel } from "@/components/dataset/run-panel";
+import { Runs } from "@/components/dataset/runs";
+import { Downstream, Upstream } from "@/components/dataset/surroundings";
+import { Trends } from "@/components/dataset/trends";
+import { Verdict } from "@/components/dataset/verdict";
+import { type Actor, may } from "@/lib/model/actor";
+import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
+import type { DatasetView } from "@/lib/model/views/dataset";
+import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
+import { orNotFound } from "@/lib/pages/request";
+import { listResults } from "@/lib/services/checks/list-results";
+import { readHistory } from "@/lib/services/datasets/history";
+import { listRuns } from "@/lib/services/runs/list";
+import { readRun } from "@/lib/services/runs/read";
+
+const RECENT_RUNS = 20;
+const RESULTS_CHARTED = 250;
+const RESULTS_LISTED = 7;
+
+export interface TabProps {
+  actor: Actor;
+  dataset: DatasetView;
+  query: DatasetPageQuery;
+  links: DatasetLinks;
+}
+
+export async function OverviewTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+  const { name, environment } = dataset;
+  const history = await readHistory(actor, { ...query, name });
+  const runs = await listRuns(actor, { name, environment, limit: RECENT_RUNS, problemsOnly: true });
+  return (
+    <>
+      <OlderData range={history.range} newest={dataset.lastRunAt} />
+      <div className="grid gap-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
+        <Verdict dataset={dataset} runs={runs.items} links={links} />
+        <Downstream dataset={dataset} links={links} />
+      </div>
+      <Upstream dataset={dataset} links={links} />
+      <Trends dataset={dataset} history={history} links={links} />
+      <Checks dataset={dataset} query={query} links={links} />
+    </>
+  );
+}
+
+export async function CheckTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+  const check = [...dataset.checks, ...dataset.retiredChecks].find(({ name }) => name === query.check) ?? notFound();
+  const asked = { ...query, name: dataset.name, check: check.name };
+  const charted = await listResults(actor, { ...asked, cursor: undefined, limit: RESULTS_CHARTED });
+  const listed = await listResults(actor, { ...asked, limit: RESULTS_LISTED });
+  return (
+    <>
+      <OlderData range={charted.range} newest={charted.items[0]?.at ?? check.at} />
+      <CheckHistory
+        {...{ dataset, check, charted, listed, links }}
+        isFirstPage={!query.cursor}
+        mayEdit={may(actor, "editor")}
+      />
+      <Checks dataset={dataset} query={query} links={links} />
+    </>
+  );
+}
+
+export async function RunsTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+  const { name, environment, dropLimit } = dataset;
+  const page = await listRuns(actor, { ...query, name, limit: PAGE_ROWS, problemsOnly: true });
+  // A day with one run leads straight to it.
+  const id = query.run ?? (query.day && page.items.length === 1 ? page.items[0]?.id : undefined);
+  const run = id && (await orNotFound(readRun(actor, { name, environment, id })));
+  return (
+    <>
+      {run && <RunPanel run={run} start={query.checksFrom ?? 0} links={links} />}
+      <Runs page={page} dropLimit={dropLimit ?? DEFAULT_DROP_LIMIT} query={{ ...query, run: id }} links={links} />
+    </>
+  );
+}

@@ -1,0 +1,97 @@
+import { X } from "lucide-react";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { PositionPager } from "@/components/ui/position-pager";
+import { StateBadge } from "@/components/ui/status";
+import { Table } from "@/components/ui/table";
+import { formatTime } from "@/lib/model/format";
+import type { RunDetail } from "@/lib/model/views/runs";
+import { CheckCells, CheckHeadings } from "./check-cells";
+import type { DatasetLinks } from "./links";
+import { BrokenRows } from "./outcome";
+import { PAGE_ROWS } from "./page-size";
+import { RunLedger } from "./run-ledger";
+import { RunBadge } from "./runs";
+
+interface RunPanelProps {
+  run: RunDetail;
+  /** The first result shown. */
+  start: number;
+  links: DatasetLinks;
+}
+
+export function RunPanel({ run, start, links }: RunPanelProps): ReactNode {
+  const { id, at, mode, pipeline, update, flow, delivery, checks, queue } = run;
+  const within = Object.entries({ update, flow, delivery }).map(([name, value]) =>
+    value ? ` · ${name} ${value}` : "",
+  );
+  return (
+    <Card
+      flush
+      title={`${mode === "load" ? "Load" : "Audit"} ${id}`}
+      hint={
+        <span className="wrap-anywhere">
+          {formatTime(at)}
+          {pipeline && " · "}
+          {pipeline && (
+            <Link href={links.pipeline(pipeline)} className="link">
+              {pipeline}
+            </Link>
+          )}
+          {within.join("")}
+        </span>
+      }
+      actions={
+        <div className="flex items-center gap-2">
+          <RunBadge run={run} />
+          <Link
+            href={links.here({ run: undefined, day: undefined, checksFrom: undefined })}
+            aria-label="Close this run"
+            className="icon-button"
+          >
+            <X />
+          </Link>
+        </div>
+      }
+    >
+      <RunLedger run={run} links={links} />
+      {checks.length > 0 && (
+        <Table label="Results">
+          <thead>
+            <tr>
+              <th className="w-0">Result</th>
+              <CheckHeadings />
+              <th className="numeric">Rows broken</th>
+            </tr>
+          </thead>
+          <tbody>
+            {checks.slice(start, start + PAGE_ROWS).map((result) => (
+              <tr key={result.name}>
+                <td>
+                  <StateBadge state={result.status} />
+                </td>
+                <CheckCells check={result} href={links.check(result.name)} />
+                <td className="numeric">
+                  {result.action === "quarantine" && result.failed && queue.pending > 0 ? (
+                    <Link href={links.queue({ run: id, reason: result.name })} className="link">
+                      <BrokenRows passed={result.passed} failed={result.failed} />
+                    </Link>
+                  ) : (
+                    <BrokenRows passed={result.passed} failed={result.failed} />
+                  )}
+                </td>
+              </tr>
+            ))}
+          </tbody>
+        </Table>
+      )}
+      <PositionPager
+        cursor={start}
+        limit={PAGE_ROWS}
+        total={checks.length}
+        linkTo={(checksFrom) => links.here({ run: id, checksFrom })}
+      />
+    </Card>
+  );
+}

@@ -1,0 +1,88 @@
+import { LayoutDashboard } from "lucide-react";
+import type { ReactNode } from "react";
+import { Card } from "@/components/ui/card";
+import { DatasetName } from "@/components/ui/dataset-name";
+import { Link } from "@/components/ui/link";
+import { StateIcon } from "@/components/ui/status";
+import { counted, formatCount } from "@/lib/model/format";
+import type { DatasetView } from "@/lib/model/views/dataset";
+import type { DatasetLinks } from "./links";
+
+interface SurroundingsProps {
+  dataset: DatasetView;
+  links: DatasetLinks;
+}
+
+export function Downstream({ dataset, links }: SurroundingsProps): ReactNode {
+  const { consumers, datasets, first } = dataset.downstream;
+  const reach = [consumers > 0 && counted(consumers, "consumer"), datasets > 0 && counted(datasets, "dataset")];
+  const more = consumers + datasets - first.length;
+  return (
+    <Card
+      title={dataset.health === "unhealthy" ? "Who is hit" : "Who depends on it"}
+      hint={first.length > 0 && `${reach.filter(Boolean).join(" and ")} downstream`}
+      actions={
+        <Link href={links.lineage()} className="link">
+          {more > 0 ? `${formatCount(more)} more in lineage` : "Lineage"}
+        </Link>
+      }
+    >
+      {first.length === 0 && (
+        <p className="text-muted">
+          Nothing is known to read it. Lineage comes from dbt manifests, OpenLineage events, Lakeflow event logs and a
+          run's <code className="font-mono text-xs">inputs</code>.
+        </p>
+      )}
+      <ul className="grid gap-1.5">
+        {first.map(({ name, type, health, owner }, index) => (
+          <li key={index} className="flex items-start gap-2 [&>svg]:mt-0.5">
+            {type === "dataset" ? (
+              <>
+                <StateIcon state={health} />
+                <DatasetName name={name} href={links.dataset(name)} />
+              </>
+            ) : (
+              <>
+                <LayoutDashboard role="img" aria-label={type} className="size-4 shrink-0 text-accent" />
+                <span className="font-medium wrap-anywhere">{name}</span>
+              </>
+            )}
+            <span className="ml-auto max-w-32 shrink-0 truncate text-xs leading-5 text-muted">
+              {owner ?? "no owner"}
+            </span>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}
+
+export function Upstream({ dataset, links }: SurroundingsProps): ReactNode {
+  const { unhealthy, first } = dataset.upstream;
+  if (unhealthy === 0 && dataset.type === "dataset") return null;
+  return (
+    <Card
+      title={`${unhealthy === 0 ? "No dataset" : counted(unhealthy, "dataset")} upstream ${unhealthy > 1 ? "are" : "is"} unhealthy`}
+      actions={
+        <Link href={links.lineage()} className="link">
+          Lineage
+        </Link>
+      }
+    >
+      <ul className="grid gap-1.5">
+        {first.map(({ name, hops, owner, because }) => (
+          <li key={name} className="flex items-start gap-2">
+            <StateIcon state="unhealthy" className="mt-0.5" />
+            <p className="min-w-0 wrap-anywhere">
+              <DatasetName name={name} href={links.dataset(name)} />{" "}
+              <span className="text-muted">
+                ({counted(hops, "hop")} up{owner && `, ${owner}`})
+              </span>{" "}
+              {because}
+            </p>
+          </li>
+        ))}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,110 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { RunStrip } from "@/components/charts/run-strip";
+import { Ago } from "@/components/ui/ago";
+import { buttonClass } from "@/components/ui/button";
+import { Link } from "@/components/ui/link";
+import { Stat } from "@/components/ui/stat";
+import { STATES, StateIcon } from "@/components/ui/status";
+import { counted, formatCount, formatDuration, formatRate, formatTime } from "@/lib/model/format";
+import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
+import type { DatasetView } from "@/lib/model/views/dataset";
+import type { RunView } from "@/lib/model/views/runs";
+import { firstStep } from "./first-step";
+import type { DatasetLinks } from "./links";
+
+interface VerdictProps {
+  dataset: DatasetView;
+  /** The newest, newest first. */
+  runs: RunView[];
+  links: DatasetLinks;
+}
+
+function describeChecks({ checks }: DatasetView): string {
+  const states = checks.map(({ status, overdue }) =>
+    overdue && status !== "fail" && status !== "error" ? "overdue" : status,
+  );
+  const words = { fail: "failing", error: "in error", overdue: "overdue", warn: "warning" };
+  return Object.entries(words)
+    .flatMap(([state, word]) => {
+      const { length } = states.filter((each) => each === state);
+      return length > 0 ? `${formatCount(length)} ${word}` : [];
+    })
+    .join(", ");
+}
+
+function Figures({ dataset, runs, links }: VerdictProps): ReactNode {
+  const { dropRate, usualRate, dropLimit, pending, oldestPendingAt, checks } = dataset;
+  const passing = checks.filter(({ status, overdue }) => status === "pass" && !overdue).length;
+  const counting = runs.find(({ rows, stopped, replaced }) => rows?.received && !stopped && !replaced);
+  return (
+    <dl className="grid grid-cols-2 gap-4 border-t p-4 sm:grid-cols-4 [&_a:hover]:underline">
+      <Stat
+        label="Checks passing"
+        value={<a href="#checks">{`${formatCount(passing)} of ${formatCount(checks.length)}`}</a>}
+      >
+        {describeChecks(dataset)}
+      </Stat>
+      <Stat
+        label="Latest drop rate"
+        value={counting ? <Link href={links.run(counting.id)}>{formatRate(dropRate)}</Link> : formatRate(dropRate)}
+      >
+        {dropRate === null
+          ? "No counts of removed rows"
+          : `Limit ${formatRate(dropLimit ?? DEFAULT_DROP_LIMIT)}${usualRate === null ? "" : `, usually ${formatRate(usualRate)}`}`}
+      </Stat>
+      <Stat label="Rows in quarantine" value={<Link href={links.queue()}>{formatCount(pending)}</Link>}>
+        {oldestPendingAt && (
+          <>
+            Oldest <Ago time={oldestPendingAt} />
+          </>
+        )}
+      </Stat>
+      <Stat
+        label="Recent runs"
+        value={
+          <Link href={links.page({ tab: "runs" })} className="flex h-8 items-center">
+            <RunStrip runs={runs.toReversed()} />
+          </Link>
+        }
+      >
+        {`The last ${counted(runs.length, "run")}`}
+      </Stat>
+    </dl>
+  );
+}
+
+/** What is wrong, since when, and what to do first. */
+export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
+  const { health, healthSince, because } = dataset;
+  const step = firstStep(dataset, runs, links);
+  return (
+    <section aria-label="Health" className="flex min-w-0 flex-col rounded-lg border bg-surface">
+      <div className="flex flex-1 gap-3 p-4">
+        <StateIcon state={health} className="mt-0.5 size-5" />
+        <div className="grid min-w-0 content-start justify-items-start gap-1">
+          <h2 className="text-base font-semibold">
+            {STATES[health].label}
+            {healthSince && ` for ${formatDuration(Date.now() - Date.parse(healthSince))}`}{" "}
+            {healthSince && (
+              <Link
+                href={links.day(healthSince.slice(0, 10))}
+                className="ml-1 inline-block text-sm font-normal text-muted hover:underline"
+              >
+                since {formatTime(healthSince)}
+              </Link>
+            )}
+          </h2>
+          <p className="wrap-anywhere">{because ?? "It is known by name, but no check has reported on it."}</p>
+          {step && (
+            <Link href={step.href} className={`${buttonClass("primary")} mt-2 max-w-full`}>
+              <span className="truncate">{step.label}</span>
+              <ArrowRight className="shrink-0" />
+            </Link>
+          )}
+        </div>
+      </div>
+      {runs.length > 0 && <Figures dataset={dataset} runs={runs} links={links} />}
+    </section>
+  );
+}

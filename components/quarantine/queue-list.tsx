@@ -1,0 +1,125 @@
+import { Inbox } from "lucide-react";
+import type { ReactNode } from "react";
+import { Ago } from "@/components/ui/ago";
+import { Card } from "@/components/ui/card";
+import { DatasetName } from "@/components/ui/dataset-name";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
+import { PageHeader } from "@/components/ui/page-header";
+import { PositionPager } from "@/components/ui/position-pager";
+import { SortHeader } from "@/components/ui/sort-header";
+import { Table } from "@/components/ui/table";
+import { TextFilter } from "@/components/ui/url-filter";
+import { counted, formatAgo, formatCount } from "@/lib/model/format";
+import { type Query, quarantineLink, withQuery } from "@/lib/model/links";
+import type { QueueSummary, Queues, QueuesQuery } from "@/lib/model/views/quarantine";
+
+const REASONS_SHOWN = 3;
+
+function QueueRow({ queue, environment }: { queue: QueueSummary; environment: string | undefined }): ReactNode {
+  const { dataset, owner, pending, oldestPendingAt, reasons } = queue;
+  const linkTo = (reason?: string): string => quarantineLink(dataset, { environment, reason });
+  return (
+    <tr>
+      <td>
+        <DatasetName name={dataset} href={linkTo()} />
+      </td>
+      <td className="max-w-48 truncate text-muted max-lg:hidden">{owner ?? "No owner"}</td>
+      <td className="max-md:hidden">
+        <div className="flex flex-wrap items-center gap-1 text-xs">
+          {reasons.slice(0, REASONS_SHOWN).map(({ name, pending }) => (
+            <Link
+              key={name}
+              href={linkTo(name)}
+              className="flex gap-1.5 rounded bg-sunken px-1.5 py-0.5 hover:underline"
+            >
+              <span className="max-w-48 truncate">{name}</span>{" "}
+              <span className="text-muted tabular-nums">{formatCount(pending)}</span>
+            </Link>
+          ))}
+          {reasons.length > REASONS_SHOWN && (
+            <span className="text-muted">and {formatCount(reasons.length - REASONS_SHOWN)} more</span>
+          )}
+        </div>
+      </td>
+      <td className="numeric">
+        <Link href={linkTo()} className="link font-medium">
+          {formatCount(pending)}
+        </Link>
+      </td>
+      <td className="numeric text-muted">
+        <Ago time={oldestPendingAt} />
+      </td>
+    </tr>
+  );
+}
+
+function describe({ pending, queues, oldestPendingAt }: Queues["totals"], search: string | undefined): string {
+  if (oldestPendingAt === null) return "Rows that broke an expectation, and were kept out of their table.";
+  const where = counted(queues, search ? "matching queue" : "queue");
+  return `${counted(pending, "row waits", "rows wait")} in ${where}. The oldest arrived ${formatAgo(oldestPendingAt, Date.now())}.`;
+}
+
+export function QueueList({ queues: { items, totals }, query }: { queues: Queues; query: QueuesQuery }): ReactNode {
+  const { environment, search, sort, limit } = query;
+  const linkTo = (changes: Query): string =>
+    withQuery("/quarantine", { environment, search, sort: sort !== "size" && sort, ...changes });
+  const heading = (label: string, by: QueuesQuery["sort"], className?: string): ReactNode => (
+    <SortHeader
+      className={className}
+      href={linkTo({ sort: by !== "size" && by })}
+      order={by === sort && (by === "name" ? "asc" : "desc")}
+    >
+      {label}
+    </SortHeader>
+  );
+  return (
+    <>
+      <PageHeader
+        title="Quarantine"
+        lead={describe(totals, search)}
+        actions={(search || totals.queues > 0) && <TextFilter name="search" label="Filter by dataset or owner" />}
+      />
+      <Card flush>
+        {totals.queues > 0 ? (
+          <Table label="Queues">
+            <thead>
+              <tr>
+                {heading("Dataset", "name")}
+                <th className="max-lg:hidden">Owner</th>
+                <th className="max-md:hidden">Reasons</th>
+                {heading("Pending", "size", "numeric")}
+                {heading("Oldest", "age", "numeric")}
+              </tr>
+            </thead>
+            <tbody>
+              {items.map((queue) => (
+                <QueueRow key={queue.dataset} queue={queue} environment={environment} />
+              ))}
+            </tbody>
+          </Table>
+        ) : search ? (
+          <EmptyState icon={Inbox} title="No queue matches" />
+        ) : (
+          <EmptyState
+            icon={Inbox}
+            title="No rows are waiting"
+            command={`"quarantine": [{ "reasons": ["has_email"], "origin": "orders.csv:17", "values": { "email": "none" } }]`}
+          >
+            To keep the rows that a load rejects, send them in its run record.
+          </EmptyState>
+        )}
+        <PositionPager
+          cursor={query.cursor}
+          limit={limit}
+          total={totals.queues}
+          linkTo={(cursor) => linkTo({ cursor })}
+        />
+      </Card>
+      <p className="text-xs text-muted">
+        These are the rows that Sluice holds. Rows that a pipeline only counts, and keeps itself, are in its dataset's
+        drop rate and ledgers.
+      </p>
+    </>
+  );
+}
