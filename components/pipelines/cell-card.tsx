@@ -1,17 +1,19 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/status";
+import { isOverLimit } from "@/lib/model/flows";
 import { counted, formatCount, formatRate, formatTime } from "@/lib/model/format";
 import type { FlowCell, UpdateView } from "@/lib/model/views/pipelines";
 import { OUTCOME_LOOKS } from "./states";
 
 const WIDTH = 240;
 /** More than it is ever tall. */
-const ROOM = 220;
+const ROOM = 260;
 
 interface CellCardProps {
   id: string;
   cell: FlowCell;
   update: UpdateView;
+  dropLimit: number;
   /** The cell's place in the window. */
   beside: DOMRect;
 }
@@ -22,7 +24,7 @@ function figuresOf({ rows, dropRate, written }: FlowCell): [label: string, value
   return rows ? [...figures, ["drop rate", formatRate(dropRate)]] : figures;
 }
 
-export function CellCard({ id, cell, update, beside }: CellCardProps): ReactNode {
+export function CellCard({ id, cell, update, dropLimit, beside }: CellCardProps): ReactNode {
   const { label, tone } = OUTCOME_LOOKS[cell.outcome];
   const figures = figuresOf(cell);
   const left = Math.max(8, Math.min(beside.left + (beside.width - WIDTH) / 2, innerWidth - WIDTH - 24));
@@ -45,6 +47,7 @@ export function CellCard({ id, cell, update, beside }: CellCardProps): ReactNode
           <span className="numeric font-medium">{value}</span>
         </p>
       ))}
+      {isOverLimit(cell, dropLimit) && <p className="text-bad">Over its limit of {formatRate(dropLimit)}.</p>}
       {cell.outcome === "stopped" && (
         <p className="text-muted">A stopped load publishes nothing, and is not counted.</p>
       )}

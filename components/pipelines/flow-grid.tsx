@@ -4,7 +4,7 @@ import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, type SyntheticEvent, useMemo, useState } from "react";
 import { TONES } from "@/components/ui/status";
-import { type FlowOutcome, OUTCOMES } from "@/lib/model/flows";
+import { isOverLimit, OUTCOMES } from "@/lib/model/flows";
 import { formatRate, formatShortDate } from "@/lib/model/format";
 import { datasetLink, runLink } from "@/lib/model/links";
 import type { FlowCell, FlowRow, UpdateView } from "@/lib/model/views/pipelines";
@@ -24,22 +24,32 @@ const CELLS =
   "[&_td]:p-0.5 [&_td]:text-center [&_td]:text-faint [&_td_a]:flex [&_td_a]:h-8 [&_td_a]:items-center [&_td_a]:justify-center [&_td_a]:gap-1 [&_td_a]:rounded [&_td_a]:px-1 [&_td_a]:text-xs [&_td_a]:tabular-nums [&_td_a]:ring-current [&_td_a:hover]:ring-1 [&_td_svg]:size-3.5 [&_td_svg]:shrink-0";
 const FLOW_HEADS = "sticky left-0 z-10 bg-surface px-4 py-1 text-left font-normal";
 
-function toneOf(outcome: FlowOutcome): string {
+function toneOf({ outcome }: FlowCell, isOver: boolean): string {
   const { text, soft } = TONES[OUTCOME_LOOKS[outcome].tone];
+  if (isOver) return "bg-bad-soft font-semibold text-bad";
   // Warnings are everyday, so only trouble gets a coloured ground.
   return `${text} ${["stopped", "fail", "error"].includes(outcome) ? soft : "bg-sunken/60"}`;
 }
 
-function Cell({ cell, dataset }: { cell: FlowCell | null; dataset: string }): ReactNode {
+function Cell({
+  cell,
+  row,
+  environment,
+}: {
+  cell: FlowCell | undefined | null;
+  row: FlowRow;
+  environment?: string;
+}): ReactNode {
   if (!cell) return <td>·</td>;
   const rate = cell.dropRate === null ? "" : formatRate(cell.dropRate);
+  const isOver = isOverLimit(cell, row.dropLimit);
   return (
     <td>
       <a
-        href={runLink(dataset, cell.run)}
-        aria-label={`${OUTCOME_LOOKS[cell.outcome].label} ${rate}`.trim()}
+        href={runLink(row.dataset, cell.run, { environment })}
+        aria-label={[OUTCOME_LOOKS[cell.outcome].label, rate, isOver && "over its limit"].filter(Boolean).join(", ")}
         aria-describedby={CARD_ID}
-        className={toneOf(cell.outcome)}
+        className={toneOf(cell, isOver)}
       >
         <svg aria-hidden="true">
           <use href={`#outcome-${cell.outcome}`} />
@@ -85,7 +95,7 @@ function Legend(): ReactNode {
           </span>
         );
       })}
-      <span className="lg:ml-auto">Percentages are drop rates. Times are UTC.</span>
+      <span className="lg:ml-auto">Percentages are drop rates, bold when over the limit. Times are UTC.</span>
     </p>
   );
 }
@@ -119,14 +129,17 @@ export function FlowGrid({
   updates,
   rows,
   marked,
+  environment,
 }: {
   updates: UpdateView[];
   rows: FlowRow[];
   marked?: string;
+  environment?: string;
 }): ReactNode {
   const router = useRouter();
   const [pointed, setPointed] = useState<{ row: number; column: number; rect: DOMRect }>();
-  const cell = pointed && rows[pointed.row]?.cells[pointed.column];
+  const pointedRow = pointed && rows[pointed.row];
+  const cell = pointed && pointedRow?.cells[pointed.column];
   const update = pointed && updates[pointed.column];
 
   function point(event: SyntheticEvent): void {
@@ -143,24 +156,24 @@ export function FlowGrid({
 
   const body = useMemo(
     () =>
-      rows.map(({ flow, dataset, cells }) => (
-        <tr key={`${flow} ${dataset}`}>
+      rows.map((row) => (
+        <tr key={`${row.flow} ${row.dataset}`}>
           <th scope="row" className={FLOW_HEADS}>
             <a
-              href={datasetLink(dataset)}
-              title={dataset}
+              href={datasetLink(row.dataset, { environment })}
+              title={row.dataset}
               className="block w-24 min-w-full *:block *:truncate hover:underline sm:w-44"
             >
-              <b className="font-medium">{flow ?? dataset}</b>
-              {flow && flow !== dataset && <small className="text-xs text-muted">{dataset}</small>}
+              <b className="font-medium">{row.flow ?? row.dataset}</b>
+              {row.flow && row.flow !== row.dataset && <small className="text-xs text-muted">{row.dataset}</small>}
             </a>
           </th>
           {updates.map(({ id }, column) => (
-            <Cell key={id} cell={cells[column] ?? null} dataset={dataset} />
+            <Cell key={id} cell={row.cells[column]} row={row} environment={environment} />
           ))}
         </tr>
       )),
-    [rows, updates],
+    [rows, updates, environment],
   );
 
   return (
@@ -190,7 +203,9 @@ export function FlowGrid({
         </table>
       </div>
       {rows.length > 0 && <Legend />}
-      {cell && update && <CellCard id={CARD_ID} cell={cell} update={update} beside={pointed.rect} />}
+      {pointedRow && cell && update && (
+        <CellCard id={CARD_ID} cell={cell} update={update} dropLimit={pointedRow.dropLimit} beside={pointed.rect} />
+      )}
     </>
   );
 }

@@ -9,7 +9,7 @@ import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionPager } from "@/components/ui/position-pager";
 import { TextFilter } from "@/components/ui/url-filter";
-import { counted, formatCount, formatTime } from "@/lib/model/format";
+import { counted, formatCount, formatDate, formatTime } from "@/lib/model/format";
 import { pipelineLink } from "@/lib/model/links";
 import type { GridQuery, PipelineGrid, UpdateView } from "@/lib/model/views/pipelines";
 import { FlowGrid } from "./flow-grid";
@@ -42,7 +42,9 @@ export function GridView({ grid, query }: { grid: PipelineGrid; query: GridQuery
   const failed = updates.filter(({ state }) => state === "failed");
   const explained = failed.filter(({ message }) => message).reverse();
   const span =
-    newer === 0 ? `the last ${counted(updates.length, "update")}` : `these ${counted(updates.length, "update")}`;
+    newer === 0
+      ? `the last ${counted(updates.length, "update")}`
+      : `the ${counted(updates.length, "update")} up to ${formatDate(updates.at(-1)?.at ?? 0)}`;
   return (
     <>
       <PageHeader
@@ -59,7 +61,8 @@ export function GridView({ grid, query }: { grid: PipelineGrid; query: GridQuery
                 Last updated <Ago time={latest.at} />.{" "}
               </>
             )}
-            {updates.length > 1 && `${failed.length > 0 ? formatCount(failed.length) : "None"} of ${span} failed.`}
+            {updates.length > (latest ? 1 : 0) &&
+              `${failed.length > 0 ? formatCount(failed.length) : "None"} of ${span} failed.`}
           </>
         }
         actions={
@@ -82,7 +85,9 @@ export function GridView({ grid, query }: { grid: PipelineGrid; query: GridQuery
       />
       {latest && explained.includes(latest) && <Notice tone="bad">{latest.message}</Notice>}
       <Card flush>
-        {updates.length > 0 && <FlowGrid key={newer} updates={updates} rows={items} marked={query.update} />}
+        {updates.length > 0 && (
+          <FlowGrid key={newer} updates={updates} rows={items} marked={query.update} environment={environment} />
+        )}
         {total === 0 && (
           <EmptyState icon={SearchX} title={q ? "No flow matches" : "No flow ran in these updates"}>
             {q && "Try fewer or shorter words."}

@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { ChartColumn, FolderTree, ListChecks, type LucideIcon, Search, Table2, Users, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useRef, useState } from "react";
 import { DATA_PAGES, SETUP_PAGES } from "@/components/shell/pages";
 import { Dialog } from "@/components/ui/dialog";
 import { StateBadge } from "@/components/ui/status";
@@ -55,6 +55,10 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
     setPicked(undefined);
   }
 
+  // The dialog would focus the list's frame, which comes first.
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => input.current?.focus(), []);
+
   function open(link: string): void {
     router.push(link);
     onClose();
@@ -85,6 +89,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
         <div className="flex items-center gap-2.5 border-b px-4">
           <Search className="size-4 shrink-0 text-muted" />
           <Command.Input
+            ref={input}
             value={typed}
             onValueChange={setTyped}
             maxLength={200}

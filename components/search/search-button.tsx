@@ -1,11 +1,8 @@
 "use client";
 
 import { Search } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useEffect, useState } from "react";
+import { type ReactNode, useEffect, useState } from "react";
 import { createPortal } from "react-dom";
-
-const loadPalette = (): Promise<typeof import("./palette")> => import("./palette");
-const Palette = lazy(async () => ({ default: (await loadPalette()).Palette }));
 
 function opensPalette({ key, ctrlKey, metaKey, target }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey) return key === "k";
@@ -14,6 +11,9 @@ function opensPalette({ key, ctrlKey, metaKey, target }: KeyboardEvent): boolean
 
 export function SearchButton(): ReactNode {
   const [isOpen, setOpen] = useState(false);
+  // Fetched once the page is up. `lazy` would suspend on the first opening, and lose the first letters typed.
+  const [loaded, setLoaded] = useState<typeof import("./palette")>();
+  useEffect(() => void import("./palette").then(setLoaded), []);
   useEffect(() => {
     function onKeyDown(event: KeyboardEvent): void {
       if (!opensPalette(event)) return;
@@ -21,12 +21,7 @@ export function SearchButton(): ReactNode {
       setOpen(true);
     }
     addEventListener("keydown", onKeyDown);
-    // Fetched once the page is up, so that the first letters typed after the shortcut are not lost.
-    const preload = setTimeout(loadPalette, 500);
-    return () => {
-      removeEventListener("keydown", onKeyDown);
-      clearTimeout(preload);
-    };
+    return () => removeEventListener("keydown", onKeyDown);
   }, []);
   return (
     <>
@@ -43,13 +38,7 @@ export function SearchButton(): ReactNode {
         </kbd>
       </button>
       {/* In the body, because the sidebar is hidden in a narrow window. */}
-      {isOpen &&
-        createPortal(
-          <Suspense>
-            <Palette onClose={() => setOpen(false)} />
-          </Suspense>,
-          document.body,
-        )}
+      {isOpen && loaded && createPortal(<loaded.Palette onClose={() => setOpen(false)} />, document.body)}
     </>
   );
 }

@@ -12,7 +12,9 @@ export function describeReach({ consumers, datasets }: Reach): string {
 
 export function describeImpact({ subject, totals, upstream }: Impact): string {
   const sources = counted(upstream.datasets, "dataset");
-  const trouble = upstream.unhealthy > 0 ? `, ${formatCount(upstream.unhealthy)} of them unhealthy` : "";
+  const nearest = upstream.nearestUnhealthy[0]?.name;
+  const example = upstream.unhealthy > 1 ? `the nearest is ${nearest}` : nearest;
+  const trouble = upstream.unhealthy > 0 ? `, ${formatCount(upstream.unhealthy)} of them unhealthy (${example})` : "";
   const before = upstream.datasets > 0 ? `It draws on ${sources}${trouble}.` : "";
   if (subject.type !== "dataset") return before || "It reads no known dataset.";
   const reach = describeReach(totals);

@@ -13,8 +13,8 @@ export function datasetLink(name: string, query?: Query): string {
   return withQuery(`/datasets/${encodeURIComponent(name)}`, query);
 }
 
-export function runLink(dataset: string, id: string): string {
-  return datasetLink(dataset, { tab: "runs", run: id });
+export function runLink(dataset: string, id: string, query?: Query): string {
+  return datasetLink(dataset, { tab: "runs", run: id, ...query });
 }
 
 export function quarantineLink(dataset: string, query?: Query): string {

@@ -14,8 +14,8 @@ export function hasEveryWord(text: string, words: string[]): boolean {
 
 /** How well a word matches lower-case text: 0 when absent, and most when it is the whole name or its last part. */
 export function scoreWord(text: string, word: string): number {
+  if (!text.includes(word)) return 0;
   const at = text.lastIndexOf(word);
-  if (at < 0) return 0;
   if (text === word) return 10;
   const endsText = at + word.length === text.length;
   const startsPart = at === 0 || text[at - 1] === ".";
@@ -31,7 +31,7 @@ export function scoreMatch(text: string, context: string, words: string[]): numb
   for (const word of words) {
     const score = scoreWord(text, word);
     if (score > 0) own += score;
-    else if (context.includes(word)) borrowed++;
+    else if (words.length > 1 && context.includes(word)) borrowed++;
     else return 0;
   }
   return own > 0 ? own + borrowed : 0;

@@ -81,13 +81,27 @@ function pickSide<Node>(graph: Surroundings<Node>, side: Side, depth: number): S
     }
   }
 
-  const nearestFirst = mostWantedFirst(graph, hops.keys()).sort((a, b) => (hops.get(a) ?? 0) - (hops.get(b) ?? 0));
-  const unhealthy = nearestFirst.filter(graph.isUnhealthy);
-  const consumers = nearestFirst.filter(graph.isConsumer);
+  function nearestFirst(isWanted: (node: Node) => boolean): Node[] {
+    const wanted = mostWantedFirst(graph, [...hops.keys()].filter(isWanted));
+    return wanted.sort((a, b) => (hops.get(a) ?? 0) - (hops.get(b) ?? 0));
+  }
+
+  const unhealthy = nearestFirst(graph.isUnhealthy);
+  const consumers = nearestFirst(graph.isConsumer);
   // Each gets a turn of a few first, so that a hundred failing tables cannot crowd out every dashboard.
   take(unhealthy, PER_HOP / 2);
   take(consumers.slice(0, PER_HOP / 2), PER_SIDE);
-  for (const targets of [unhealthy, consumers, nearestFirst]) take(targets, PER_SIDE);
+  take([...unhealthy, ...consumers], PER_SIDE);
+  for (let hop = 1; hop <= depth && picked.size <= PER_SIDE; hop++) {
+    const neighbours = [...picked].flatMap((node) => graph[side].get(node) ?? []);
+    take(
+      mostWantedFirst(
+        graph,
+        neighbours.filter((node) => hops.get(node) === hop),
+      ),
+      PER_SIDE,
+    );
+  }
   return picked;
 }
 

@@ -57,7 +57,8 @@ test("a flow's runs in one update are summed before the rate is taken, and a sto
     run(2, "a", "warn", rows(200, 2)),
     run(2, "a", "fail", { ...rows(500, 400), stopped: true, id: "halted" }),
   );
-  const [{ cells }] = (await get("pipelines/sales")).items;
+  const [{ cells, dropLimit }] = (await get("pipelines/sales")).items;
+  expect(dropLimit).toBe(0.05);
   expect(cells).toMatchObject([
     {
       outcome: "warn",

@@ -16,7 +16,7 @@ function captionsOf({ name, type, column }: GraphNode): [title: string, caption:
   if (type !== "dataset") return [name, ""];
   const schema = schemaOf(name);
   const table = schema ? name.slice(schema.length + 1) : name;
-  return column === null ? [table, schema] : [columnLabel(column), table];
+  return column === null ? [table, schema] : [columnLabel(column), name.slice(schema.lastIndexOf(".") + 1)];
 }
 
 export function Box({ data: { node, isCentre, isDimmed, onExpand }, selected }: NodeProps<BoxNode>): ReactNode {

@@ -64,6 +64,7 @@ export type FlowCell = z.output<typeof FlowCell>;
 export const FlowRow = z.object({
   flow: z.string().nullable(),
   dataset: z.string(),
+  dropLimit: z.number().describe("The dataset's present limit."),
   cells: z.array(FlowCell.nullable()).describe("One for each of `updates`. Null where the flow did not run."),
 });
 export type FlowRow = z.output<typeof FlowRow>;

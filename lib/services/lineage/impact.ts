@@ -1,10 +1,11 @@
 import type { Actor } from "@/lib/model/actor";
-import { compareText, entryOf, known } from "@/lib/model/collections";
+import { compareText, entryOf } from "@/lib/model/collections";
 import { hopsFrom, type Side } from "@/lib/model/lineage";
 import { byImpact } from "@/lib/model/reach";
 import type { Impact, ImpactItem, ImpactQuery, OwnerToTell } from "@/lib/model/views/lineage";
 import { pageAt } from "@/lib/model/views/position";
 import type { Entry } from "@/lib/services/datasets/catalog";
+import { remember } from "@/lib/services/revision";
 import { describeNode, findSubject, type Subject } from "./subject";
 
 const EXAMPLES = 3;
@@ -15,12 +16,20 @@ interface Reached {
   hops: number;
 }
 
-function reachedOn(side: Side, { entry, graph, catalog }: Subject): Reached[] {
-  return Array.from(hopsFrom(entry.id, graph[side]), ([id, hops]) => ({ entry: known(catalog.byId, id), hops }));
-}
-
-function nearestFirst(a: Reached, b: Reached): number {
-  return a.hops - b.hops || compareText(a.entry.name, b.entry.name) || a.entry.id - b.entry.id;
+/** By hops, then by name. All names are sorted once, since that is the dearest step of a wide impact. */
+async function reachedOn(side: Side, { entry: start, graph, catalog }: Subject): Promise<Reached[]> {
+  const byName = await remember(`by name ${catalog.environment}`, catalog.revision.data, () =>
+    [...catalog.byId.values()].sort((a, b) => compareText(a.name, b.name) || a.id - b.id),
+  );
+  const distances = hopsFrom(start.id, graph[side]);
+  const levels: Reached[][] = [];
+  for (const entry of byName) {
+    const hops = distances.get(entry.id);
+    if (hops === undefined) continue;
+    levels[hops] ??= [];
+    levels[hops].push({ entry, hops });
+  }
+  return levels.flat();
 }
 
 /** Most at stake first, and what nobody owns last. */
@@ -44,13 +53,13 @@ function ownersOf(reached: Reached[]): OwnerToTell[] {
 export async function readImpact(actor: Actor, input: ImpactQuery): Promise<Impact> {
   const subject = await findSubject(actor, input);
   const toItem = ({ entry, hops }: Reached): ImpactItem => ({ ...describeNode(entry, subject.keyOf), hops });
-  const downstream = reachedOn("downstream", subject).sort(nearestFirst);
+  const downstream = await reachedOn("downstream", subject);
   const consumers = downstream.filter(({ entry }) => entry.type !== "dataset");
   const datasets = downstream.filter(({ entry }) => entry.type === "dataset");
   const affected = [...consumers, ...datasets];
   const { items, next } = pageAt(affected, input);
-  const upstream = reachedOn("upstream", subject);
-  const unhealthy = upstream.filter(({ entry }) => entry.health === "unhealthy").sort(nearestFirst);
+  const upstream = await reachedOn("upstream", subject);
+  const unhealthy = upstream.filter(({ entry }) => entry.health === "unhealthy");
   const lapsedAt = subject.graph.lapsedAt.get(subject.entry.id);
   return {
     items: items.map(toItem),

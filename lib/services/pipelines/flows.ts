@@ -1,5 +1,6 @@
 import { compareText, groupBy } from "@/lib/model/collections";
 import { type FlowRun, sumRuns } from "@/lib/model/flows";
+import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import type { FlowRow } from "@/lib/model/views/pipelines";
 import { db } from "@/lib/platform/store/current";
 import { idList, selectRows } from "@/lib/platform/store/dialect";
@@ -12,6 +13,7 @@ import { RUN_COUNTS } from "./updates";
 export interface Flow {
   datasetId: number;
   dataset: string;
+  dropLimit: number;
   flow: string | null;
   /** The times of its first and last run in the updates shown. */
   since: number;
@@ -25,7 +27,7 @@ interface Trouble {
 }
 
 async function loadFlows({ byId }: Catalog, updateIds: number[]): Promise<Flow[]> {
-  const flows = await db().query<Omit<Flow, "dataset"> & Trouble>(sql`
+  const flows = await db().query<Omit<Flow, "dataset" | "dropLimit"> & Trouble>(sql`
     SELECT r."datasetId", r.flow, min(r.at) AS since, max(r.at) AS until,
       max(CASE WHEN r.stopped OR r.status IN ('fail', 'error') THEN u.at ELSE 0 END) AS "failedAt",
       max(CASE WHEN r.status = 'warn' THEN u.at ELSE 0 END) AS "warnedAt",
@@ -34,8 +36,8 @@ async function loadFlows({ byId }: Catalog, updateIds: number[]): Promise<Flow[]
     WHERE u.id IN ${idList(updateIds)} AND r."updateId" = u.id AND ${RUN_COUNTS} GROUP BY r."datasetId", r.flow`);
   return flows
     .flatMap((flow) => {
-      const dataset = byId.get(flow.datasetId)?.name;
-      return dataset === undefined ? [] : { ...flow, dataset };
+      const entry = byId.get(flow.datasetId);
+      return entry ? { ...flow, dataset: entry.name, dropLimit: entry.dropLimit ?? DEFAULT_DROP_LIMIT } : [];
     })
     .sort(
       (a, b) =>
@@ -65,9 +67,10 @@ export async function loadRows(flows: Flow[], updateIds: number[]): Promise<Flow
     WHERE r."datasetId" = s."datasetId" AND r.at BETWEEN s.since AND s.until AND r."updateId" + 0 IN ${idList(updateIds)}
       AND coalesce(r.flow, '') = coalesce(s.flow, '') AND ${RUN_COUNTS}`);
   const cells = groupBy(runs, ({ position, updateId }) => `${position} ${updateId}`);
-  return flows.map(({ flow, dataset }, position) => ({
+  return flows.map(({ flow, dataset, dropLimit }, position) => ({
     flow,
     dataset,
+    dropLimit,
     cells: updateIds.map((updateId) => sumRuns(cells.get(`${position} ${updateId}`) ?? [])),
   }));
 }
