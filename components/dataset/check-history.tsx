@@ -53,6 +53,7 @@ export function CheckHistory({
 }: CheckHistoryProps): ReactNode {
   const { name, kind, column, action, description } = check;
   const results = charted.items.toReversed();
+  const hasRates = results.some((result) => failingShare(result) !== null);
   const traits = [kind, column && `on ${column}`, action && `${action} when broken`].filter(Boolean).join(" · ");
   return (
     <Card
@@ -81,7 +82,8 @@ export function CheckHistory({
       <div className="grid gap-3 px-4 pb-3">
         {description && <p className="whitespace-pre-wrap text-muted wrap-anywhere">{description}</p>}
         <p>{summarise(charted)}</p>
-        {results.some((result) => failingShare(result) !== null) ? (
+        {hasRates && <h3 className="-mb-2 text-xs font-medium text-muted">Share of rows broken, by run</h3>}
+        {hasRates ? (
           <RateChart
             label={`Share of rows that broke ${name}, by run`}
             range={charted.next ? undefined : charted.range}

@@ -11,12 +11,12 @@ type Term = [label: string, count: number, href?: string];
 /** The first term is the sum of the others. */
 function Sum({ terms }: { terms: Term[] }): ReactNode {
   return (
-    <p className="flex flex-wrap items-start gap-x-3 gap-y-1 rounded-md bg-sunken px-3 py-2 tabular-nums">
+    <p className="flex flex-wrap items-start gap-x-1.5 gap-y-1 rounded-md bg-sunken px-3 py-2 tabular-nums sm:gap-x-3">
       {terms.map(([label, count, href], index) => (
         <Fragment key={label}>
-          {index > 0 && <span className="text-base text-muted">{index === 1 ? " = " : " + "}</span>}
+          {index > 0 && <span className="text-muted sm:text-base">{index === 1 ? " = " : " + "}</span>}
           <span>
-            <strong className="block text-base font-semibold">
+            <strong className="block font-semibold sm:text-base">
               {href && count > 0 ? (
                 <Link href={href} className="link">
                   {formatCount(count)}

@@ -83,19 +83,21 @@ export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
       <div className="flex flex-1 gap-3 p-4">
         <StateIcon state={health} className="mt-0.5 size-5" />
         <div className="grid min-w-0 content-start justify-items-start gap-1">
-          <h2 className="text-base font-semibold">
+          <h2 className="flex flex-wrap items-baseline gap-x-2 text-base font-semibold">
             {STATES[health].label}
             {healthSince && ` for ${formatDuration(Date.now() - Date.parse(healthSince))}`}{" "}
             {healthSince && (
               <Link
                 href={links.day(healthSince.slice(0, 10))}
-                className="ml-1 inline-block text-sm font-normal text-muted hover:underline"
+                className="text-sm font-normal text-muted hover:underline"
               >
                 since {formatTime(healthSince)}
               </Link>
             )}
           </h2>
-          <p className="wrap-anywhere">{because ?? "It is known by name, but no check has reported on it."}</p>
+          <p className="wrap-anywhere">
+            {because ?? "No live check has reported on it, so nothing is known of its data."}
+          </p>
           {step && (
             <Link href={step.href} className={`${buttonClass("primary")} mt-2 max-w-full`}>
               <span className="truncate">{step.label}</span>

@@ -1,6 +1,5 @@
 import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
-import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -10,7 +9,7 @@ import { PositionPager } from "@/components/ui/position-pager";
 import { SortHeader } from "@/components/ui/sort-header";
 import { Table } from "@/components/ui/table";
 import { TextFilter } from "@/components/ui/url-filter";
-import { counted, formatAgo, formatCount } from "@/lib/model/format";
+import { counted, formatAgo, formatCount, formatDuration } from "@/lib/model/format";
 import { type Query, quarantineLink, withQuery } from "@/lib/model/links";
 import type { QueueSummary, Queues, QueuesQuery } from "@/lib/model/views/quarantine";
 
@@ -48,7 +47,7 @@ function QueueRow({ queue, environment }: { queue: QueueSummary; environment: st
         </Link>
       </td>
       <td className="numeric text-muted">
-        <Ago time={oldestPendingAt} />
+        {oldestPendingAt && formatDuration(Date.now() - Date.parse(oldestPendingAt))}
       </td>
     </tr>
   );

@@ -23,7 +23,7 @@ function load(age, quarantine, fields = {}) {
 
 async function addSteward(team) {
   await ok("POST", "teams", { name: team });
-  return addUser("steward", { email: `${team}@example.com`, teams: [team] });
+  return addUser("steward", { email: `${team.toLowerCase()}@example.com`, teams: [team] });
 }
 
 describe("queues", () => {

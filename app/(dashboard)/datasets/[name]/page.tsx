@@ -15,13 +15,8 @@ import { CheckTab, OverviewTab, RunsTab, type TabProps } from "./tabs";
 
 type Props = PageProps<{ name: string }>;
 
-/** Next leaves a page's parameters percent-encoded. */
-async function nameIn({ params }: Props): Promise<string> {
-  return DatasetName.safeParse(decodeURIComponent((await params).name)).data ?? notFound();
-}
-
-export async function generateMetadata(props: Props): Promise<Metadata> {
-  return { title: await nameIn(props) };
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  return { title: (await params).name };
 }
 
 function tabOf(props: TabProps): ReactNode {
@@ -37,7 +32,9 @@ export default async function DatasetPage(props: Props): Promise<ReactNode> {
   const query = readQuery(DatasetPageQuery, await props.searchParams);
   const mayEdit = may(actor, "editor");
   if (query.tab === "settings" && !mayEdit) query.tab = undefined;
-  const dataset = await orNotFound(readDataset(actor, { name: await nameIn(props), environment: query.environment }));
+  // Next decodes parameters for metadata, but not for a page.
+  const name = DatasetName.safeParse(decodeURIComponent((await props.params).name)).data ?? notFound();
+  const dataset = await orNotFound(readDataset(actor, { name, environment: query.environment }));
   const links = linksOf(dataset.key, query);
   return (
     <>
