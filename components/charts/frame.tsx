@@ -59,7 +59,10 @@ export interface TipLine extends Key {
 
 export function Tip({ title, lines }: { title: string; lines: TipLine[] }): ReactNode {
   return (
-    <div role="status" className="grid max-w-72 gap-1.5 rounded-md border bg-surface px-3 py-2 text-xs shadow-lg">
+    <div
+      role="status"
+      className="flex max-w-64 flex-col gap-1.5 sm:max-w-96 rounded-md border bg-surface px-3 py-2 text-xs shadow-lg"
+    >
       <p className="font-medium">{title}</p>
       {lines.length === 0 && <p className="text-muted">No data</p>}
       {lines.map(({ name, value, detail, ...mark }) => (

@@ -14,7 +14,7 @@ export const MARGIN = { top: 10, right: 12, bottom: 0, left: 0 };
 export const GRID = { vertical: false, stroke: "var(--color-line)" };
 export const AXIS = { axisLine: false, tickLine: false, tick: { fill: "var(--color-muted)", fontSize: 11 } };
 export const TIME_AXIS = { ...AXIS, dataKey: "x", minTickGap: 24, tickMargin: 6, tickFormatter: formatShortDate };
-export const VALUE_AXIS = { ...AXIS, width: 48, tickCount: 5 };
+export const VALUE_AXIS = { ...AXIS, width: 48, interval: 0 };
 
 /** Evenly spaced UTC midnights, ending with the last one. */
 export function dayTicks(start: number, end: number): number[] {

@@ -1,10 +1,10 @@
 import { useRouter } from "next/navigation";
-import { type KeyboardEvent, useRef } from "react";
+import { type KeyboardEvent, type PointerEvent, useRef } from "react";
 
 interface PointLinks {
   /** The tooltip says which link is under the pointer or the keyboard's cursor. */
   aim(href: string | undefined): void;
-  handlers: { onClick(): void; onKeyDownCapture(event: KeyboardEvent): void };
+  handlers: { onPointerUp(event: PointerEvent): void; onKeyDownCapture(event: KeyboardEvent): void };
 }
 
 export function usePointLinks(): PointLinks {
@@ -15,6 +15,10 @@ export function usePointLinks(): PointLinks {
     aim(href) {
       target.current = href;
     },
-    handlers: { onClick: follow, onKeyDownCapture: ({ key }) => key === "Enter" && follow() },
+    handlers: {
+      // A finger cannot hover, so its tap is for the tooltip.
+      onPointerUp: ({ pointerType, button }) => pointerType === "mouse" && button === 0 && follow(),
+      onKeyDownCapture: ({ key }) => key === "Enter" && follow(),
+    },
   };
 }

@@ -22,7 +22,9 @@ function Impact({ name, impact: { consumers, datasets } }: ListedDataset): React
     <Link href={lineageLink(name)} className="hover:underline">
       {consumers > 0 && counted(consumers, "consumer")}
       {datasets > 0 && (
-        <span className="text-muted">{`${consumers > 0 ? ", " : ""}${counted(datasets, "dataset")}`}</span>
+        <span
+          className={clsx("text-muted", consumers > 0 && "max-[1400px]:sr-only")}
+        >{`${consumers > 0 ? ", " : ""}${counted(datasets, "dataset")}`}</span>
       )}
     </Link>
   );

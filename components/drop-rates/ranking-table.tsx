@@ -136,11 +136,11 @@ const EFFECTS = { warn: "rows kept", drop: "rows removed", quarantine: "rows hel
 export function RuleTable({ rates: { items }, query }: { rates: RuleRanking; query: RankingQuery }): ReactNode {
   const highest = highestOf(items);
   return (
-    <Table label="Broken rows by expectation">
+    <Table label="Broken rows by expectation" className="max-sm:[&_:is(td,th)]:not-first:pl-0">
       <thead>
         <tr>
           <th>Expectation</th>
-          <th>Dataset</th>
+          <th className="max-sm:hidden">Dataset</th>
           <th>Action</th>
           {header(query, "received", "Rows received")}
           {header(query, "removed", "Broke it")}
@@ -150,19 +150,20 @@ export function RuleTable({ rates: { items }, query }: { rates: RuleRanking; que
       <tbody>
         {items.map(({ name, dataset, action, received, failed, rate }) => (
           <tr key={`${dataset} ${name}`}>
-            <td className="min-w-36">
+            <td>
               <Link
                 href={datasetLink(dataset, { ...rangeOf(query), check: name })}
                 className="font-medium wrap-anywhere hover:underline"
               >
                 {name}
               </Link>
+              <p className="text-xs text-muted wrap-anywhere sm:hidden">{dataset}</p>
             </td>
-            <td className="min-w-40 text-muted wrap-anywhere">{dataset}</td>
+            <td className="text-muted wrap-anywhere max-sm:hidden">{dataset}</td>
             <td className="text-xs whitespace-nowrap text-muted">
               {action ? (
                 <>
-                  <Badge>{action}</Badge> <span className="ml-1 max-sm:hidden">{EFFECTS[action]}</span>
+                  <Badge>{action}</Badge> <span className="ml-1 max-lg:hidden">{EFFECTS[action]}</span>
                 </>
               ) : (
                 "not stated"

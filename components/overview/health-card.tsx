@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Stat } from "@/components/ui/stat";
 import { STATES, StateIcon } from "@/components/ui/status";
-import { formatCount, formatRate, formatShortDate } from "@/lib/model/format";
+import { counted, formatCount, formatRate, formatShortDate } from "@/lib/model/format";
 import { asRate, monitoredIn } from "@/lib/model/health/tally";
 import { datasetsLink } from "@/lib/model/listing";
 import type { HealthDay, Overview } from "@/lib/model/views/overview";
@@ -32,7 +32,7 @@ function Trend({ trend, range }: Overview): ReactNode {
   }));
   return (
     <div className="min-w-0 lg:col-span-2">
-      <div className="flex justify-between gap-4 text-xs text-muted">
+      <div className="mb-1 flex justify-between gap-4 text-xs text-muted">
         <h2 className="font-medium">Percent healthy by day</h2>
         <p>{describeChange(trend)}</p>
       </div>
@@ -60,7 +60,7 @@ export function HealthCard({ overview }: { overview: Overview }): ReactNode {
               {formatCount(healthy)} of {formatCount(monitored)} monitored
             </Stat>
             <Stat label="Coverage" value={formatRate(asRate(coverage))}>
-              {formatCount(monitored)} of {formatCount(monitored + unmonitored)} datasets
+              {formatCount(monitored)} of {counted(monitored + unmonitored, "dataset")}
             </Stat>
           </dl>
           <HealthBar counts={overview} className="h-2" />

@@ -32,7 +32,7 @@ export function MoversCard({ movers }: { movers: Mover[] }): ReactNode {
   return (
     <Card title="Biggest movers" hint="Usual drop rate, and the latest" actions={movers.length > 0 && compare} flush>
       {movers.length === 0 ? (
-        <p className="px-4 pb-4 text-muted">No drop rate has moved from its usual.</p>
+        <p className="px-4 pb-4 text-muted">No recent drop rate is far from its usual.</p>
       ) : (
         <ol>
           {movers.map((mover) => (
