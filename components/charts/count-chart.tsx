@@ -8,7 +8,7 @@ import { formatCompact, formatCount, formatDate } from "@/lib/model/format";
 import { dayOfIso, eachDay } from "@/lib/model/ranges";
 import { DAY } from "@/lib/model/time";
 import { Frame, type Key, Tip } from "./frame";
-import { dayTicks, GRID, MARGIN, seriesColor, TIME_AXIS, VALUE_AXIS } from "./style";
+import { dayTicks, GRID, MARGIN, roundTicks, seriesColor, TIME_AXIS, VALUE_AXIS } from "./style";
 import { usePointLinks } from "./use-point-links";
 
 export interface CountSeries {
@@ -49,6 +49,8 @@ export function CountChart({
   );
   const all = series.flatMap(({ points }) => points);
   const keys = series.map(({ name, tone }, index): Key => ({ name, color: seriesColor(index, tone) }));
+  const totals = rows.map(({ points }) => points.reduce((sum, point) => sum + (point?.count ?? 0), 0));
+  const ticks = roundTicks(0, Math.max(1, ...totals)).filter(Number.isInteger);
 
   function tip({ label: x }: { label?: string | number }): ReactNode {
     const row = rows.find((candidate) => candidate.x === x);
@@ -75,7 +77,7 @@ export function CountChart({
         >
           <CartesianGrid {...GRID} />
           <XAxis {...TIME_AXIS} ticks={dayTicks(Date.parse(range.from), Date.parse(range.to))} />
-          <YAxis {...VALUE_AXIS} allowDecimals={false} tickFormatter={formatCompact} />
+          <YAxis {...VALUE_AXIS} domain={[0, ticks.at(-1) ?? 1]} ticks={ticks} tickFormatter={formatCompact} />
           <Tooltip
             content={tip}
             filterNull={false}

@@ -8,7 +8,7 @@ import { entryOf } from "@/lib/model/collections";
 import { counted, formatCount, formatDate, formatRate, formatTime } from "@/lib/model/format";
 import { DAY } from "@/lib/model/time";
 import { Frame, type Key, Tip, type TipLine } from "./frame";
-import { dayTicks, GRID, MARGIN, rateTicks, seriesColor, TIME_AXIS, VALUE_AXIS } from "./style";
+import { dayTicks, GRID, MARGIN, roundTicks, seriesColor, TIME_AXIS, VALUE_AXIS } from "./style";
 import { usePointLinks } from "./use-point-links";
 
 /** One day, or one run. */
@@ -106,7 +106,7 @@ export function RateChart({
   if (limit != null) legend.push({ name: `Limit ${formatRate(limit)}`, color: LIMIT_COLOR, shape: "dashes" });
   if (all.some(({ stopped }) => stopped)) legend.push(STOPPED);
   const highest = all.reduce((most, { rate }) => Math.max(most, rate ?? 0), limit ?? 0);
-  const ticks = rateTicks(...(scale ?? [0, highest || 0.01]));
+  const ticks = roundTicks(...(scale ?? [0, highest || 0.01]));
 
   function tip({ label: x }: { label?: string | number }): ReactNode {
     const row = rows.find((candidate) => candidate.x === x);

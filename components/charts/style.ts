@@ -24,8 +24,8 @@ export function dayTicks(start: number, end: number): number[] {
   return ticks;
 }
 
-/** Steps of 1, 2 or 5, which `formatRate` shows exactly. Recharts' own can be 0.7% or 1.25%. */
-export function rateTicks(bottom: number, top: number): number[] {
+/** Steps of 1, 2 or 5, which a short label shows exactly. Recharts' own can be 0.7% or 1.25%. */
+export function roundTicks(bottom: number, top: number): number[] {
   const least = (top - bottom) / 5;
   const unit = 10 ** Math.floor(Math.log10(least));
   const step = unit * ([1, 2, 5].find((multiple) => multiple * unit >= least * 0.999) ?? 10);
