@@ -1,5 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
+import { ENVIRONMENT_COOKIE } from "@/lib/model/cookies";
+import { Environment } from "@/lib/model/fields";
 
 const FIXED_HEADERS = new Map([
   ["x-content-type-options", "nosniff"],
@@ -37,4 +39,14 @@ export function describeRequest({ headers, socket, url = "/" }: IncomingMessage,
   // The proxy appends the address it saw. Those before it are the client's own claims.
   const forwarded = behindProxy && headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim();
   headers["x-sluice-client"] = forwarded || socket.remoteAddress;
+}
+
+/** A link to a page may name its environment. It becomes the reader's choice, so the sidebar and later links agree. */
+export function followEnvironment({ headers, url = "/" }: IncomingMessage, response: ServerResponse): void {
+  if (url.startsWith("/api/") || !url.includes("environment=")) return;
+  const { data: named } = Environment.safeParse(new URLSearchParams(url.split("?")[1]).get("environment"));
+  if (!named) return;
+  // The first cookie of a name is the one that is read.
+  headers.cookie = `${ENVIRONMENT_COOKIE}=${named}; ${headers.cookie ?? ""}`;
+  response.setHeader("set-cookie", `${ENVIRONMENT_COOKIE}=${named}; Path=/; SameSite=Lax`);
 }

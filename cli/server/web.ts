@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/model/errors";
 import { MINUTE } from "@/lib/model/time";
 import { installedPath } from "@/lib/platform/install";
-import { describeRequest, setSecurityHeaders } from "./headers";
+import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
 
 const DRAIN_MS = 10_000;
 
@@ -66,6 +66,7 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
     answering.add(response);
     response.once("close", () => answering.delete(response));
     describeRequest(request, options.behindProxy);
+    followEnvironment(request, response);
     setSecurityHeaders(request, response, options.dev);
     await (await starting)(request, response);
   });

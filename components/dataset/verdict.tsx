@@ -24,7 +24,7 @@ function describeChecks({ checks }: DatasetView): string {
   const states = checks.map(({ status, overdue }) =>
     overdue && status !== "fail" && status !== "error" ? "overdue" : status,
   );
-  const words = { fail: "failing", error: "in error", overdue: "overdue", warn: "warning" };
+  const words = { fail: "failing", error: "in error", overdue: "overdue", warn: "with warnings" };
   return Object.entries(words)
     .flatMap(([state, word]) => {
       const { length } = states.filter((each) => each === state);

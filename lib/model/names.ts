@@ -25,7 +25,7 @@ const CONSUMER_PREFIX = "consumer:";
 
 /** Consumers share the datasets' namespace, so their keys carry a prefix. Edges name a consumer by this key. */
 export function consumerKey(id: string): string {
-  return CONSUMER_PREFIX + id.toLowerCase();
+  return normaliseName(CONSUMER_PREFIX + id);
 }
 
 export function isConsumerKey(name: string): boolean {

@@ -28,8 +28,13 @@ export const currentActor = cache(async (): Promise<Actor> => {
 /** Reads a page's query. A value that makes no sense falls back to its default, as a hand-edited URL should. */
 export function readQuery<Schema extends z.ZodObject>(schema: Schema, search: SearchParams): z.output<Schema> {
   const given = Object.fromEntries(Object.entries(search).filter(([, value]) => value !== ""));
-  for (const issue of schema.safeParse(given).error?.issues ?? []) delete given[String(issue.path[0])];
-  return schema.safeParse(given).data ?? notFound();
+  for (;;) {
+    const parsed = schema.safeParse(given);
+    if (parsed.success) return parsed.data;
+    const name = String(parsed.error.issues[0]?.path[0]);
+    if (!Object.hasOwn(given, name)) return notFound();
+    delete given[name];
+  }
 }
 
 export function orNotFound<Found>(loading: Promise<Found>): Promise<Found> {

@@ -209,3 +209,26 @@ describe("privacy", () => {
     expect((await get(ROWS)).items.map(({ values }) => values.note)).toEqual([MASK, MASK]);
   });
 });
+
+describe("a steward cannot gain sight of rows by importing", () => {
+  test("an owner", async () => {
+    await sendRuns(load(1, [row("r1", ["has_email"])]));
+    const steward = await addSteward("finance");
+    const { notes } = await ok("POST", "runs", { runs: [load(0.5, [], { owner: "finance" })] }, steward);
+    expect(notes).toEqual([expect.stringContaining("The owner was not changed to finance")]);
+    expect((await call("GET", ROWS, undefined, steward)).status).toBe(403);
+  });
+
+  test("a symlink", async () => {
+    const path = "s3://lake/orders";
+    await sendRuns(load(1, [row("r1", ["has_email"])], { dataset: path }), load(0.5, [], { owner: "finance" }));
+    const steward = await addSteward("finance");
+    const symlinks = { identifiers: [{ namespace: "hive://metastore", name: dataset, type: "TABLE" }] };
+    const event = {
+      eventTime: daysAgo(0.4),
+      dataset: { namespace: "s3://lake", name: "orders", facets: { symlinks } },
+    };
+    expect((await ok("POST", "lineage", event, steward)).notes).toEqual([expect.stringContaining("were not merged")]);
+    expect((await get(ROWS, steward)).items).toEqual([]);
+  });
+});

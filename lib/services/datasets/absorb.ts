@@ -52,7 +52,7 @@ function mergedSettings(source: Dataset, target: Dataset): Partial<Dataset> {
     descriptionAt: describing.descriptionAt,
     dropLimit: target.dropLimit ?? source.dropLimit,
     intervalHours: target.intervalHours ?? source.intervalHours,
-    qualifiedName: [source.qualifiedName, target.qualifiedName].filter(Boolean).sort()[0],
+    onServer: source.onServer || target.onServer,
   };
 }
 

@@ -3,6 +3,7 @@ import { idList } from "@/lib/platform/store/dialect";
 import { literal, sql } from "@/lib/platform/store/statement";
 import type { Changes } from "@/lib/services/health/changes";
 import { readDays, writeDays } from "@/lib/services/health/rollups";
+import { removeEmptyUpdates } from "@/lib/services/ingest/updates";
 
 const OWNED_TABLES = ["Run", "Check", "Alias", "Claim", "QuarantineRow", "QuarantineTally", "ClearedColumn"];
 
@@ -27,6 +28,9 @@ export async function eraseDatasets(changes: Changes, datasetIds: number[]): Pro
       after: { owner, days: [] },
     })),
   );
+  const updates = await tx.query<{ updateId: number | null }>(
+    sql`SELECT DISTINCT "updateId" FROM "Run" WHERE "datasetId" IN ${ids}`,
+  );
   await tx.execute(sql`DELETE FROM "Result" WHERE "runId" IN (SELECT id FROM "Run" WHERE "datasetId" IN ${ids})`);
   for (const table of OWNED_TABLES)
     await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "datasetId" IN ${ids}`);
@@ -34,6 +38,7 @@ export async function eraseDatasets(changes: Changes, datasetIds: number[]): Pro
     await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "fromId" IN ${ids} OR "toId" IN ${ids}`);
   }
   await tx.execute(sql`DELETE FROM "Dataset" WHERE id IN ${ids}`);
+  await removeEmptyUpdates(tx, updates);
   for (const id of datasetIds) {
     changes.marks.delete(id);
     changes.checks.delete(id);

@@ -16,7 +16,7 @@ export function accountOf(summary: Summary, tally: Tally, environments: string[]
     }),
     { what: "quarantined rows", added: quarantinedRows, known: 0 },
   ];
-  const notes = [...summary.notes];
+  const notes = [...summary.notes, ...tally.notes];
   if (newestObservedEdgeAt !== undefined && hasLapsed(newestObservedEdgeAt, Date.now())) {
     notes.push(
       `Its lineage was last seen on ${formatDate(newestObservedEdgeAt)}. After ${LAPSE_DAYS} days observed lineage is left out of impact; the Lineage page can still show it.`,

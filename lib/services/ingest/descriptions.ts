@@ -4,6 +4,7 @@ import { updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { markChanged } from "@/lib/services/health/changes";
+import { objectionToOwner } from "@/lib/services/quarantine/guard";
 import type { Intake } from "./intake";
 
 const COLUMNS = {
@@ -53,8 +54,11 @@ export async function storeDescriptions(intake: Intake, definitions: Definition[
   const changed = new Set<Described>();
   for (const { id, at, owner, description, consumer } of statements) {
     const row = known(rows, id);
+    const objection =
+      owner && (await objectionToOwner(intake.tx, intake.actor, { ...row, name: row.name ?? "" }, owner));
+    if (objection && at >= row.ownerAt) intake.tally.notes.add(`The owner was not changed to ${owner}. ${objection}`);
     const restated = [
-      restate(row, "owner", owner, at),
+      !objection && restate(row, "owner", owner, at),
       restate(row, "description", description, at),
       restate(row, "name", consumer?.name, at),
     ];

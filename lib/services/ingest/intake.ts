@@ -1,3 +1,4 @@
+import type { Actor } from "@/lib/model/actor";
 import { entryOf } from "@/lib/model/collections";
 import type { Changes } from "@/lib/services/health/changes";
 
@@ -5,6 +6,7 @@ import type { Changes } from "@/lib/services/health/changes";
 export class Tally {
   /** Runs and source events, as the input's format counts them. */
   readonly records = { added: 0, known: 0 };
+  readonly notes = new Set<string>();
   quarantinedRows = 0;
   newestRunAt: number | undefined;
   newestObservedEdgeAt: number | undefined;
@@ -18,6 +20,7 @@ export class Tally {
 
 /** One transaction of an import. */
 export interface Intake extends Changes {
+  actor: Actor;
   environment: string;
   sample: boolean;
   tally: Tally;

@@ -6,6 +6,7 @@ import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
 import { textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { absorbDataset } from "@/lib/services/datasets/absorb";
+import { objectionToOwner } from "@/lib/services/quarantine/guard";
 import type { Intake } from "./intake";
 
 async function addAliases({ tx, environment, ids }: Intake, names: string[], datasetIds: number[]): Promise<void> {
@@ -32,8 +33,22 @@ async function claimShortName(intake: Intake, name: string, shortName: string): 
   if (!intake.ids.has(shortName)) await create(intake, [shortName]);
   const id = known(intake.ids, shortName);
   const claimed = await intake.tx.execute(sql`
-    UPDATE "Dataset" SET "qualifiedName" = ${name} WHERE id = ${id} AND "qualifiedName" IS NULL`);
+    UPDATE "Dataset" SET "onServer" = true WHERE id = ${id} AND NOT "onServer"`);
   if (claimed > 0) await addAliases(intake, [name], [id]);
+}
+
+async function merge(intake: Intake, from: number, into: number): Promise<void> {
+  const { tx, actor, tally, ids } = intake;
+  const both = await tx.prisma.dataset.findMany({ where: { id: { in: [from, into] } } });
+  // Either one's owner may be the one that stays.
+  for (const dataset of both) {
+    const other = both.find(({ id }) => id !== dataset.id);
+    const objection = await objectionToOwner(tx, actor, dataset, other?.owner ?? null);
+    if (objection) return void tally.notes.add(`${dataset.name} and ${other?.name} were not merged. ${objection}`);
+  }
+  await absorbDataset(intake, from, into);
+  tally.things.get("datasets")?.delete(from);
+  for (const [name, id] of ids) if (id === from) ids.set(name, into);
 }
 
 async function link(intake: Intake, { name, shortName, aliases = [] }: DeclaredDataset): Promise<void> {
@@ -44,11 +59,7 @@ async function link(intake: Intake, { name, shortName, aliases = [] }: DeclaredD
   for (const alias of aliases) {
     const other = ids.get(alias);
     if (other === undefined) await addAliases(intake, [alias], [id]);
-    else if (other !== id) {
-      await absorbDataset(intake, other, id);
-      intake.tally.things.get("datasets")?.delete(other);
-      for (const [each, eachId] of ids) if (eachId === other) ids.set(each, id);
-    }
+    else if (other !== id) await merge(intake, other, id);
   }
 }
 

@@ -39,7 +39,7 @@ export async function recordInput(
     const environment = environmentOf(slice);
     environments.add(environment);
     await changeDatasets((changes) =>
-      storeSlice({ ...changes, environment, sample: destination.sample ?? false, tally, ids: new Map() }, slice),
+      storeSlice({ ...changes, actor, environment, sample: destination.sample ?? false, tally, ids: new Map() }, slice),
     );
   }
   return accountOf(summary, tally, [...environments]);

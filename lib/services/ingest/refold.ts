@@ -7,6 +7,7 @@ import { fingerprintRun } from "./conflicts";
 import type { FoldedGroup } from "./events";
 import type { Intake } from "./intake";
 import { type Arrival, storeRuns } from "./runs";
+import { removeEmptyUpdates } from "./updates";
 
 interface StoredRun {
   id: number;
@@ -16,6 +17,8 @@ interface StoredRun {
   key: string;
   hash: string;
   at: number;
+  stopped: boolean;
+  replaced: boolean;
 }
 
 /** A partial fold can name a check, update or dataset that the full one does not. Nothing else knows them. */
@@ -27,14 +30,8 @@ async function removeLeftovers(intake: Intake, outdated: StoredRun[], checkIds: 
       WHERE r."datasetId" = "Check"."datasetId" AND x."runId" = r.id AND x."checkId" = "Check".id)
     RETURNING "datasetId", name`);
   for (const { datasetId, name } of checks) intake.checks.get(datasetId)?.delete(name);
-  const updates = await tx.query<{ pipelineId: number }>(sql`
-    DELETE FROM "PipelineUpdate" WHERE id IN ${idList(outdated.flatMap(({ updateId }) => updateId ?? []))} AND state IS NULL
-      AND NOT EXISTS (SELECT 1 FROM "Run" r WHERE r."updateId" = "PipelineUpdate".id)
-    RETURNING "pipelineId"`);
-  const pipelines = await tx.execute(sql`
-    DELETE FROM "Pipeline" WHERE id IN ${idList(updates.map(({ pipelineId }) => pipelineId))}
-      AND NOT EXISTS (SELECT 1 FROM "PipelineUpdate" u WHERE u."pipelineId" = "Pipeline".id)`);
-  if (checks.length + pipelines > 0) tx.bump("layout");
+  if (checks.length > 0) tx.bump("layout");
+  await removeEmptyUpdates(tx, outdated);
   const datasets = await tx.query<{ id: number }>(sql`
     SELECT id FROM "Dataset" d WHERE id IN ${idList(outdated.map(({ datasetId }) => datasetId))}
       AND NOT EXISTS (SELECT 1 FROM "Run" r WHERE r."datasetId" = d.id)
@@ -59,7 +56,7 @@ export async function replaceFoldedRuns(
   if (groups.length === 0) return;
   const { tx } = intake;
   const stored = await tx.query<StoredRun>(sql`
-    SELECT id, "groupId", "datasetId", "updateId", key, hash, at FROM "Run"
+    SELECT id, "groupId", "datasetId", "updateId", key, hash, at, stopped, replaced FROM "Run"
     WHERE "groupId" IS NOT NULL AND "groupId" IN ${idList(groups.map(({ groupId }) => groupId))}`);
   const namesakes = new Map(
     Array.from(
@@ -77,7 +74,7 @@ export async function replaceFoldedRuns(
       if (rows.length === 0 && take(earlier, (each) => each.hash === hash)) continue;
       const previous = take(earlier, () => true);
       if (previous) outdated.push(previous);
-      arrivals.push({ run: { ...run, quarantine: rows }, datasetId, hash, groupId, replaces: previous?.id });
+      arrivals.push({ run: { ...run, quarantine: rows }, datasetId, hash, groupId, replaces: previous });
     }
   }
   const gone = [...namesakes.values()].flatMap((runs) => [...runs]);

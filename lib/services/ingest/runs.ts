@@ -17,7 +17,7 @@ export interface Arrival {
   hash: string;
   groupId?: number;
   /** The stored run that this is a newer fold of. Its results must already be deleted. */
-  replaces?: number;
+  replaces?: { id: number; at: number; stopped: boolean; replaced: boolean };
 }
 
 const RUN_COLUMNS = {
@@ -66,7 +66,7 @@ function toRow(
   const checks = known(intake.checks, datasetId);
   const update = updateOf(run);
   return {
-    id: replaces ?? 0,
+    id: replaces?.id ?? 0,
     datasetId,
     key: run.id,
     at: run.at,
@@ -78,7 +78,7 @@ function toRow(
     mode: run.mode,
     status: run.checks.reduce<Status | null>((worst, { status }) => worseStatus(worst ?? status, status), null),
     stopped: run.stopped ?? false,
-    replaced: false,
+    replaced: replaces?.replaced ?? false,
     received: run.rows?.received ?? null,
     dropped: run.rows?.dropped ?? null,
     quarantined: run.rows?.quarantined ?? null,
@@ -119,10 +119,16 @@ export async function storeRuns(intake: Intake, arrivals: Arrival[], updateIds: 
     markChanged(intake, datasetId, at).added.push(row);
     tally.newestRunAt = Math.max(tally.newestRunAt ?? 0, at);
     tally.quarantinedRows += quarantine?.length ?? 0;
-    if (quarantine?.length) held.push({ runId, datasetId, rows: quarantine });
+    const state = row.stopped ? "sample" : row.replaced ? "superseded" : "pending";
+    if (quarantine?.length) held.push({ runId, datasetId, at, state, rows: quarantine });
     if (delivery !== undefined) deliveries.push({ datasetId, delivery });
   }
   await holdRows(tx, held);
-  await settleRows(tx, [...held, ...refolded.map(({ id, datasetId }) => ({ runId: id, datasetId }))]);
+  const moved = arrivals.flatMap(({ run, datasetId, replaces }) =>
+    replaces && (replaces.at !== run.at || replaces.stopped !== Boolean(run.stopped))
+      ? { runId: replaces.id, datasetId }
+      : [],
+  );
+  await settleRows(tx, moved);
   await settleDeliveries(intake, deliveries);
 }

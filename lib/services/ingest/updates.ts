@@ -2,8 +2,9 @@ import { known, newestBy } from "@/lib/model/collections";
 import type { PipelineUpdate, Run } from "@/lib/model/report";
 import { dayOf, isoDay } from "@/lib/model/time";
 import { IGNORE_KNOWN, insertRows, onConflict } from "@/lib/platform/store/bulk";
-import { selectRows, textList } from "@/lib/platform/store/dialect";
+import { idList, selectRows, textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
+import type { Transaction } from "@/lib/platform/store/transaction";
 import type { Intake } from "./intake";
 
 export type UpdateRef = Pick<PipelineUpdate, "pipeline" | "update" | "at">;
@@ -21,9 +22,9 @@ export function updateKey({ pipeline, update }: Omit<UpdateRef, "at">): string {
   return `${pipeline}\n${update}`;
 }
 
-async function resolvePipelines({ tx, environment, sample }: Intake, names: string[]): Promise<Map<string, number>> {
-  const rows = names.map((name) => ({ environment, name, sample }));
-  if (await insertRows(tx, "Pipeline", { environment: "text", name: "text", sample: "bool" }, rows, IGNORE_KNOWN)) {
+async function resolvePipelines({ tx, environment }: Intake, names: string[]): Promise<Map<string, number>> {
+  const rows = names.map((name) => ({ environment, name }));
+  if (await insertRows(tx, "Pipeline", { environment: "text", name: "text" }, rows, IGNORE_KNOWN)) {
     tx.bump("layout");
   }
   const found = await tx.query<{ id: number; name: string }>(sql`
@@ -59,4 +60,16 @@ export async function storeUpdates(
     SELECT u.id, s.position FROM (${selectRows({ ...KEY, position: "int" }, rows)}) AS s CROSS JOIN "PipelineUpdate" u
     WHERE u."pipelineId" = s."pipelineId" AND u.key = s.key`);
   return new Map(found.map(({ id, position }) => [updateKey(updates[position] as UpdateRef), id]));
+}
+
+/** Of these updates, removes those that no run or source speaks for any more, and pipelines left with none. */
+export async function removeEmptyUpdates(tx: Transaction, runs: { updateId: number | null }[]): Promise<void> {
+  const removed = await tx.query<{ pipelineId: number }>(sql`
+    DELETE FROM "PipelineUpdate" WHERE id IN ${idList(runs.flatMap(({ updateId }) => updateId ?? []))} AND state IS NULL
+      AND NOT EXISTS (SELECT 1 FROM "Run" r WHERE r."updateId" = "PipelineUpdate".id)
+    RETURNING "pipelineId"`);
+  const pipelines = await tx.execute(sql`
+    DELETE FROM "Pipeline" WHERE id IN ${idList(removed.map(({ pipelineId }) => pipelineId))}
+      AND NOT EXISTS (SELECT 1 FROM "PipelineUpdate" u WHERE u."pipelineId" = "Pipeline".id)`);
+  if (pipelines > 0) tx.bump("layout");
 }

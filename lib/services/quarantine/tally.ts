@@ -1,6 +1,7 @@
 import { chunksOf, entryOf } from "@/lib/model/collections";
 import type { QuarantinedRow } from "@/lib/model/report";
-import { insertRows } from "@/lib/platform/store/bulk";
+import type { QuarantineState } from "@/lib/model/vocabulary";
+import { insertRows, onConflict } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import type { Transaction } from "@/lib/platform/store/transaction";
@@ -21,36 +22,52 @@ interface Tally {
   pending: number;
 }
 
-export interface HeldRows {
-  runId: number;
-  datasetId: number;
+export interface HeldRows extends Omit<Tally, "reason" | "pending"> {
+  state: QuarantineState;
   rows: QuarantinedRow[];
 }
 
-/** Stores rows as pending. Follow it with `settleRows` for their runs. */
-export async function holdRows(tx: Transaction, held: HeldRows[]): Promise<void> {
-  const columns = {
-    datasetId: "int",
-    runId: "int",
-    state: "text",
-    reasons: "text",
-    origin: "text",
-    values: "text",
-  } as const;
-  const rows = held.flatMap(({ runId, datasetId, rows }) => rows.map((row) => ({ runId, datasetId, row })));
-  for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT)) {
-    const stored = chunk.map(({ runId, datasetId, row: { reasons, origin, values } }) => {
-      return {
-        datasetId,
-        runId,
-        state: "pending",
-        reasons: JSON.stringify(reasons),
-        origin,
-        values: JSON.stringify(values),
-      };
-    });
-    await insertRows(tx, "QuarantineRow", columns, stored);
+const ROW_COLUMNS = {
+  datasetId: "int",
+  runId: "int",
+  state: "text",
+  reasons: "text",
+  origin: "text",
+  values: "text",
+} as const;
+const TALLY_COLUMNS = { datasetId: "int", reason: "text", runId: "int", at: "float", pending: "float" } as const;
+
+async function addToTallies(tx: Transaction, groups: (Omit<Tally, "reason"> & { reasons: string[] })[]): Promise<void> {
+  const tallies = new Map<string, Tally>();
+  for (const { datasetId, runId, at, reasons, pending } of groups) {
+    for (const reason of [ANY_REASON, ...reasons]) {
+      entryOf(tallies, `${runId} ${reason}`, () => ({ datasetId, runId, at, reason, pending: 0 })).pending += pending;
+    }
   }
+  const add = onConflict("QuarantineTally", ["datasetId", "reason", "runId"], ["pending"], (a, b) => `${a} + ${b}`);
+  await insertRows(tx, "QuarantineTally", TALLY_COLUMNS, [...tallies.values()], add);
+}
+
+/** Stores rows, and adds the pending ones to their queues. */
+export async function holdRows(tx: Transaction, held: HeldRows[]): Promise<void> {
+  if (held.length === 0) return;
+  const rows = held.flatMap(({ datasetId, runId, at, state, rows }) =>
+    rows.map((row) => ({ datasetId, runId, at, state, pending: 1, ...row })),
+  );
+  for (const chunk of chunksOf(rows, ROWS_PER_STATEMENT)) {
+    const stored = chunk.map(({ datasetId, runId, state, reasons, origin, values }) => {
+      return { datasetId, runId, state, reasons: JSON.stringify(reasons), origin, values: JSON.stringify(values) };
+    });
+    await insertRows(tx, "QuarantineRow", ROW_COLUMNS, stored);
+  }
+  await addToTallies(
+    tx,
+    rows.filter(({ state }) => state === "pending"),
+  );
+  await recountBacklog(
+    tx,
+    held.map(({ datasetId }) => datasetId),
+  );
 }
 
 export async function recountBacklog(tx: Transaction, datasetIds: Iterable<number>): Promise<void> {
@@ -73,14 +90,10 @@ export async function settleRows(tx: Transaction, runs: { runId: number; dataset
     SELECT r."datasetId", r.id AS "runId", r.at, q.reasons, count(*) AS pending
     FROM "Run" r CROSS JOIN "QuarantineRow" q WHERE r.id IN ${runIds} AND q."runId" = r.id AND q.state = 'pending'
     GROUP BY r.id, q.reasons`);
-  const tallies = new Map<string, Tally>();
-  for (const { reasons, pending, ...run } of groups) {
-    for (const reason of [ANY_REASON, ...(JSON.parse(reasons) as string[])]) {
-      entryOf(tallies, `${run.runId} ${reason}`, () => ({ ...run, reason, pending: 0 })).pending += pending;
-    }
-  }
   await tx.execute(sql`DELETE FROM "QuarantineTally" WHERE "runId" IN ${runIds}`);
-  const columns = { datasetId: "int", reason: "text", runId: "int", at: "float", pending: "float" } as const;
-  await insertRows(tx, "QuarantineTally", columns, [...tallies.values()]);
+  await addToTallies(
+    tx,
+    groups.map((group) => ({ ...group, reasons: JSON.parse(group.reasons) })),
+  );
   await recountBacklog(tx, datasetIds);
 }

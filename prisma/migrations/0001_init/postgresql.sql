@@ -17,7 +17,7 @@ CREATE TABLE "Dataset" (
     "environment" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "type" TEXT NOT NULL DEFAULT 'dataset',
-    "qualifiedName" TEXT,
+    "onServer" BOOLEAN NOT NULL DEFAULT false,
     "sample" BOOLEAN NOT NULL DEFAULT false,
     "owner" TEXT,
     "description" TEXT,
@@ -157,7 +157,6 @@ CREATE TABLE "Pipeline" (
     "id" SERIAL NOT NULL,
     "environment" TEXT NOT NULL,
     "name" TEXT NOT NULL,
-    "sample" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Pipeline_pkey" PRIMARY KEY ("id")
 );

@@ -12,7 +12,7 @@ CREATE TABLE "Dataset" (
     "environment" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "type" TEXT NOT NULL DEFAULT 'dataset',
-    "qualifiedName" TEXT,
+    "onServer" BOOLEAN NOT NULL DEFAULT false,
     "sample" BOOLEAN NOT NULL DEFAULT false,
     "owner" TEXT,
     "description" TEXT,
@@ -145,8 +145,7 @@ CREATE TABLE "OwnerDay" (
 CREATE TABLE "Pipeline" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "environment" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "sample" BOOLEAN NOT NULL DEFAULT false
+    "name" TEXT NOT NULL
 );
 
 -- CreateTable
