@@ -13,7 +13,7 @@ function Section({ title, hint, children }: { title: string; hint: string; child
   return (
     <section
       aria-label={title}
-      className="grid gap-x-10 gap-y-3 p-4 not-first:border-t md:grid-cols-[16rem_minmax(0,24rem)] md:p-6"
+      className="grid gap-x-10 gap-y-3 p-4 not-first:border-t lg:grid-cols-[16rem_minmax(0,24rem)] md:p-6"
     >
       <header>
         <h2 className="font-semibold">{title}</h2>

@@ -23,7 +23,7 @@ export function AuditLog({ page, query }: { page: Page<AuditView>; query: AuditQ
         <EmptyState icon={ScrollText} title={query.search ? "No entries match" : "Nothing has been changed yet"} />
       ) : (
         <Table label="Audit log">
-          <thead className="max-sm:sr-only">
+          <thead className="max-lg:sr-only">
             <tr>
               <th>When</th>
               <th>Who</th>
@@ -33,8 +33,8 @@ export function AuditLog({ page, query }: { page: Page<AuditView>; query: AuditQ
           </thead>
           <tbody>
             {page.items.map(({ id, at, actor, action, subject, detail }) => (
-              <tr key={id} className="max-sm:grid max-sm:py-2 max-sm:*:px-4 max-sm:*:py-0">
-                <td className="whitespace-nowrap text-muted tabular-nums max-sm:text-xs sm:w-0">
+              <tr key={id} className="max-lg:grid max-lg:py-2 max-lg:*:px-4 max-lg:*:py-0">
+                <td className="whitespace-nowrap text-muted tabular-nums max-lg:text-xs lg:w-0">
                   <time dateTime={at} title={at}>
                     {formatTime(at)}
                   </time>

@@ -38,7 +38,7 @@ export function TeamsView({ teams, users }: { teams: TeamView[]; users: UserView
             <tr>
               <th>Team</th>
               <th className="max-sm:hidden">Members</th>
-              <th className="max-md:hidden">Stewards</th>
+              <th className="max-lg:hidden">Stewards</th>
               <th>
                 <span className="sr-only">Actions</span>
               </th>
@@ -58,7 +58,7 @@ export function TeamsView({ teams, users }: { teams: TeamView[]; users: UserView
                 <td className="max-sm:hidden">
                   <Names of={team.members} none="No members" />
                 </td>
-                <td className="max-md:hidden">
+                <td className="max-lg:hidden">
                   <Names
                     of={team.members.filter((member) => may(member, "steward"))}
                     none="None: only admins see its rows"

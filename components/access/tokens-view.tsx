@@ -36,11 +36,11 @@ function TokenRow({ token, showUser }: { token: TokenView; showUser: boolean }):
           </p>
         )}
       </td>
-      <td className="max-lg:hidden">{environment ?? <span className="text-muted">Any</span>}</td>
+      <td className="max-xl:hidden">{environment ?? <span className="text-muted">Any</span>}</td>
       <td className="max-sm:hidden">
         <Ago time={lastUsedAt} />
       </td>
-      <td className="whitespace-nowrap max-lg:hidden">
+      <td className="whitespace-nowrap max-xl:hidden">
         {expiresAt ? formatDate(expiresAt) : <span className="text-muted">never</span>}
       </td>
       <td className="text-right">
@@ -83,9 +83,9 @@ export function TokensView({ tokens, role }: { tokens: TokenView[]; role: Permis
             <tr>
               <th>Name</th>
               <th>Role</th>
-              <th className="max-lg:hidden">Environment</th>
+              <th className="max-xl:hidden">Environment</th>
               <th className="max-sm:hidden">Last used</th>
-              <th className="max-lg:hidden">Expires</th>
+              <th className="max-xl:hidden">Expires</th>
               <th>
                 <span className="sr-only">Actions</span>
               </th>

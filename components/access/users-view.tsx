@@ -23,12 +23,12 @@ export function UsersView({ users, teams, myId }: UsersViewProps): ReactNode {
       actions={<InviteDialog teams={teams} />}
     >
       <Table label="Users">
-        <thead className="max-sm:sr-only">
+        <thead className="max-lg:sr-only">
           <tr>
             <th>Name</th>
             <th>Role</th>
-            <th className="max-md:hidden">Teams</th>
-            <th className="max-lg:hidden">Joined</th>
+            <th className="max-lg:hidden">Teams</th>
+            <th className="max-xl:hidden">Joined</th>
             <th>
               <span className="sr-only">Actions</span>
             </th>
@@ -36,18 +36,18 @@ export function UsersView({ users, teams, myId }: UsersViewProps): ReactNode {
         </thead>
         <tbody>
           {users.map((user) => (
-            <tr key={user.id} className="grid-cols-[1fr_auto] items-center max-sm:grid">
+            <tr key={user.id} className="grid-cols-[1fr_auto] items-center max-lg:grid">
               <td>
                 <Person name={user.name} email={user.email} note={user.id === myId ? "you" : undefined} />
               </td>
               <td>
                 <RoleBadge role={user.role} />
               </td>
-              <td className="wrap-anywhere max-md:hidden">
+              <td className="wrap-anywhere max-lg:hidden">
                 {user.teams.join(", ") || <span className="text-muted">None</span>}
               </td>
-              <td className="whitespace-nowrap text-muted max-lg:hidden">{formatDate(user.createdAt)}</td>
-              <td className="col-span-2 w-0 max-sm:w-auto max-sm:pt-0 max-sm:pl-11.5">
+              <td className="whitespace-nowrap text-muted max-xl:hidden">{formatDate(user.createdAt)}</td>
+              <td className="col-span-2 w-0 max-lg:w-auto max-lg:pt-0 max-lg:pl-11.5">
                 <div className="flex">
                   <EditUserDialog user={user} teams={teams} />
                   {user.id !== myId && (
