@@ -2,6 +2,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { dependencies } from "@/package.json";
 import { run } from "./run";
 
 interface Step {
@@ -14,6 +15,8 @@ interface Step {
 }
 
 const SHARED = ["package-lock.json", "tsconfig.json", "scripts/build.ts"];
+
+const BUNDLED = ["@duckdb/node-api", "commander", "csv-parse", "fastest-levenshtein", "yaml", "zod"];
 
 const STEPS: Step[] = [
   {
@@ -39,7 +42,11 @@ const STEPS: Step[] = [
         format: "esm",
         platform: "node",
         target: "node20.19",
-        packages: "external",
+        // A check of a small file is mostly start-up, and loading these as hundreds of modules would double it.
+        external: Object.keys(dependencies)
+          .filter((name) => !BUNDLED.includes(name))
+          .concat("@duckdb/node-bindings"),
+        banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);` },
       });
     },
   },

@@ -10,7 +10,8 @@ import { type ErrorCode, SluiceError } from "@/lib/model/errors";
 interface Call {
   method: "GET" | "POST";
   path: string;
-  body?: object;
+  /** An object, or JSON text. */
+  body?: object | string;
   upload?: Readable;
   signal?: AbortSignal;
 }
@@ -43,7 +44,7 @@ export async function call<Answer>(server: Server, { method, path, body, upload,
   // The server may refuse and hang up while the upload is still being written.
   request.on("error", () => undefined);
   if (upload) upload.on("error", (error) => request.destroy(new SluiceError("invalid", error.message))).pipe(request);
-  else request.end(body && JSON.stringify(body));
+  else request.end(typeof body === "object" ? JSON.stringify(body) : body);
   try {
     const [response] = await once(request, "response").catch((error: NodeJS.ErrnoException) => {
       if (error instanceof SluiceError) throw error;

@@ -12,6 +12,7 @@ export const LIMITS = {
   inlineParseBytes: 2 * MIB,
   parseSeconds: 300,
   parseMemoryMib: 3072,
+  contractBytes: MIB,
   nameLength: 1000,
   textLength: 4000,
   checksPerRun: 10_000,

@@ -1,3 +1,4 @@
+import type { Comparison } from "./comparison";
 import type { Ledger } from "./ledger";
 import type { Action, ConsumerType, Kind, Status, UpdateState } from "./vocabulary";
 
@@ -22,6 +23,7 @@ export interface CheckResult extends CheckTraits {
   passed?: number;
   failed?: number;
   message?: string;
+  comparison?: Comparison;
 }
 
 export interface QuarantinedRow {
@@ -41,6 +43,8 @@ export interface Run {
   update?: string;
   flow?: string;
   delivery?: string;
+  /** The version of the contract that it ran. */
+  contract?: string;
   /** Only where the source counts removed rows: without it the run has no drop rate. */
   rows?: Ledger;
   /** Rows the run wrote, for a source that says nothing about rows removed. */

@@ -1,0 +1,97 @@
+import { randomBytes } from "node:crypto";
+import { known } from "@/lib/model/collections";
+import { columnsOf, WELL_FORMED } from "@/lib/model/contract/rules";
+import { isSluiceError, SluiceError } from "@/lib/model/errors";
+import type { CheckResult, Run } from "@/lib/model/report";
+import { evaluate, type Subject } from "./duckdb/evaluate";
+import { firstOrigins, holdRows, writeAccepted, writeForServer, writeQuarantined } from "./duckdb/outputs";
+import { QueryError, type Session, type SessionOptions, withSession } from "./duckdb/session";
+import { resultOf, stopsLoad } from "./verdicts";
+
+/** Where a load's outputs are written, if it is not stopped. */
+export interface Drafts {
+  accepted?: string;
+  quarantined?: string;
+  /** JSON lines of the rows to report: the quarantined ones, or a stopped load's sample. Written even when stopped. */
+  rows?: string;
+}
+
+export interface Checked {
+  run: Run;
+  files: string[];
+  /** How the files were read, where that was not the usual way. */
+  notes: string[];
+  /** Where each check was first broken. */
+  origins: Map<string, string>;
+  /** It hit a limit of time, memory or disk, and so says nothing about the data. */
+  interrupted?: boolean;
+}
+
+type Settings = Pick<SessionOptions, "limits" | "onProgress">;
+
+let lastAt = 0;
+
+function newRun({ contract, version, mode, delivery }: Subject, checks: CheckResult[]): Run {
+  // Two runs in one millisecond would tie, and a tie takes the worse.
+  lastAt = Math.max(Date.now(), lastAt + 1);
+  const id = `${new Date(lastAt).toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(3).toString("hex")}`;
+  return { dataset: contract.dataset, id, at: lastAt, mode, delivery, contract: version, checks };
+}
+
+async function checkIn(session: Session, subject: Subject, drafts: Drafts): Promise<Omit<Checked, "files">> {
+  const { contract, rules, mode } = subject;
+  const { workspace, ledger } = await evaluate(session, subject);
+  const checks = rules.map((rule) => resultOf(rule, known(workspace.findings, rule)));
+  const described = { notes: workspace.table.notes, origins: await firstOrigins(workspace) };
+  if (mode === "audit") return { ...described, run: { ...newRun(subject, checks), total: ledger.received } };
+
+  const stoppedBy = rules.filter((rule, index) => stopsLoad(rule, checks[index] as CheckResult));
+  const stopped = stoppedBy.length > 0;
+  const { accepted, quarantined } = stopped ? ({} as Drafts) : drafts;
+  const written = accepted ? await writeAccepted(workspace, columnsOf(contract), accepted) : ledger.accepted;
+  if (written !== ledger.accepted)
+    throw new SluiceError("unavailable", "The source changed while it was being checked. Run the check again.");
+  if (quarantined || drafts.rows) {
+    session.announce("Collecting the quarantined rows");
+    const held = await holdRows(workspace, stopped ? stoppedBy : undefined);
+    if (quarantined) await writeQuarantined(workspace, held, quarantined);
+    if (drafts.rows) await writeForServer(workspace, held, contract.quarantine.keep, drafts.rows);
+  }
+  return { ...described, run: { ...newRun(subject, checks), rows: ledger, stopped } };
+}
+
+/** Judges one delivery or table. A source that cannot be read gives a run too, so that the dashboard shows it. */
+export async function checkDelivery(
+  subject: Subject,
+  drafts: Drafts,
+  { limits, onProgress }: Settings,
+): Promise<Checked> {
+  const { contract, files, published, otherFiles, rules, mode } = subject;
+  const names = files.map(({ name }) => name);
+  const readable = [files, published, ...otherFiles.values()].flat().map(({ path }) => path);
+  const options = {
+    limits,
+    onProgress,
+    files: readable,
+    outputFiles: Object.values(drafts).filter(Boolean),
+    timezone: contract.timezone,
+  };
+  try {
+    return { ...(await withSession(options, (session) => checkIn(session, subject, drafts))), files: names };
+  } catch (error) {
+    if (!isSluiceError(error) && !(error instanceof QueryError)) throw error;
+    const interrupted = isSluiceError(error) && error.code !== "invalid";
+    const failed = interrupted ? rules : rules.filter(({ name }) => name === WELL_FORMED);
+    const run = newRun(
+      subject,
+      failed.map((rule) => resultOf(rule, { status: "error", message: error.message })),
+    );
+    return {
+      run: mode === "load" ? { ...run, stopped: true } : run,
+      files: names,
+      notes: [],
+      origins: new Map(),
+      interrupted,
+    };
+  }
+}

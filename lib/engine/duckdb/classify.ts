@@ -1,0 +1,139 @@
+// Finds which rows break which rules. Counts, routes and outputs all come from the one table that this fills.
+import type { SourceFile } from "@/lib/engine/files/find";
+import { breaksRule, scopeOf } from "@/lib/engine/plan";
+import { allOf, anyOf, quoteName, textList } from "@/lib/engine/sql";
+import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import type { Column } from "@/lib/model/contract/schema";
+import { parseColumnType } from "@/lib/model/contract/values";
+import { SluiceError } from "@/lib/model/errors";
+import { DUCKDB, TIMESTAMP } from "./dialect";
+import { RAW, ROW } from "./read/table";
+import { columnIn, type Rows, readOther, together, type View, type Workspace } from "./workspace";
+
+export type RowRule = RuleOf<"type" | "values" | "condition" | "unique" | "references">;
+
+export function isRowRule(rule: Rule): rule is RowRule {
+  return ["type", "values", "condition", "unique", "references"].includes(rule.test);
+}
+
+function record({ session, breaks }: Workspace, select: string): Promise<number> {
+  return session.run(`INSERT INTO ${breaks} ${select}`);
+}
+
+/** All in one scan. */
+function classifyValues(workspace: Workspace, rules: RuleOf<"values" | "condition">[], view: View): Promise<number> {
+  const flags = rules.map((rule, index) => `${breaksRule(rule, view.columnOf, DUCKDB)} AS f${index}`);
+  const broken = rules.map((rule, index) => `CASE WHEN f${index} THEN ${workspace.rules.indexOf(rule)} END`);
+  return record(
+    workspace,
+    `FROM (
+      SELECT ${ROW}, unnest([${broken.join(", ")}]) AS rule
+      FROM (SELECT ${ROW}, ${flags.join(", ")} FROM ${view.relation}) WHERE ${anyOf(rules.map((_, index) => `f${index}`))}
+    ) WHERE rule IS NOT NULL`,
+  );
+}
+
+async function classifyTypes(workspace: Workspace, rules: RuleOf<"type">[], view: View): Promise<void> {
+  const ruleAt: (number | string)[] = [];
+  for (const rule of rules) {
+    const rawIndex = columnIn(workspace.table, rule.column)?.rawIndex;
+    if (rawIndex) ruleAt[rawIndex - 1] = workspace.rules.indexOf(rule);
+  }
+  if (ruleAt.length === 0) return;
+  await record(
+    workspace,
+    `SELECT ${ROW}, rule FROM (
+      SELECT ${ROW}, unnest(${RAW}) AS text, unnest([${Array.from(ruleAt, (rule) => rule ?? "NULL").join(", ")}]) AS rule
+      FROM ${view.relation} WHERE ${RAW} IS NOT NULL
+    ) WHERE text IS NOT NULL AND rule IS NOT NULL`,
+  );
+}
+
+/** The rows that a rule about several columns judges: a NULL among them is left to `required`. */
+function keyedRows(rule: RuleOf<"unique" | "references">, view: View): { rows: string; keys: string[] } {
+  const names = rule.columns.map(quoteName);
+  const filter = allOf([scopeOf(rule), ...names.map((name) => `${name} IS NOT NULL`)]);
+  const rows = `(SELECT ${ROW}, ${names.map((name, index) => `${name} AS k${index}`).join(", ")} FROM ${view.relation} WHERE ${filter})`;
+  return { rows, keys: names.map((_, index) => `k${index}`) };
+}
+
+/**
+ * Repeats are rare, so a cheap pass finds the buckets that hold one, and only their rows are compared. Sixty-four
+ * neighbouring integers share a bucket and a bit each, which is several times quicker than grouping by the key.
+ */
+async function selectSurplus({ session }: Workspace, rule: RuleOf<"unique">, view: View): Promise<string | undefined> {
+  const { rows, keys } = keyedRows(rule, view);
+  const isInteger = keys.length === 1 && view.columnOf(rule.columns[0] ?? "").family === "integer";
+  const bucket = isInteger ? "k0 >> 6" : `hash(${keys.join(", ")})`;
+  const distinct = isInteger ? "bit_count(bit_or(1::UBIGINT << (k0 & 63)::UBIGINT))" : "1";
+  const crowded = session.newName("crowded");
+  const found = await session.run(
+    `CREATE TEMP TABLE ${crowded} AS SELECT ${bucket} AS bucket FROM ${rows} GROUP BY 1 HAVING count(*) > ${distinct}`,
+  );
+  if (found === 0) return undefined;
+  return `SELECT ${ROW} FROM ${rows} WHERE ${bucket} IN (FROM ${crowded}) QUALIFY row_number() OVER (PARTITION BY ${keys.join(", ")} ORDER BY ${ROW}) > 1`;
+}
+
+async function classifyUnique(
+  workspace: Workspace,
+  rule: RuleOf<"unique">,
+  view: View,
+  published: SourceFile[],
+): Promise<void> {
+  const selects = [await selectSurplus(workspace, rule, view)];
+  if (rule.isKey && published.length > 0) {
+    const { rows } = keyedRows(rule, view);
+    const target = `read_parquet([${textList(published.map(({ path }) => path))}], union_by_name = true, hive_partitioning = false)`;
+    const sameKey = allOf(rule.columns.map((name, index) => `ours.k${index} = theirs.${quoteName(name)}`));
+    selects.push(`SELECT ${ROW} FROM ${rows} ours SEMI JOIN ${target} theirs ON ${sameKey}`);
+  }
+  const union = selects.flatMap((select) => (select ? `(${select})` : [])).join(" UNION ");
+  if (union) await record(workspace, `SELECT ${ROW}, ${workspace.rules.indexOf(rule)} FROM (${union})`);
+}
+
+/** The type that makes another source's column comparable with one of ours. */
+export function comparableWith(storage: string): Column {
+  if (/^U?(TINY|SMALL)INT$|^U?INTEGER$/.test(storage)) return { type: "bigint" };
+  return { type: storage === TIMESTAMP ? "timestamp" : parseColumnType(storage) };
+}
+
+async function classifyReferences(workspace: Workspace, rule: RuleOf<"references">, view: View): Promise<void> {
+  const ours = rule.columns.map((name) => comparableWith(columnIn(workspace.table, name)?.storage ?? ""));
+  const declared = new Map(rule.theirColumns.map((name, index) => [name, ours[index] ?? {}]));
+  const other = await readOther(workspace, { source: rule.source, declared, mentioned: [] });
+  const [absent] = other.schema.missing;
+  if (absent)
+    throw new SluiceError("invalid", `${rule.source.table ?? rule.source.path} has no column named "${absent}".`);
+  const comparable = (value: string, index: number): string =>
+    ours[index]?.type && ours[index].type !== "text" ? value : DUCKDB.asText(value);
+  const sameKey = rule.theirColumns.map(
+    (name, index) => `${comparable(`ours.k${index}`, index)} = ${comparable(`theirs.${quoteName(name)}`, index)}`,
+  );
+  await record(
+    workspace,
+    `SELECT ours.${ROW}, ${workspace.rules.indexOf(rule)} FROM ${keyedRows(rule, view).rows} ours ANTI JOIN ${other.relation} theirs ON ${allOf(sameKey)}`,
+  );
+}
+
+/** `published` holds the target's other deliveries, whose keys are taken. */
+export async function classify(
+  workspace: Workspace,
+  rules: RowRule[],
+  rows: Rows,
+  published: SourceFile[],
+): Promise<void> {
+  workspace.session.announce("Checking rows");
+  const types = rules.filter((rule) => rule.test === "type");
+  await together(workspace, types, rows, (some, view) => classifyTypes(workspace, some, view));
+  const values = rules.filter((rule) => rule.test === "values" || rule.test === "condition");
+  await together(workspace, values, rows, (some, view) => classifyValues(workspace, some, view));
+  for (const rule of rules) {
+    if (rule.test !== "unique" && rule.test !== "references") continue;
+    workspace.session.announce(`Checking ${rule.name}`);
+    await together(workspace, [rule], rows, (_, view) =>
+      rule.test === "unique"
+        ? classifyUnique(workspace, rule, view, published)
+        : classifyReferences(workspace, rule, view),
+    );
+  }
+}

@@ -1,0 +1,145 @@
+import type { SourceFile } from "@/lib/engine/files/find";
+import { authoredSql, columnsNamedBy, wordsIn } from "@/lib/engine/plan";
+import { judgeDropRate, judgeRowCount, judgeRows, judgeSchema, type Mode } from "@/lib/engine/verdicts";
+import { columnsOf, type Rule } from "@/lib/model/contract/rules";
+import type { Contract, Source } from "@/lib/model/contract/schema";
+import type { Ledger } from "@/lib/model/ledger";
+import { classify, isRowRule } from "./classify";
+import { vetSelects } from "./confine";
+import { countFailingRows, countScopes, judgeMeasures, judgeNewestRow } from "./measure";
+import { positionsOf } from "./outputs";
+import { readSource } from "./read/source";
+import { ROW } from "./read/table";
+import { reconcile } from "./reconcile";
+import type { Session } from "./session";
+import { fail, failRulesWithoutColumns, guessColumns, namesComputedWith, type Workspace } from "./workspace";
+
+export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"> {
+  contract: Contract;
+  version: string;
+  source: Source;
+  files: SourceFile[];
+  mode: Mode;
+  delivery: string | undefined;
+  /** The target's other deliveries. */
+  published: SourceFile[];
+  /** An older delivery says nothing about how fresh the dataset is. */
+  isNewest: boolean;
+  now: number;
+}
+
+async function failUnsafeRules(workspace: Workspace): Promise<void> {
+  const pieces = workspace.rules.flatMap((rule) => {
+    const against = rule.test === "reconcile" ? rule.reconciliation.against : undefined;
+    const theirs = [
+      ...Object.values({ ...against?.measures }),
+      ...Object.values({ ...against?.by }),
+      against?.where ?? [],
+    ].flat();
+    return [...authoredSql(rule), ...theirs].map((sql) => ({
+      rule,
+      select: rule.test === "query" ? sql : `SELECT 1 WHERE ${sql}`,
+    }));
+  });
+  const faults = await vetSelects(
+    workspace.session,
+    pieces.map(({ select }) => select),
+  );
+  for (const [index, { rule }] of pieces.entries()) if (faults[index]) fail(workspace, rule, faults[index]);
+}
+
+async function openWorkspace(
+  session: Session,
+  { contract, source, files, rules, base, otherFiles }: Subject,
+): Promise<Workspace> {
+  const declared = columnsOf(contract);
+  const mentioned = rules.flatMap((rule) => [...columnsNamedBy(rule), ...wordsIn(authoredSql(rule))]);
+  const table = await readSource(session, { source, files, declared, mentioned });
+  const guessed = await guessColumns(session, table, namesComputedWith(rules), declared);
+  const workspace: Workspace = {
+    session,
+    table,
+    rules,
+    guessed,
+    base,
+    otherFiles,
+    findings: new Map(),
+    breaks: session.newName("breaks"),
+  };
+  await session.run(`CREATE TEMP TABLE ${workspace.breaks} (${ROW} BIGINT, rule SMALLINT)`);
+  failRulesWithoutColumns(workspace);
+  await failUnsafeRules(workspace);
+  return workspace;
+}
+
+/** A row that breaks several rules is counted once, as quarantined before dropped. */
+async function removeRows(workspace: Workspace): Promise<Ledger> {
+  const { session, table, breaks } = workspace;
+  const removed = session.newName("removed");
+  const count = await session.run(`
+    CREATE TEMP TABLE ${removed} AS
+    SELECT ${ROW}, bool_or(rule IN ${positionsOf(workspace, ({ action }) => action === "quarantine")}) AS __kept FROM ${breaks}
+    WHERE rule IN ${positionsOf(workspace, ({ action }) => action === "quarantine" || action === "drop")} GROUP BY ${ROW}`);
+  if (count > 0) workspace.removed = removed;
+  const { kept } = await session.row<{ kept: number }>(`SELECT count(*) AS kept FROM ${removed} WHERE __kept`);
+  const { lines } = table.malformed;
+  return {
+    received: table.rows + lines,
+    accepted: table.rows - count,
+    dropped: count - kept,
+    quarantined: kept + lines,
+  };
+}
+
+/** Judges a source by a contract, leaving a finding for every rule. */
+export async function evaluate(session: Session, subject: Subject): Promise<{ workspace: Workspace; ledger: Ledger }> {
+  const { contract, rules, mode, published, delivery } = subject;
+  const workspace = await openWorkspace(session, subject);
+  const { table, findings } = workspace;
+  const received = table.rows + table.malformed.lines;
+  const judged = new Map<Rule, number>();
+
+  // In a load, `fail` expectations judge the rows that remain.
+  const rowRules = rules.filter(isRowRule);
+  const judgesRemaining = (rule: Rule): boolean => rule.test === "query" || (mode === "load" && rule.action === "fail");
+  const [early, late] = [rowRules.filter((rule) => !judgesRemaining(rule)), rowRules.filter(judgesRemaining)];
+  await countScopes(workspace, early, "received", judged);
+  await classify(workspace, early, "received", published);
+  const ledger =
+    mode === "load" ? await removeRows(workspace) : { received, accepted: received, dropped: 0, quarantined: 0 };
+  await countScopes(workspace, late, "remaining", judged);
+  await classify(workspace, late, "remaining", published);
+
+  const counts = await session.rows<{ rule: number; rows: number }>(
+    `SELECT rule, count(*) AS "rows" FROM ${workspace.breaks} GROUP BY rule`,
+  );
+  const failed = new Map(counts.map(({ rule, rows }) => [rules[rule] as Rule, rows]));
+  const personal = new Set(
+    Object.entries(contract.columns).flatMap(([name, { pii }]) => (pii ? name.toLowerCase() : [])),
+  );
+  const mayShow = (sql: string): boolean => !wordsIn([sql]).some((word) => personal.has(word.toLowerCase()));
+  session.announce("Measuring the table");
+  await judgeMeasures(
+    workspace,
+    rules.filter((rule) => rule.test === "measure"),
+    (sql) => mayShow(sql) || /^\s*count\s*\([^()]*\)\s*$/i.test(sql),
+  );
+
+  for (const rule of rules) {
+    if (rule.test === "query") await countFailingRows(workspace, rule, contract, failed);
+    if (rule.test === "reconcile") await reconcile(workspace, rule, { delivery, mayShow });
+    if (rule.test === "freshness" && subject.isNewest) await judgeNewestRow(workspace, rule, subject.now);
+    if (findings.has(rule)) continue;
+    if (rule.test === "freshness")
+      findings.set(rule, { status: "skipped", message: "Only the newest delivery is judged for freshness." });
+    else if (rule.test === "wellFormed") findings.set(rule, judgeRows(rule, table.malformed.lines, received, mode));
+    else if (rule.test === "schema") findings.set(rule, judgeSchema(rule, table.schema[rule.fault]));
+    else if (rule.test === "rowCount") findings.set(rule, judgeRowCount(rule, received));
+    else if (rule.test === "dropRate") findings.set(rule, judgeDropRate(rule, ledger));
+    else {
+      const rows = judged.get(rule) ?? (mode === "load" && judgesRemaining(rule) ? ledger.accepted : table.rows);
+      findings.set(rule, judgeRows(rule, failed.get(rule) ?? 0, rows, mode));
+    }
+  }
+  return { workspace, ledger };
+}

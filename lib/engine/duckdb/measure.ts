@@ -1,0 +1,104 @@
+// Rules about the table as a whole, and how many rows each scoped rule judges.
+import { scopeOf, tableNamesOf } from "@/lib/engine/plan";
+import { allOf, enclose, quoteName, quoteText } from "@/lib/engine/sql";
+import { judgeFreshness, judgeMeasure } from "@/lib/engine/verdicts";
+import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import type { Contract } from "@/lib/model/contract/schema";
+import { SluiceError } from "@/lib/model/errors";
+import { TIMESTAMP } from "./dialect";
+import { RAW, ROW } from "./read/table";
+import { type Rows, together, type Workspace } from "./workspace";
+
+export async function countScopes(
+  workspace: Workspace,
+  rules: Rule[],
+  rows: Rows,
+  into: Map<Rule, number>,
+): Promise<void> {
+  const scoped = rules.filter(({ where }) => where !== undefined);
+  await together(workspace, scoped, rows, async (some, view) => {
+    const counts = some.map((rule, index) => `count(*) FILTER (WHERE ${scopeOf(rule)}) AS "${index}"`);
+    const found = await workspace.session.row<Record<number, number>>(
+      `SELECT ${counts.join(", ")} FROM ${view.relation}`,
+    );
+    for (const [index, rule] of some.entries()) into.set(rule, found[index] ?? 0);
+  });
+}
+
+interface Measured {
+  rows: number;
+  within: boolean | null;
+  value: string | null;
+}
+
+/** `mayShow` says whether a measure's value may be shown: the max of a masked column is one of its values. */
+export async function judgeMeasures(
+  workspace: Workspace,
+  rules: RuleOf<"measure">[],
+  mayShow: (sql: string) => boolean,
+): Promise<void> {
+  for (const where of new Set(rules.map((rule) => rule.where))) {
+    const sameScope = rules.filter((rule) => rule.where === where);
+    await together(workspace, sameScope, "remaining", async (some, view) => {
+      const values = some.map(({ measure }, index) => `${enclose(measure)} AS m${index}`);
+      const judged = some.map(({ min, max }, index) => {
+        const within = allOf([
+          `NOT isnan(m${index}::DOUBLE)`,
+          min !== undefined && `m${index} >= ${min}`,
+          max !== undefined && `m${index} <= ${max}`,
+        ]);
+        return `{rows: n::DOUBLE, within: ${within}, value: m${index}::VARCHAR}`;
+      });
+      const { found } = await workspace.session.row<{ found: Measured[] }>(`
+        SELECT [${judged.join(", ")}] AS found
+        FROM (SELECT count(*) AS n, ${values.join(", ")} FROM ${view.relation} WHERE ${scopeOf({ where })})`);
+      for (const [index, rule] of some.entries()) {
+        const { rows, within, value } = found[index] as Measured;
+        workspace.findings.set(
+          rule,
+          judgeMeasure(rule, rows, within, mayShow(rule.measure) ? (value ?? undefined) : undefined),
+        );
+      }
+    });
+  }
+}
+
+export async function judgeNewestRow(workspace: Workspace, rule: RuleOf<"freshness">, now: number): Promise<void> {
+  await together(workspace, [rule], "remaining", async (_, view) => {
+    if (!/date|timestamp/.test(view.columnOf(rule.column).family) && workspace.table.rows > 0) {
+      throw new SluiceError("invalid", `${rule.column} does not hold times. Declare its type as timestamp or date.`);
+    }
+    const column = quoteName(rule.column);
+    const horizon = quoteText(new Date(now + rule.within).toISOString());
+    const inMs = (time: string): string => `epoch_ms(CAST(${time} AS ${TIMESTAMP}))`;
+    const newest = async (filter: string): Promise<number | null> =>
+      (
+        await workspace.session.row<{ at: number | null }>(
+          `SELECT ${inMs(`max(${column})`)} AS "at" FROM ${view.relation} WHERE ${filter}`,
+        )
+      ).at;
+    const furthest = await newest("true");
+    const believable =
+      furthest !== null && furthest > now + rule.within
+        ? await newest(`CAST(${column} AS ${TIMESTAMP}) <= ${horizon}`)
+        : furthest;
+    workspace.findings.set(rule, judgeFreshness(rule, believable, furthest, now));
+  });
+}
+
+export async function countFailingRows(
+  workspace: Workspace,
+  rule: RuleOf<"query">,
+  contract: Contract,
+  into: Map<Rule, number>,
+): Promise<void> {
+  await together(workspace, [rule], "remaining", async (_, view) => {
+    const tables = tableNamesOf(contract).map(
+      (name) => `${quoteName(name)} AS NOT MATERIALIZED (SELECT * EXCLUDE (${ROW}, ${RAW}) FROM ${view.relation})`,
+    );
+    const { failed } = await workspace.session.row<{ failed: number }>(
+      `WITH ${tables.join(", ")} SELECT count(*) AS failed FROM ${enclose(rule.query)}`,
+    );
+    into.set(rule, failed);
+  });
+}

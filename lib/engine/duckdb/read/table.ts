@@ -1,0 +1,47 @@
+import type { SourceFile } from "@/lib/engine/files/find";
+import type { PlannedColumn } from "@/lib/engine/plan";
+import type { Column, Source } from "@/lib/model/contract/schema";
+
+/** Tells every row of a table apart, and orders them: the file's position, then the row's within it. */
+export const ROW = "__row";
+export const ROW_BITS = 40;
+/** NULL, or a list that holds the source's text at the position of each column whose value did not fit its type. */
+export const RAW = "__raw";
+
+export interface ReadRequest {
+  source: Source;
+  files: SourceFile[];
+  declared: Map<string, Column>;
+  /** Other names that the contract uses. A header that is only spelt differently takes the name. */
+  mentioned: string[];
+}
+
+export interface TableColumn extends PlannedColumn {
+  name: string;
+  storage: string;
+  /** Its position in RAW, from 1, if its values can fail to fit. */
+  rawIndex?: number;
+}
+
+/** A source, as rows of typed values. */
+export interface Table {
+  /** Has the columns, ROW and RAW. */
+  relation: string;
+  columns: TableColumn[];
+  /** Not counting malformed lines. */
+  rows: number;
+  files: SourceFile[];
+  /** Whether the source has only text, so that an undeclared column's type is unknown. */
+  isText: boolean;
+  decimalComma: boolean;
+  /** `after` is the ROW of the first well-formed row after the line, and `record` its number in the file. */
+  malformed: { relation: string; lines: number };
+  schema: Record<"missing" | "extra" | "retyped", string[]>;
+  /** How it was read, where that was not the usual way. */
+  notes: string[];
+}
+
+export const NO_MALFORMED = {
+  relation: `(SELECT 0::BIGINT AS "after", 0::BIGINT AS record, '' AS text WHERE false)`,
+  lines: 0,
+};

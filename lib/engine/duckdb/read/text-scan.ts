@@ -1,0 +1,110 @@
+// A CSV or JSON lines file as columns of text.
+import type { Session } from "@/lib/engine/duckdb/session";
+import type { SourceFile } from "@/lib/engine/files/find";
+import { anyOf, quoteText, textList } from "@/lib/engine/sql";
+import { groupBy } from "@/lib/model/collections";
+import { columnKey } from "@/lib/model/contract/faults";
+import { SluiceError } from "@/lib/model/errors";
+import { counted } from "@/lib/model/format";
+import { findLayout } from "./csv-layout";
+import { refuseUnreadable, selectMalformed } from "./malformed";
+import type { ReadRequest } from "./table";
+import { isGzipped, readHead } from "./text-file";
+import type { Field } from "./typed";
+
+export interface TextScan {
+  fields: Field[];
+  /** Each call gives a FROM clause for one more pass over the well-formed rows. */
+  from(): string;
+  /** After a pass: a SELECT of the malformed lines as `record` and `text`, if there are any. */
+  malformed(): Promise<string | undefined>;
+  delimiter?: string;
+  notes: string[];
+}
+
+/** Its name is given to a column with no header, which is dropped if it holds nothing. */
+export const UNNAMED = /^unnamed_\d+$/;
+
+const DELIMITER_NAMES: Record<string, string> = { ";": "semicolons", "|": "bars" };
+
+function readCsv(file: SourceFile, columns: number, rejects: string, options: string): string {
+  const types = Array.from({ length: columns }, (_, index) => `c${index}: 'VARCHAR'`);
+  return `read_csv(${quoteText(file.path)}, auto_detect = false, hive_partitioning = false, columns = {${types.join(", ")}},
+    compression = '${isGzipped(file) ? "gzip" : "none"}', store_rejects = true, rejects_table = '${rejects}', rejects_scan = '${rejects}_scan', ${options})`;
+}
+
+/** A file with no header has no rows, which is for the row count to judge. */
+function emptyScan({ declared }: ReadRequest): TextScan {
+  const fields = [...declared.keys()].map((name) => ({ name, value: "NULL::VARCHAR", storage: "VARCHAR" }));
+  return { fields, from: () => "(SELECT 1) WHERE false", malformed: async () => undefined, notes: [] };
+}
+
+export async function scanCsv(session: Session, file: SourceFile, request: ReadRequest): Promise<TextScan> {
+  const layout = findLayout(await readHead(file), request);
+  if (!layout) return emptyScan(request);
+  const { delimiter, skip, header } = layout;
+  const options = `header = true, skip = ${skip}, delim = ${quoteText(delimiter)}, quote = '"', escape = '"'`;
+  // A spreadsheet saves an empty row as its delimiters. The first cell settles nearly every row.
+  const cells = header.map((_, index) => `trim(c${index}, e' \\t') <> ''`);
+  const hasText = `CASE WHEN c0 >= '!' THEN true ELSE ${anyOf(cells)} END`;
+  let rejects = "";
+  return {
+    fields: header.map((name, index) => ({
+      name: name.trim() || `unnamed_${index + 1}`,
+      value: `c${index}`,
+      storage: "VARCHAR",
+    })),
+    from() {
+      rejects = session.newName("rejects");
+      return `${readCsv(file, header.length, rejects, options)} WHERE ${hasText}`;
+    },
+    malformed: () => selectMalformed(session, file, layout, rejects),
+    delimiter,
+    notes: [DELIMITER_NAMES[delimiter] ?? [], skip > 0 ? `${counted(skip, "line")} above the header` : []].flat(),
+  };
+}
+
+/** DuckDB reads a JSON decimal as a double, so one with more digits than that holds is put in quotes first. */
+function keepingDigits(line: string): string {
+  const long = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+)(\s*[,}])`;
+  return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}') THEN regexp_replace(${line}, ${quoteText(long)}, '\\1"\\2"\\3', 'g') ELSE ${line} END`;
+}
+
+export async function scanJsonLines(session: Session, file: SourceFile, request: ReadRequest): Promise<TextScan> {
+  if (/^\s*(\[|\{\s*\n)/.test(await readHead(file))) {
+    throw new SluiceError(
+      "invalid",
+      `${file.name} is one JSON document. Sluice reads JSON lines, with one object on each line.`,
+    );
+  }
+  const [lines, rejects] = [session.newName("lines"), session.newName("rejects")];
+  // As plain lines, because DuckDB's JSON reader keeps neither the text nor the place of one that does not parse.
+  await session.run(`
+    CREATE TEMP TABLE ${lines} AS SELECT c0 AS text, json_valid(c0) AND prefix(ltrim(c0, e' \\t'), '{') AS is_object
+    FROM ${readCsv(file, 1, rejects, `header = false, delim = e'\\x01\\x02\\x03', quote = '', escape = ''`)} WHERE trim(c0, e' \\t') <> ''`);
+  await refuseUnreadable(session, file, rejects);
+  const shapes = await session.rows<{ keys: string[] }>(`
+    SELECT json_keys(text) AS keys FROM ${lines} WHERE is_object GROUP BY keys ORDER BY min(rowid)`);
+  const keys = [...new Set(shapes.flatMap((shape) => shape.keys))];
+  // Records may leave out a key that has no value, so its absence from all of them is no change of schema.
+  const optional = [...request.declared]
+    .filter(([, { required }]) => !required || keys.length === 0)
+    .map(([name]) => name);
+  const spellings = groupBy(
+    [...keys, ...optional.filter((name) => !keys.some((key) => columnKey(key) === columnKey(name)))],
+    (key) => key.toLowerCase(),
+  );
+  const paths = [...spellings.values()].flat();
+  const pointers = paths.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+  return {
+    fields: Array.from(spellings.values(), (same, index) => ({
+      name: same[0]?.trim() || `unnamed_${index + 1}`,
+      value: `coalesce(${same.map((key) => `cells[${paths.indexOf(key) + 1}]`).join(", ")})`,
+      storage: "VARCHAR",
+    })),
+    from: () =>
+      `(SELECT json_extract_string(${keepingDigits("text")}, [${textList(pointers)}]::VARCHAR[]) AS cells FROM ${lines} WHERE is_object)`,
+    malformed: async () => `SELECT rowid + 1 AS record, text FROM ${lines} WHERE NOT is_object`,
+    notes: [],
+  };
+}

@@ -1,0 +1,132 @@
+// Text files are parsed once into tables, whose row ids then give the order of the records.
+import { QueryError, type Session } from "@/lib/engine/duckdb/session";
+import type { SourceFile } from "@/lib/engine/files/find";
+import { quoteName } from "@/lib/engine/sql";
+import { findSpellings, type Spellings } from "./spellings";
+import { NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
+import { recode } from "./text-file";
+import { scanCsv, scanJsonLines, type TextScan, UNNAMED } from "./text-scan";
+import { nameFields, selectTyped } from "./typed";
+
+interface StagedFile {
+  relation: string;
+  rows: number;
+  columns: TableColumn[];
+  malformed: string | undefined;
+  decimalComma: boolean;
+  notes: string[];
+}
+
+async function withoutEmptyUnnamed(session: Session, relation: string, columns: TableColumn[]): Promise<TableColumn[]> {
+  const unnamed = columns.filter(({ name }) => UNNAMED.test(name));
+  if (unnamed.length === 0) return columns;
+  const counts = await session.row<Record<string, number>>(
+    `SELECT ${unnamed.map(({ name }) => `count(${name}) AS ${name}`)} FROM ${relation}`,
+  );
+  return columns.filter(({ name }) => counts[name] !== 0);
+}
+
+async function stageScan(
+  session: Session,
+  file: SourceFile,
+  scan: TextScan,
+  request: ReadRequest,
+): Promise<StagedFile> {
+  const { source, declared } = request;
+  const fields = nameFields(scan.fields, request, file.name);
+  const relation = session.newName("file");
+
+  async function stage({ decimal, dateFormats }: Spellings): Promise<{ rows: number; columns: TableColumn[] }> {
+    const { sql, columns } = selectTyped(scan.from(), fields, {
+      request,
+      spellingOf: (column) => ({
+        decimal: source.decimal ?? decimal,
+        dateFormat: declared.get(column)?.dateFormat ?? source.dateFormat ?? dateFormats.get(column),
+        timezone: session.options.timezone,
+      }),
+    });
+    await session.run(`DROP TABLE IF EXISTS ${relation}`);
+    return { columns, rows: await session.run(`CREATE TEMP TABLE ${relation} AS ${sql}`) };
+  }
+
+  const { rows, columns } = await stage({ dateFormats: new Map() });
+  const malformed = await scan.malformed();
+  const spellings = await findSpellings(
+    session,
+    { relation, columns, file: file.name, delimiter: scan.delimiter },
+    request,
+  );
+  if (spellings.decimal || spellings.dateFormats.size > 0) await stage(spellings);
+  const decimalComma = (source.decimal ?? spellings.decimal ?? (scan.delimiter === ";" ? "," : ".")) === ",";
+  const dates = Array.from(new Set(spellings.dateFormats.values()), (format) => {
+    const spelt = { "%d": "DD", "%m": "MM", "%Y": "YYYY", "%y": "YY", "%b": "MMM", "%B": "MMMM" };
+    return `dates as ${format.replace(/%./g, (token) => spelt[token as keyof typeof spelt])}`;
+  });
+  const notes = [...scan.notes, ...(spellings.decimal === "," ? ["decimal commas"] : []), ...dates];
+  return {
+    relation,
+    rows,
+    columns: await withoutEmptyUnnamed(session, relation, columns),
+    malformed,
+    decimalComma,
+    notes,
+  };
+}
+
+async function stageFile(session: Session, original: SourceFile, request: ReadRequest): Promise<StagedFile> {
+  const stage = async (file: SourceFile): Promise<StagedFile> => {
+    const scan = await (file.format === "jsonl" ? scanJsonLines : scanCsv)(session, file, request);
+    return stageScan(session, file, scan, request);
+  };
+  const { encoding } = request.source;
+  session.announce(`Reading ${original.name}`);
+  if (encoding) return stage(await recode(session, original, encoding));
+  return stage(original).catch(async (error: unknown) => {
+    const mixesLineEndings =
+      error instanceof QueryError && error.unsafeDetail.includes("state machine reached an invalid state");
+    if (!mixesLineEndings) throw error;
+    return stage(await recode(session, original));
+  });
+}
+
+export async function readText(session: Session, request: ReadRequest): Promise<Table> {
+  const staged: StagedFile[] = [];
+  for (const file of request.files) staged.push(await stageFile(session, file, request));
+  const first = (position: number): string => `(${position}::BIGINT << ${ROW_BITS})`;
+  const relation = session.newName("rows");
+  const parts = staged.map(({ relation, columns }, position) => {
+    const names = [...columns.map(({ name }) => quoteName(name)), RAW];
+    return `SELECT rowid + ${first(position)} AS ${ROW}, ${names.join(", ")} FROM ${relation}`;
+  });
+  await session.run(`CREATE TEMP VIEW ${relation} AS ${parts.join(" UNION ALL BY NAME ")}`);
+
+  const malformed = { ...NO_MALFORMED };
+  const lines = staged.flatMap(({ malformed }, position) =>
+    malformed
+      ? `SELECT ${first(position)} + record - row_number() OVER (ORDER BY record) AS "after", record, text FROM (${malformed})`
+      : [],
+  );
+  if (lines.length > 0) {
+    malformed.relation = session.newName("malformed");
+    malformed.lines = await session.run(`CREATE TEMP TABLE ${malformed.relation} AS ${lines.join(" UNION ALL ")}`);
+  }
+
+  const columns = new Map(staged.flatMap((file) => file.columns.map((column) => [column.name.toLowerCase(), column])));
+  const inEveryFile = (name: string): boolean =>
+    staged.every((file) => file.columns.some((column) => column.name === name));
+  return {
+    relation,
+    columns: [...columns.values()],
+    rows: staged.reduce((sum, { rows }) => sum + rows, 0),
+    files: request.files,
+    isText: true,
+    decimalComma: staged.every(({ decimalComma }) => decimalComma),
+    malformed,
+    schema: {
+      missing: [...request.declared.keys()].filter((name) => !inEveryFile(name)),
+      extra: Array.from(columns.values(), ({ name }) => name).filter((name) => !request.declared.has(name)),
+      retyped: [],
+    },
+    notes: [...new Set(staged.flatMap(({ notes }) => notes))],
+  };
+}

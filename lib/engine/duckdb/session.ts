@@ -1,0 +1,167 @@
+import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { quoteText, textList } from "@/lib/engine/sql";
+import { SluiceError } from "@/lib/model/errors";
+import { formatDuration } from "@/lib/model/format";
+
+export interface SessionLimits {
+  seconds: number;
+  /** What DuckDB may hold before it spills to disk. The process needs some more. */
+  memoryMib: number;
+}
+
+export interface SessionOptions {
+  /** All that may be read. */
+  files: string[];
+  /** All that may be written. */
+  outputFiles?: string[];
+  timezone: string;
+  limits: SessionLimits;
+  /** Told what is being done, and how far the present query has come, from 0 to 1. */
+  onProgress?(doing: string, share: number | undefined): void;
+}
+
+/** These only ever quote the SQL. Any other kind of error can quote the row that it choked on. */
+const ABOUT_THE_SQL = /^(Binder|Parser|Catalog|Permission|Syntax|Not implemented) Error/;
+
+/** A statement failed, and the session can go on. Its message quotes no data. */
+export class QueryError extends Error {
+  override readonly name = "QueryError";
+  /** DuckDB's first line, which may quote data. */
+  readonly unsafeDetail: string;
+
+  constructor(original: string) {
+    const [first = ""] = original.split("\n");
+    const kind = /^[\w ]+? Error/.exec(first)?.[0] ?? "Error";
+    super(
+      ABOUT_THE_SQL.test(first)
+        ? first
+        : `${kind} on one of the rows. Its details are left out, as they may quote data.`,
+    );
+    this.unsafeDetail = first;
+  }
+}
+
+const PROGRESS_MS = 250;
+
+/** One DuckDB in memory, confined to the files it is given: no other files, no network, no extensions. */
+export class Session {
+  private doing = "";
+  private readonly deadline: number;
+  private readonly timer: NodeJS.Timeout;
+  private tables = 0;
+
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    private readonly connection: DuckDBConnection,
+    /** Private, and removed at the end. */
+    readonly scratch: string,
+    readonly options: SessionOptions,
+  ) {
+    this.deadline = performance.now() + options.limits.seconds * 1000;
+    this.timer = setInterval(() => {
+      if (performance.now() > this.deadline) connection.interrupt();
+      const { percentage } = connection.progress;
+      options.onProgress?.(this.doing, percentage > 0 ? percentage / 100 : undefined);
+    }, PROGRESS_MS);
+    process.once("exit", this.abandon);
+  }
+
+  /** The scratch folder holds rows, and must not outlive a check that is interrupted. */
+  private readonly abandon = (): void => {
+    this.connection.interrupt();
+    rmSync(this.scratch, { recursive: true, force: true });
+  };
+
+  static async open(options: SessionOptions): Promise<Session> {
+    const { files, outputFiles = [], timezone, limits } = options;
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
+    const instance = await DuckDBInstance.create(":memory:", {
+      autoinstall_known_extensions: "false",
+      autoload_known_extensions: "false",
+      memory_limit: `${limits.memoryMib}MiB`,
+      temp_directory: join(scratch, "spill"),
+      // Each file is read once or twice, so a cache of it would only take memory from the work.
+      enable_external_file_cache: "false",
+    });
+    const session = new Session(instance, await instance.connect(), scratch, options);
+    // DuckDB looks for a database's write-ahead log beside it.
+    const readable = files.flatMap((file) => [file, `${file}.wal`]);
+    await session.connection.run(`
+      SET TimeZone = ${quoteText(timezone)}; SET Calendar = 'gregorian';
+      SET enable_progress_bar = true; SET enable_progress_bar_print = false;
+      SET allowed_paths = [${textList([...readable, ...outputFiles])}];
+      SET allowed_directories = [${quoteText(scratch)}];
+      SET enable_external_access = false; SET lock_configuration = true`);
+    return session;
+  }
+
+  announce(doing: string): void {
+    this.doing = doing;
+  }
+
+  /** A name for a working table that no other has. */
+  newName(purpose: string): string {
+    return `__${purpose}_${++this.tables}`;
+  }
+
+  /** Runs exactly one statement. Whole numbers come back as numbers, so cast to text any that may pass 2^53. */
+  async rows<Row>(sql: string): Promise<Row[]> {
+    try {
+      const statement = await this.connection.prepare(sql);
+      const reader = await statement.runAndReadAll().finally(() => statement.destroySync());
+      const rows = reader.getRowObjectsJS();
+      for (const row of rows) for (const name in row) if (typeof row[name] === "bigint") row[name] = Number(row[name]);
+      return rows as Row[];
+    } catch (error) {
+      throw this.explain((error as Error).message);
+    }
+  }
+
+  async row<Row>(sql: string): Promise<Row> {
+    return (await this.rows<Row>(sql))[0] as Row;
+  }
+
+  /** Gives the number of rows written. */
+  async run(sql: string): Promise<number> {
+    return (await this.row<{ Count: number } | undefined>(sql))?.Count ?? 0;
+  }
+
+  private explain(message: string): Error {
+    const { seconds, memoryMib } = this.options.limits;
+    if (performance.now() > this.deadline) {
+      const limit = seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000);
+      return new SluiceError("too_large", `The check passed its time limit of ${limit}. Raise it with --timeout.`);
+    }
+    if (message.startsWith("Out of Memory")) {
+      return new SluiceError(
+        "too_large",
+        `The check needs more than its ${memoryMib} MiB of memory. Raise it with --memory.`,
+      );
+    }
+    if (/^IO Error.*No space left/.test(message)) return new SluiceError("unavailable", "The disk is full.");
+    return new QueryError(message.replace(/^Failed to extract statements: /, ""));
+  }
+
+  close(): void {
+    clearInterval(this.timer);
+    process.off("exit", this.abandon);
+    this.abandon();
+    this.connection.closeSync();
+    this.instance.closeSync();
+  }
+}
+
+export async function withSession<Result>(
+  options: SessionOptions,
+  use: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const session = await Session.open(options);
+  try {
+    return await use(session);
+  } finally {
+    session.close();
+  }
+}

@@ -1,0 +1,84 @@
+// A folder that accepted rows are published into. Readers see whole files only, since each is renamed into place.
+import {
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { SluiceError } from "@/lib/model/errors";
+
+const DRAFTS = ".sluice-draft-";
+
+export function deliveryFileName(delivery: string): string {
+  // Readers would take a percent sign or an equals sign in a path for an escape or a partition.
+  return `delivery-${delivery.replace(/[^\w.-]/gu, (character) => `~${character.codePointAt(0)?.toString(16)}~`)}.parquet`;
+}
+
+function sync(path: string): void {
+  const descriptor = openSync(path, "r");
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** After a crash the path holds the old file or the new one, and never part of one. */
+export function moveIntoPlace(draft: string, path: string): void {
+  sync(draft);
+  renameSync(draft, path);
+  if (process.platform !== "win32") sync(dirname(path));
+}
+
+/** Node has no file locks. SQLite's are the operating system's, so one dies with the process that holds it. */
+async function lock(folder: string, onWait: () => void): Promise<() => void> {
+  const { default: Database } = await import("libsql");
+  const holder = new Database(join(folder, ".sluice-lock"), { timeout: 0 });
+  for (;;) {
+    try {
+      holder.exec("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE");
+      return () => {
+        holder.exec("ROLLBACK");
+        holder.close();
+      };
+    } catch (error) {
+      if (!(error instanceof Database.SqliteError) || error.code !== "SQLITE_BUSY") throw error;
+      onWait();
+      await sleep(100);
+    }
+  }
+}
+
+/** Runs `use` with the folder locked against other loads, and a hidden folder in it for drafts. */
+export async function withTarget<Result>(
+  folder: string,
+  onWait: () => void,
+  use: (drafts: string) => Promise<Result>,
+): Promise<Result> {
+  let unlock: () => void;
+  try {
+    mkdirSync(folder, { recursive: true });
+    unlock = await lock(folder, onWait);
+  } catch (error) {
+    throw new SluiceError("unavailable", `Cannot write to ${folder}: ${(error as Error).message}.`);
+  }
+  const removeDrafts = (): void => {
+    for (const name of readdirSync(folder))
+      if (name.startsWith(DRAFTS)) rmSync(join(folder, name), { recursive: true, force: true });
+  };
+  try {
+    // Any that are there now were left by a load that was killed.
+    removeDrafts();
+    return await use(realpathSync(mkdtempSync(join(folder, DRAFTS))));
+  } finally {
+    removeDrafts();
+    unlock();
+  }
+}

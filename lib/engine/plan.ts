@@ -1,0 +1,99 @@
+// Rules to SQL. Nothing here needs a connection, and what differs between engines is in the Dialect.
+import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import type { Contract } from "@/lib/model/contract/schema";
+import { allOf, anyOf, enclose, quoteName, quoteText, textList } from "./sql";
+
+export interface Dialect {
+  asText(value: string): string;
+  /** Whether the whole text matches a regular expression. */
+  matches(text: string, pattern: string): string;
+  isNaN(value: string): string;
+}
+
+/** What planning needs to know of a column. */
+export interface PlannedColumn {
+  family: "text" | "integer" | "decimal" | "float" | "boolean" | "date" | "timestamp" | "other";
+  /** TRUE where the source held a value that did not fit the type. The column is NULL there. */
+  mistyped?: string;
+}
+
+const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
+/** Left as text, a bound would be cast to the column's type, and 0.5 would round before being compared. */
+function literalFor({ family }: PlannedColumn, value: string): string {
+  const isNumber = family === "integer" || family === "decimal" || family === "float";
+  return isNumber && PLAIN_NUMBER.test(value) ? value : quoteText(value);
+}
+
+/** Every shorthand but `required` lets NULL pass. */
+function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
+  const { required, allowed, min, max, pattern, minLength, maxLength } = rule;
+  const value = quoteName(rule.column);
+  const text = column.family === "text" ? value : dialect.asText(value);
+  const choices =
+    column.family === "text" ? textList(allowed ?? []) : allowed?.map((each) => literalFor(column, each)).join(", ");
+  return anyOf([
+    required && `(${allOf([`${value} IS NULL`, column.mistyped && `NOT (${column.mistyped})`])})`,
+    allowed && `${value} NOT IN (${choices})`,
+    min !== undefined && `${value} < ${literalFor(column, min)}`,
+    max !== undefined && `${value} > ${literalFor(column, max)}`,
+    (min ?? max) !== undefined && column.family === "float" && dialect.isNaN(value),
+    pattern !== undefined && `NOT ${dialect.matches(text, pattern)}`,
+    minLength !== undefined && `length(${text}) < ${minLength}`,
+    maxLength !== undefined && `length(${text}) > ${maxLength}`,
+  ]);
+}
+
+/** TRUE for the rows that a rule judges. */
+export function scopeOf({ where }: { where?: string }): string {
+  return where === undefined ? "true" : enclose(where);
+}
+
+/** TRUE for each row that breaks the rule, and FALSE or NULL for the others. */
+export function breaksRule(
+  rule: RuleOf<"values" | "condition">,
+  columnOf: (name: string) => PlannedColumn,
+  dialect: Dialect,
+): string {
+  const broken =
+    rule.test === "condition"
+      ? `(${enclose(rule.condition)} IS NOT TRUE)`
+      : breaksShorthands(rule, columnOf(rule.column), dialect);
+  // CASE, because an engine may evaluate both sides of an AND, and a row out of scope must not make the rule throw.
+  return rule.where === undefined ? broken : `CASE WHEN ${scopeOf(rule)} THEN ${broken} END`;
+}
+
+/** The columns that a rule names outside its SQL. */
+export function columnsNamedBy(rule: Rule): string[] {
+  if ("columns" in rule) return rule.columns;
+  return rule.test === "values" || rule.test === "type" || rule.test === "freshness" ? [rule.column] : [];
+}
+
+/** The SQL that a contract's author wrote for a rule, to run over its own rows. */
+export function authoredSql(rule: Rule): string[] {
+  if (rule.test === "reconcile") {
+    const { measures, by, where } = rule.reconciliation;
+    return [...Object.values(measures), ...Object.values(by), where ?? []].flat();
+  }
+  const own =
+    rule.test === "condition"
+      ? rule.condition
+      : rule.test === "measure"
+        ? rule.measure
+        : rule.test === "query"
+          ? rule.query
+          : [];
+  return [own, rule.where ?? []].flat();
+}
+
+/** The names in some SQL, and some words that are not names. */
+export function wordsIn(sql: string[]): string[] {
+  const words = sql.join("\n").matchAll(/'(?:[^']|'')*'|"((?:[^"]|"")+)"|([\p{L}_][\p{L}\p{N}_]*)/gu);
+  return Array.from(words, ([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare ?? []).flat();
+}
+
+/** What a failing-rows query may call its rows. */
+export function tableNamesOf({ dataset, source }: Contract): string[] {
+  const names = [dataset, source?.table ?? "data"].map((name) => name.toLowerCase().split(".").at(-1) ?? name);
+  return [...new Set(["data", ...names])];
+}

@@ -1,0 +1,119 @@
+// From what an engine measured to results. The same on every engine.
+import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import type { Tolerance } from "@/lib/model/contract/values";
+import { counted, formatCount, formatDuration, formatList, formatRate } from "@/lib/model/format";
+import { dropRate, type Ledger } from "@/lib/model/ledger";
+import { LIMITS } from "@/lib/model/limits";
+import type { CheckResult } from "@/lib/model/report";
+import { statusFromCounts } from "@/lib/model/run-record";
+import type { Status } from "@/lib/model/vocabulary";
+
+export type Mode = "load" | "audit";
+export type Finding = Pick<CheckResult, "status" | "passed" | "failed" | "message" | "comparison">;
+
+export function resultOf({ name, kind, action, column, description }: Rule, finding: Finding): CheckResult {
+  return { name, kind, action, column, description, ...finding, message: finding.message?.slice(0, LIMITS.textLength) };
+}
+
+/** For a rule about the whole table, which can only warn or fail. */
+export function statusWhen(isBroken: boolean, { action }: Rule): Status {
+  return isBroken ? (action === "warn" ? "warn" : "fail") : "pass";
+}
+
+function isTolerated(failed: number, judged: number, tolerance: Tolerance | undefined): boolean {
+  if (!tolerance) return false;
+  return "share" in tolerance ? failed / judged <= tolerance.share : failed <= Number(tolerance.amount);
+}
+
+export function judgeRows(rule: Rule, failed: number, judged: number, mode: Mode): Finding {
+  const counts = { passed: Math.max(0, judged - failed), failed };
+  if (failed === 0) return { status: "pass", ...counts };
+  const tolerated = isTolerated(failed, judged, rule.tolerate);
+  const noun = rule.test === "unique" ? "surplus row" : rule.test === "wellFormed" ? "malformed line" : "failing row";
+  const extent = judged >= failed ? ` of ${formatCount(judged)} (${formatRate(failed / judged)})` : "";
+  return {
+    status: tolerated ? "pass" : statusFromCounts(failed, rule.action, mode),
+    ...counts,
+    message: `${counted(failed, noun)}${extent}${tolerated ? ", which is tolerated" : ""}.`,
+  };
+}
+
+function describeBounds(min: string | number | undefined, max: string | number | undefined): string {
+  if (min === undefined) return `at most ${max}`;
+  return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
+}
+
+export function judgeRowCount(rule: RuleOf<"rowCount">, rows: number): Finding {
+  const { min, max } = rule;
+  const isBroken = rows < (min ?? 0) || rows > (max ?? Infinity);
+  const bounds = describeBounds(min === undefined ? min : formatCount(min), max === undefined ? max : formatCount(max));
+  return {
+    status: statusWhen(isBroken, rule),
+    message: `${counted(rows, "row")}${isBroken ? `; it should be ${bounds}` : ""}.`,
+  };
+}
+
+/** `value` is left out when it could be a masked column's. */
+export function judgeMeasure(
+  rule: RuleOf<"measure">,
+  rows: number,
+  within: boolean | null,
+  value: string | undefined,
+): Finding {
+  if (within === null && rows === 0) return { status: "skipped", message: "There are no rows to measure." };
+  const found =
+    within === null ? "has no value" : value === undefined ? `is ${within ? "in" : "out of"} range` : `is ${value}`;
+  const wanted = within ? "" : `; it should be ${describeBounds(rule.min, rule.max)}`;
+  return { status: statusWhen(!within, rule), message: `${rule.measure} ${found}${wanted}.` };
+}
+
+/** `newest` leaves out times further ahead than the limit: one such row would keep a dead table fresh for years. */
+export function judgeFreshness(
+  rule: RuleOf<"freshness">,
+  newest: number | null,
+  furthest: number | null,
+  now: number,
+): Finding {
+  const ahead =
+    furthest !== null && furthest > now
+      ? `The newest row is ${formatDuration(furthest - now)} ahead of the clock.`
+      : "";
+  if (newest === null)
+    return { status: statusWhen(true, rule), message: ahead || `No row has a time in ${rule.column}.` };
+  const age = `${ahead ? "The newest of the others" : "The newest row"} is ${formatDuration(now - newest)} old`;
+  if (now - newest > rule.within) {
+    return {
+      status: statusWhen(true, rule),
+      message: `${ahead} ${age}; the limit is ${formatDuration(rule.within)}.`.trim(),
+    };
+  }
+  return { status: furthest === newest ? "pass" : "warn", message: ahead || `${age}.` };
+}
+
+export function judgeDropRate(rule: RuleOf<"dropRate">, ledger: Ledger): Finding {
+  const rate = dropRate(ledger);
+  if (rate === null) return { status: "pass", message: "There are no rows, so there is no rate." };
+  const removed = `${formatCount(ledger.received - ledger.accepted)} of ${counted(ledger.received, "row")} removed (${formatRate(rate)})`;
+  return { status: statusWhen(rate > rule.max, rule), message: `${removed}; the limit is ${formatRate(rule.max)}.` };
+}
+
+export function judgeSchema(rule: RuleOf<"schema">, columns: string[]): Finding {
+  if (columns.length === 0) return { status: "pass" };
+  const label = { missing: "Missing", extra: "Not in the contract", retyped: "Retyped" }[rule.fault];
+  return { status: statusWhen(true, rule), message: `${label}: ${formatList(columns, 10)}.` };
+}
+
+/** An error in a rule that only warns could not have changed where any row goes. */
+function isBlockingError({ status, action }: CheckResult): boolean {
+  return status === "error" && action !== "warn";
+}
+
+/** Holding back late rows would only make the dataset staler, so freshness stops nothing. */
+export function stopsLoad(rule: Rule, result: CheckResult): boolean {
+  return rule.test !== "freshness" && (result.status === "fail" || isBlockingError(result));
+}
+
+export function outcomeOf(results: CheckResult[]): "ok" | "badData" | "couldNotTell" {
+  if (results.some(({ status }) => status === "fail")) return "badData";
+  return results.some(isBlockingError) ? "couldNotTell" : "ok";
+}
