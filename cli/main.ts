@@ -49,6 +49,17 @@ program
   .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280")
   .action(async (path, options) => (await import("./check")).check(path, options));
 
+const contract = program.command("contract").description("work with contract files");
+
+contract
+  .command("diff")
+  .description("list what changed between two contracts, and exit 1 if it can break a consumer")
+  .argument("<old>", "a Sluice or ODCS contract")
+  .argument("<new>")
+  .option("--table <name>", "which table is meant, in ODCS contracts that have several")
+  .option("--json", "print the changes as JSON")
+  .action(async (old, next, options) => (await import("./contract-diff")).contractDiff(old, next, options));
+
 program
   .command("reset-password")
   .description("print a one-time link that sets a user's password")
