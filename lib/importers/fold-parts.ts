@@ -19,6 +19,7 @@ function addResults(a: CheckResult, b: CheckResult): CheckResult {
     description: a.description ?? b.description,
     message: worse.message,
     build: a.build ?? b.build,
+    comparison: worse.comparison ?? better.comparison,
   };
 }
 
@@ -33,6 +34,7 @@ function addTotals(a: Run, b: Run): Run {
     update: a.update ?? b.update,
     flow: a.flow ?? b.flow,
     delivery: a.delivery ?? b.delivery,
+    contract: a.contract ?? b.contract,
     rows: a.rows && b.rows ? addLedgers(a.rows, b.rows) : (a.rows ?? b.rows),
     written: addCounts(a.written, b.written),
     total: newer.total ?? older.total,

@@ -34,6 +34,7 @@ function toResult(check: NonNullable<RunRecord["checks"]>[number], mode: Run["mo
     description: check.description ?? undefined,
     message: check.message ?? undefined,
     build: check.build ?? undefined,
+    comparison: check.comparison ?? undefined,
   };
 }
 
@@ -49,6 +50,7 @@ function toRun(record: RunRecord, quarantine: QuarantinedRow[] | undefined): Run
     update: record.update ?? undefined,
     flow: record.flow ?? undefined,
     delivery: record.delivery ?? undefined,
+    contract: record.contract ?? undefined,
     rows: record.rows ?? undefined,
     written: record.written ?? undefined,
     total: record.total ?? undefined,

@@ -9,6 +9,8 @@ const UNSTORABLE = "holds a NUL or a broken Unicode character";
 
 export const Label = z.string().trim().min(1, "is empty").max(LIMITS.nameLength).regex(STORABLE, UNSTORABLE);
 export const Text = z.string().max(LIMITS.textLength).regex(STORABLE, UNSTORABLE);
+/** For a whole file, whose size has a limit of its own. */
+export const LongText = z.string().regex(STORABLE, UNSTORABLE);
 export const DatasetName = Label.overwrite(normaliseName).min(1, "is empty");
 
 export const Environment = z

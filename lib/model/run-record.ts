@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Comparison } from "./comparison";
 import { Count, DatasetName, Environment, eventTime, Label, Text } from "./fields";
 import type { Ledger } from "./ledger";
 import { LIMITS } from "./limits";
@@ -47,6 +48,7 @@ const Check = z.strictObject({
   description: Text.nullish(),
   message: Text.nullish(),
   build: Label.nullish(),
+  comparison: Comparison.nullish(),
 });
 
 const QuarantinedRow = z.strictObject({
@@ -74,6 +76,7 @@ export const RunRecord = z
     update: Id.nullish(),
     flow: Label.nullish(),
     delivery: Id.nullish(),
+    contract: Id.nullish(),
     part: Id.nullish(),
     rows: Rows.nullish(),
     written: Count.nullish(),

@@ -17,7 +17,7 @@ const PUBLIC = [
   "GET /api/v1/invitations/preview",
   "POST /api/v1/invitations/accept",
 ];
-const INGEST = ["POST /api/v1/runs", "POST /api/v1/lineage", "POST /api/v1/imports"];
+const INGEST = ["POST /api/v1/runs", "POST /api/v1/lineage", "POST /api/v1/imports", "POST /api/v1/contracts"];
 const OWN_ACCOUNT = ["PATCH /api/v1/me", "POST /api/v1/me/password", "POST /api/v1/tokens"];
 const ADMINS_READ = ["GET /api/v1/users", "GET /api/v1/invitations", "GET /api/v1/teams", "GET /api/v1/audit"];
 

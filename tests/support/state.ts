@@ -50,6 +50,10 @@ export async function storedState() {
     edges: named(await prisma.edge.findMany()),
     columnEdges: named(await prisma.columnEdge.findMany()),
     rows: named(await prisma.quarantineRow.findMany()),
+    masks: named(await prisma.columnMask.findMany()),
+    contracts: named(await prisma.contract.findMany()),
+    contractEntries: named(await prisma.contractEntry.findMany()),
+    contractCutoffs: named(await prisma.cutoff.findMany({ where: { scope: { contains: " contract:" } } })),
     tallies: named(await prisma.quarantineTally.findMany()),
   };
 }

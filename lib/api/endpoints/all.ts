@@ -1,6 +1,7 @@
 import type { Endpoint } from "@/lib/api/endpoint";
 import { openApiEndpoint } from "@/lib/api/openapi";
 import { ACCESS_ENDPOINTS } from "./access";
+import { CONTRACT_ENDPOINTS } from "./contracts";
 import { DATASET_ENDPOINTS } from "./dataset";
 import { INTAKE_ENDPOINTS } from "./intake";
 import { LINEAGE_ENDPOINTS } from "./lineage";
@@ -18,6 +19,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...PIPELINE_ENDPOINTS,
   ...SEARCH_ENDPOINTS,
   ...DATASET_ENDPOINTS,
+  ...CONTRACT_ENDPOINTS,
   ...QUARANTINE_ENDPOINTS,
   ...ACCESS_ENDPOINTS,
   openApiEndpoint(() => ENDPOINTS),

@@ -43,6 +43,7 @@ export const QueueView = QueueSummary.extend({
     .array(z.object({ id: z.string(), at: IsoTime, pending: z.number() }))
     .describe("The newest with pending rows."),
   maySeeRows: z.boolean(),
+  awaitingSteward: z.array(z.string()).describe("Columns that the contract would show, but that a steward must clear."),
 });
 export type QueueView = z.output<typeof QueueView>;
 
@@ -63,6 +64,7 @@ export const RowView = z.object({
   reasons: z.array(z.string()),
   origin: z.string().nullable(),
   run: z.string(),
+  contract: z.string().nullable().describe("The version of the contract that quarantined it."),
   at: IsoTime,
   values: z.record(z.string(), z.string().nullable()).describe("Text. Every masked value is the same placeholder."),
   offending: z.array(z.string()).describe("The columns that the broken checks name."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Comparison } from "@/lib/model/comparison";
 import { Label } from "@/lib/model/fields";
 import { ACTIONS, KINDS, STATUSES } from "@/lib/model/vocabulary";
 import { Flag, IsoDay, IsoTime, OneDataset, Paging, pageOf } from "./common";
@@ -22,6 +23,7 @@ export const ResultView = Outcome.extend({
   kind: z.enum(KINDS).nullable(),
   action: z.enum(ACTIONS).nullable(),
   column: z.string().nullable(),
+  comparison: Comparison.nullable(),
 });
 export type ResultView = z.output<typeof ResultView>;
 
@@ -36,6 +38,7 @@ export const RunView = z.object({
   update: z.string().nullable(),
   flow: z.string().nullable(),
   delivery: z.string().nullable(),
+  contract: z.string().nullable().describe("The version of the contract that it ran."),
   rows: z
     .object({ received: z.number(), accepted: z.number(), dropped: z.number(), quarantined: z.number() })
     .nullable(),

@@ -2,9 +2,13 @@ import { SluiceError } from "@/lib/model/errors";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
 import { literal, sql } from "@/lib/platform/store/statement";
 import type { Transaction } from "@/lib/platform/store/transaction";
+import { moveContracts } from "@/lib/services/contracts/move";
+import { settlePolicy } from "@/lib/services/contracts/policy";
+import { storedScope } from "@/lib/services/contracts/scope";
 import { type Changes, markRewritten } from "@/lib/services/health/changes";
-import { keepNewest, settleOmissions } from "@/lib/services/ingest/claims";
+import { keepNewest, settleOmissions, settleScopes } from "@/lib/services/ingest/claims";
 import { settleDeliveries } from "@/lib/services/ingest/deliveries";
+import { mergeMasks } from "@/lib/services/quarantine/masks";
 import { recountBacklog } from "@/lib/services/quarantine/tally";
 import { eraseDatasets } from "./erase";
 
@@ -50,8 +54,10 @@ function mergedSettings(source: Dataset, target: Dataset): Partial<Dataset> {
     ownerAt: owning.ownerAt,
     description: describing.description,
     descriptionAt: describing.descriptionAt,
-    dropLimit: target.dropLimit ?? source.dropLimit,
-    intervalHours: target.intervalHours ?? source.intervalHours,
+    dropLimit: (target.dropLimitByHand ? target : source).dropLimit,
+    dropLimitByHand: source.dropLimitByHand || target.dropLimitByHand,
+    intervalHours: (target.intervalByHand ? target : source).intervalHours,
+    intervalByHand: source.intervalByHand || target.intervalByHand,
     onServer: source.onServer || target.onServer,
   };
 }
@@ -65,12 +71,8 @@ export async function absorbDataset(changes: Changes, from: number, into: number
   if (source.sample !== target.sample)
     throw new SluiceError("conflict", "Sample data cannot be merged with real data.");
 
-  // A merge must not unmask a column that was masked in the rows it brings.
-  if (await prisma.quarantineRow.findFirst({ where: { datasetId: from }, select: { id: true } })) {
-    await tx.execute(sql`
-      DELETE FROM "ClearedColumn" WHERE "datasetId" = ${into}
-        AND "column" NOT IN (SELECT "column" FROM "ClearedColumn" WHERE "datasetId" = ${from})`);
-  }
+  await mergeMasks(tx, from, into);
+  await moveContracts(tx, source, target);
   await moveChecks(tx, from, into);
   await copyLineage(tx, from, into);
   for (const table of ["Run", "Alias", "QuarantineRow", "QuarantineTally"]) {
@@ -78,6 +80,8 @@ export async function absorbDataset(changes: Changes, from: number, into: number
   }
   await prisma.dataset.update({ where: { id: into }, data: mergedSettings(source, target) });
   await eraseDatasets(changes, [from]);
+  await settleScopes(changes, [storedScope(target)]);
+  await settlePolicy(changes, into);
 
   const deliveries = await tx.query<{ datasetId: number; delivery: string }>(sql`
     SELECT "datasetId", delivery FROM "Run" WHERE "datasetId" = ${into} AND delivery IS NOT NULL

@@ -4,6 +4,7 @@ import { DONE, type Done } from "@/lib/model/views/common";
 import type { DatasetChange } from "@/lib/model/views/dataset";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
 import { audit } from "@/lib/services/audit";
+import { settlePolicy } from "@/lib/services/contracts/policy";
 import { markChanged, markRewritten } from "@/lib/services/health/changes";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { refuseGainingSight } from "@/lib/services/quarantine/guard";
@@ -42,15 +43,19 @@ function* editsOf(dataset: Dataset, change: DatasetChange, now: number): Generat
       throw new SluiceError("invalid", "Only a consumer can be renamed. Give a dataset an alias, or merge it.");
     yield { action: "rename", data: { name: displayName, nameAt: BY_HAND }, detail: fromTo(dataset.name, displayName) };
   }
-  if (dropLimit !== undefined && dropLimit !== dataset.dropLimit) {
+  if (dropLimit !== undefined && dropLimit !== (dataset.dropLimitByHand ? dataset.dropLimit : null)) {
     refuseConsumer(dataset, "drop limit");
-    yield { action: "drop-limit", data: { dropLimit }, detail: fromTo(dataset.dropLimit, dropLimit) };
+    yield {
+      action: "drop-limit",
+      data: { dropLimit, dropLimitByHand: dropLimit !== null },
+      detail: fromTo(dataset.dropLimit, dropLimit),
+    };
   }
-  if (intervalHours !== undefined && intervalHours !== dataset.intervalHours) {
+  if (intervalHours !== undefined && intervalHours !== (dataset.intervalByHand ? dataset.intervalHours : null)) {
     refuseConsumer(dataset, "interval");
     yield {
       action: "interval",
-      data: { intervalHours },
+      data: { intervalHours, intervalByHand: intervalHours !== null },
       detail: `${fromTo(dataset.intervalHours, intervalHours)} hours`,
     };
   }
@@ -76,6 +81,7 @@ export function changeDataset(actor: Actor, change: DatasetChange): Promise<Done
       else markChanged(changes, dataset.id, "retiredAt" in data ? (dataset.retiredAt ?? undefined) : undefined);
       if ("name" in data || "owner" in data) tx.bump("layout");
     }
+    await settlePolicy(changes, dataset.id);
     return DONE;
   });
 }

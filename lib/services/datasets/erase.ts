@@ -1,11 +1,22 @@
 import { groupBy } from "@/lib/model/collections";
-import { idList } from "@/lib/platform/store/dialect";
+import { idList, textList } from "@/lib/platform/store/dialect";
 import { literal, sql } from "@/lib/platform/store/statement";
+import { storedScope } from "@/lib/services/contracts/scope";
 import type { Changes } from "@/lib/services/health/changes";
 import { readDays, writeDays } from "@/lib/services/health/rollups";
 import { removeEmptyUpdates } from "@/lib/services/ingest/updates";
 
-const OWNED_TABLES = ["Run", "Check", "Alias", "Claim", "QuarantineRow", "QuarantineTally", "ClearedColumn"];
+const OWNED_TABLES = [
+  "Run",
+  "Check",
+  "Alias",
+  "Claim",
+  "QuarantineRow",
+  "QuarantineTally",
+  "ColumnMask",
+  "Contract",
+  "ContractEntry",
+];
 
 /** Deletes datasets with all that belongs to them, and takes them out of the rollups. */
 export async function eraseDatasets(changes: Changes, datasetIds: number[]): Promise<void> {
@@ -37,6 +48,7 @@ export async function eraseDatasets(changes: Changes, datasetIds: number[]): Pro
   for (const table of ["Edge", "ColumnEdge"]) {
     await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "fromId" IN ${ids} OR "toId" IN ${ids}`);
   }
+  await tx.execute(sql`DELETE FROM "Cutoff" WHERE scope IN ${textList(datasets.map(storedScope))}`);
   await tx.execute(sql`DELETE FROM "Dataset" WHERE id IN ${ids}`);
   await removeEmptyUpdates(tx, updates);
   for (const id of datasetIds) {

@@ -9,6 +9,11 @@ import { type Changes, markChanged } from "@/lib/services/health/changes";
 /** The scope of what was seen to happen, which nobody declared. */
 export const OBSERVED = "";
 
+/** Environments never mix, so each has scopes of its own. */
+export function scopeIn(environment: string, scope: string): string {
+  return `${environment} ${scope}`;
+}
+
 /** An upsert that takes the sent row only if it was declared later than the stored one. */
 export function keepNewest(table: string, key: string[], columns: string[] = []): Statement {
   const newer = literal(`WHERE excluded."declaredAt" > "${table}"."declaredAt"`);

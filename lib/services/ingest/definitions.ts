@@ -5,7 +5,7 @@ import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { markChanged } from "@/lib/services/health/changes";
 import { TRAITS } from "./checks";
-import { keepNewest, OBSERVED, settleOmissions, settleScopes } from "./claims";
+import { keepNewest, OBSERVED, scopeIn, settleOmissions, settleScopes } from "./claims";
 import { storeDescriptions } from "./descriptions";
 import { type Scoped, storeColumnEdges, storeEdges } from "./edges";
 import type { Intake } from "./intake";
@@ -54,7 +54,7 @@ export async function storeDefinitions(intake: Intake, sent: Definition[]): Prom
   if (sent.length === 0) return;
   const { tx, environment } = intake;
   const definitions = sent.map(
-    (each): Scoped => ({ ...each, scope: each.scope ? `${environment} ${each.scope}` : OBSERVED }),
+    (each): Scoped => ({ ...each, scope: each.scope ? scopeIn(environment, each.scope) : OBSERVED }),
   );
   const claims = newestBy(
     definitions.flatMap((definition) => {

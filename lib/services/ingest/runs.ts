@@ -29,6 +29,7 @@ const RUN_COLUMNS = {
   updateId: "int",
   flow: "text",
   delivery: "text",
+  contract: "text",
   mode: "text",
   status: "text",
   stopped: "bool",
@@ -48,9 +49,10 @@ const RESULT_COLUMNS = {
   failed: "float",
   message: "text",
 } as const;
+const COMPARED_COLUMNS = { ...RESULT_COLUMNS, comparison: "text" } as const;
 
 type RunRow = JudgedRun &
-  Pick<Run, "flow" | "delivery" | "written" | "quarantine"> &
+  Pick<Run, "flow" | "delivery" | "contract" | "written" | "quarantine"> &
   Omit<Arrival, "run" | "replaces"> & {
     id: number;
     key: string;
@@ -75,6 +77,7 @@ function toRow(
     updateId: update && updateIds.get(updateKey(update)),
     flow: run.flow,
     delivery: run.delivery,
+    contract: run.contract,
     mode: run.mode,
     status: run.checks.reduce<Status | null>((worst, { status }) => worseStatus(worst ?? status, status), null),
     stopped: run.stopped ?? false,
@@ -91,13 +94,18 @@ function toRow(
 
 async function storeResults({ tx }: Intake, runs: RunRow[]): Promise<void> {
   const rows: Record<keyof typeof RESULT_COLUMNS, unknown>[] = [];
+  // Apart, so that the many results with no comparison do not carry its column.
+  const compared: Record<keyof typeof COMPARED_COLUMNS, unknown>[] = [];
   for (const { id: runId, results } of runs) {
     for (const { check, outcome } of results) {
-      const { status, action, passed, failed, message } = outcome as CheckResult;
-      rows.push({ runId, checkId: check.id, status, action, passed, failed, message });
+      const { status, action, passed, failed, message, comparison } = outcome as CheckResult;
+      const row = { runId, checkId: check.id, status, action, passed, failed, message };
+      if (comparison) compared.push({ ...row, comparison: JSON.stringify(comparison) });
+      else rows.push(row);
     }
   }
   await insertRows(tx, "Result", RESULT_COLUMNS, rows);
+  await insertRows(tx, "Result", COMPARED_COLUMNS, compared);
 }
 
 export async function storeRuns(intake: Intake, arrivals: Arrival[], updateIds: Map<string, number>): Promise<void> {

@@ -13,6 +13,7 @@ interface HoldingRun {
   id: number;
   key: string;
   at: number;
+  contract: string | null;
   state: QuarantineState;
 }
 
@@ -47,7 +48,7 @@ export async function findRows(
   const [at = 0, lastRun = 0, lastRow = 0] = cursor?.split("_").map(Number) ?? [];
   // Each run has a row to give, apart perhaps from the one that the last page ended in.
   const runs = await db().query<HoldingRun>(sql`
-    SELECT r.id, r.key, r.at, ${STATE_OF_RUN} AS state FROM "Run" r
+    SELECT r.id, r.key, r.at, r.contract, ${STATE_OF_RUN} AS state FROM "Run" r
     WHERE r."datasetId" = ${datasetId} ${olderThan(cursor && cursorAt({ at, id: lastRun + 1 }))}
       ${run ? withKey(datasetId, run) : NOTHING} ${holdsRows(datasetId, state, reason)}
     ${NEWEST_FIRST} LIMIT ${limit + 2}`);

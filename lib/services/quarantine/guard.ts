@@ -5,6 +5,7 @@ import { sameTeam } from "@/lib/model/names";
 import type { Role } from "@/lib/model/vocabulary";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
 import type { Db } from "@/lib/platform/store/current";
+import { holdsRows } from "./masks";
 
 export function requireSight(actor: Actor, { name, owner }: Dataset): void {
   if (!maySeeRows(actor, owner))
@@ -25,8 +26,7 @@ export async function objectionToOwner(
   const user = actor.userId && (await db.prisma.user.findUnique({ where: { id: actor.userId } }));
   const person = user ? { role: user.role as Role, teams: actor.teams } : actor;
   if (maySeeRows(person, dataset.owner) || !maySeeRows(person, newOwner)) return undefined;
-  if (!(await db.prisma.quarantineRow.findFirst({ where: { datasetId: dataset.id }, select: { id: true } })))
-    return undefined;
+  if (!(await holdsRows(db, dataset.id))) return undefined;
   return `This would show you the quarantined rows of ${dataset.name}, which you cannot see now. Ask an admin to do it.`;
 }
 

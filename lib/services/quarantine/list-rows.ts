@@ -1,12 +1,13 @@
 import type { Actor } from "@/lib/model/actor";
+import { clearedColumns } from "@/lib/model/mask-rules";
 import { maskRows, type RowValues } from "@/lib/model/masking";
 import { isoTime } from "@/lib/model/time";
 import type { Rows, RowsQuery } from "@/lib/model/views/quarantine";
 import { db } from "@/lib/platform/store/current";
-import { sql } from "@/lib/platform/store/statement";
 import { loadDataset } from "@/lib/services/datasets/load";
 import { findRows } from "./find-rows";
 import { requireSight } from "./guard";
+import { readMasks } from "./masks";
 import { columnsOfReasons } from "./reasons";
 
 /** The only way that a quarantined row leaves the store. */
@@ -14,11 +15,9 @@ export async function listRows(actor: Actor, query: RowsQuery): Promise<Rows> {
   const dataset = await loadDataset(db(), actor, "viewer", { ...query, name: query.dataset });
   requireSight(actor, dataset);
   const { rows, next } = await findRows(dataset.id, query);
-  const cleared = await db().query<{ column: string }>(sql`
-    SELECT "column" FROM "ClearedColumn" WHERE "datasetId" = ${dataset.id}`);
   const masked = maskRows(
     rows.map(({ values }): RowValues => JSON.parse(values)),
-    new Set(cleared.map(({ column }) => column)),
+    clearedColumns(await readMasks(db(), dataset.id)),
   );
   const reasonsOf = rows.map(({ reasons }): string[] => JSON.parse(reasons));
   const columnOf = await columnsOfReasons(dataset.id, reasonsOf.flat());
@@ -26,7 +25,8 @@ export async function listRows(actor: Actor, query: RowsQuery): Promise<Rows> {
     const reasons = reasonsOf[index] ?? [];
     const offending = [...new Set(reasons.flatMap((reason) => columnOf.get(reason) ?? []))];
     const values = masked.rows[index] ?? {};
-    return { id, state: run.state, reasons, origin, run: run.key, at: isoTime(run.at), values, offending };
+    const { state, key, contract, at } = run;
+    return { id, state, reasons, origin, run: key, contract, at: isoTime(at), values, offending };
   });
   return { items, next, columns: masked.columns };
 }

@@ -1,10 +1,13 @@
 import { type Actor, maySeeRows } from "@/lib/model/actor";
+import { awaitingSteward } from "@/lib/model/mask-rules";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
 import type { QueueQuery, QueueView } from "@/lib/model/views/quarantine";
 import { QUARANTINE_STATES, type QuarantineState } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { NOTHING, type Statement, sql } from "@/lib/platform/store/statement";
+import { findCurrent } from "@/lib/services/contracts/find";
 import { loadDataset } from "@/lib/services/datasets/load";
+import { readMasks } from "./masks";
 import { columnsOfReasons, readReasons } from "./reasons";
 import { ANY_REASON } from "./tally";
 
@@ -51,6 +54,7 @@ export async function readQueue(actor: Actor, { dataset: name, environment, run 
     dataset.id,
     reasons.map((reason) => reason.name),
   );
+  const current = await findCurrent(db(), dataset.id);
   return {
     dataset: dataset.name,
     environment: dataset.environment,
@@ -67,5 +71,6 @@ export async function readQueue(actor: Actor, { dataset: name, environment, run 
     states: await statesOf(ofRun ?? own),
     runs: runs.map((each) => ({ ...each, at: isoTime(each.at) })),
     maySeeRows: maySeeRows(actor, dataset.owner),
+    awaitingSteward: current ? awaitingSteward(await readMasks(db(), dataset.id), current.contract) : [],
   };
 }

@@ -5,6 +5,7 @@ import { insertRows, onConflict } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import type { Transaction } from "@/lib/platform/store/transaction";
+import { placeMasks } from "./masks";
 
 /** The tally under this reason counts each row once, however many rules it broke. */
 export const ANY_REASON = "";
@@ -60,6 +61,7 @@ export async function holdRows(tx: Transaction, held: HeldRows[]): Promise<void>
     });
     await insertRows(tx, "QuarantineRow", ROW_COLUMNS, stored);
   }
+  await placeMasks(tx, held);
   await addToTallies(
     tx,
     rows.filter(({ state }) => state === "pending"),

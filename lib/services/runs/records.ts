@@ -10,6 +10,8 @@ import { NEWEST_FIRST } from "./keyset";
 
 export type StoredRun = Run & Pick<RunView, "mode" | "status" | "pipeline" | "update">;
 
+type StoredResult = Omit<ResultView, "comparison"> & { runId: number; comparison: string | null };
+
 /** Newest first. `filter` starts with AND. */
 export function findRuns(datasetId: number, filter: Statement, limit: number): Promise<StoredRun[]> {
   return db().query<StoredRun>(sql`
@@ -30,6 +32,10 @@ function ledgerOf({ received, ...run }: Run): RunView["rows"] {
   return { received, accepted: received - dropped - quarantined, dropped, quarantined };
 }
 
+function toResult({ runId: _runId, comparison, ...result }: StoredResult): ResultView {
+  return { ...result, comparison: comparison === null ? null : JSON.parse(comparison) };
+}
+
 function worstFirst(a: ResultView, b: ResultView): number {
   return (
     severityOf(b.status) - severityOf(a.status) || (b.failed ?? 0) - (a.failed ?? 0) || compareText(a.name, b.name)
@@ -37,8 +43,9 @@ function worstFirst(a: ResultView, b: ResultView): number {
 }
 
 export async function toRecords(dataset: Dataset, runs: StoredRun[], problemsOnly = false): Promise<RunView[]> {
-  const results = await db().query<ResultView & { runId: number }>(sql`
-    SELECT x."runId", c.name, c.kind, coalesce(x.action, c.action) AS action, c."column", x.status, x.passed, x.failed, x.message
+  const results = await db().query<StoredResult>(sql`
+    SELECT x."runId", c.name, c.kind, coalesce(x.action, c.action) AS action, c."column", x.status, x.passed, x.failed, x.message,
+      x.comparison
     FROM "Result" x CROSS JOIN "Check" c WHERE x."runId" IN ${idList(runs.map(({ id }) => id))} AND c.id = x."checkId"
     ${problemsOnly ? sql`AND x.status NOT IN ('pass', 'skipped')` : NOTHING}`);
   const byRun = groupBy(results, ({ runId }) => runId);
@@ -52,12 +59,13 @@ export async function toRecords(dataset: Dataset, runs: StoredRun[], problemsOnl
     update: run.update,
     flow: run.flow,
     delivery: run.delivery,
+    contract: run.contract,
     rows: ledgerOf(run),
     written: run.written,
     total: run.total,
     stopped: run.stopped,
     replaced: run.replaced,
     status: run.status,
-    checks: (byRun.get(run.id) ?? []).map(({ runId: _runId, ...result }) => result).sort(worstFirst),
+    checks: (byRun.get(run.id) ?? []).map(toResult).sort(worstFirst),
   }));
 }

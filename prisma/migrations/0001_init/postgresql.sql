@@ -28,6 +28,8 @@ CREATE TABLE "Dataset" (
     "nameAt" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "dropLimit" DOUBLE PRECISION,
     "intervalHours" DOUBLE PRECISION,
+    "dropLimitByHand" BOOLEAN NOT NULL DEFAULT false,
+    "intervalByHand" BOOLEAN NOT NULL DEFAULT false,
     "omittedAt" DOUBLE PRECISION,
     "retiredAt" DOUBLE PRECISION,
     "health" TEXT NOT NULL DEFAULT 'unmonitored',
@@ -92,6 +94,7 @@ CREATE TABLE "Run" (
     "updateId" INTEGER,
     "flow" TEXT,
     "delivery" TEXT,
+    "contract" TEXT,
     "mode" TEXT NOT NULL,
     "status" TEXT,
     "stopped" BOOLEAN NOT NULL,
@@ -114,6 +117,7 @@ CREATE TABLE "Result" (
     "passed" DOUBLE PRECISION,
     "failed" DOUBLE PRECISION,
     "message" TEXT,
+    "comparison" TEXT,
 
     CONSTRAINT "Result_pkey" PRIMARY KEY ("runId","checkId")
 );
@@ -270,11 +274,36 @@ CREATE TABLE "QuarantineTally" (
 );
 
 -- CreateTable
-CREATE TABLE "ClearedColumn" (
+CREATE TABLE "ColumnMask" (
     "datasetId" INTEGER NOT NULL,
     "column" TEXT NOT NULL,
+    "masked" BOOLEAN NOT NULL,
+    "byHand" BOOLEAN NOT NULL,
 
-    CONSTRAINT "ClearedColumn_pkey" PRIMARY KEY ("datasetId","column")
+    CONSTRAINT "ColumnMask_pkey" PRIMARY KEY ("datasetId","column")
+);
+
+-- CreateTable
+CREATE TABLE "Contract" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "table" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "parsed" TEXT NOT NULL,
+
+    CONSTRAINT "Contract_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ContractEntry" (
+    "datasetId" INTEGER NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "version" TEXT NOT NULL,
+    "sentBy" TEXT NOT NULL,
+
+    CONSTRAINT "ContractEntry_pkey" PRIMARY KEY ("datasetId","at","version")
 );
 
 -- CreateTable
@@ -413,6 +442,12 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "Contract_version_idx" ON "Contract"("version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");

@@ -23,6 +23,8 @@ CREATE TABLE "Dataset" (
     "nameAt" REAL NOT NULL DEFAULT 0,
     "dropLimit" REAL,
     "intervalHours" REAL,
+    "dropLimitByHand" BOOLEAN NOT NULL DEFAULT false,
+    "intervalByHand" BOOLEAN NOT NULL DEFAULT false,
     "omittedAt" REAL,
     "retiredAt" REAL,
     "health" TEXT NOT NULL DEFAULT 'unmonitored',
@@ -83,6 +85,7 @@ CREATE TABLE "Run" (
     "updateId" INTEGER,
     "flow" TEXT,
     "delivery" TEXT,
+    "contract" TEXT,
     "mode" TEXT NOT NULL,
     "status" TEXT,
     "stopped" BOOLEAN NOT NULL,
@@ -103,6 +106,7 @@ CREATE TABLE "Result" (
     "passed" REAL,
     "failed" REAL,
     "message" TEXT,
+    "comparison" TEXT,
 
     PRIMARY KEY ("runId", "checkId")
 ) WITHOUT ROWID;
@@ -251,11 +255,34 @@ CREATE TABLE "QuarantineTally" (
 ) WITHOUT ROWID;
 
 -- CreateTable
-CREATE TABLE "ClearedColumn" (
+CREATE TABLE "ColumnMask" (
     "datasetId" INTEGER NOT NULL,
     "column" TEXT NOT NULL,
+    "masked" BOOLEAN NOT NULL,
+    "byHand" BOOLEAN NOT NULL,
 
     PRIMARY KEY ("datasetId", "column")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Contract" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "table" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "parsed" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ContractEntry" (
+    "datasetId" INTEGER NOT NULL,
+    "at" REAL NOT NULL,
+    "version" TEXT NOT NULL,
+    "sentBy" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "at", "version")
 ) WITHOUT ROWID;
 
 -- CreateTable
@@ -387,6 +414,12 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "Contract_version_idx" ON "Contract"("version");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
