@@ -1,6 +1,8 @@
 // Rules to SQL. Nothing here needs a connection, and what differs between engines is in the Dialect.
+import { type Bounds, COMPARISONS, isBounded, limitsOf } from "@/lib/model/contract/bounds";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
+import { PLAIN_NUMBER } from "@/lib/model/contract/values";
 import { allOf, anyOf, enclose, quoteName, quoteText, textList } from "./sql";
 
 export interface Dialect {
@@ -17,17 +19,21 @@ export interface PlannedColumn {
   mistyped?: string;
 }
 
-const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-
 /** Left as text, a bound would be cast to the column's type, and 0.5 would round before being compared. */
 function literalFor({ family }: PlannedColumn, value: string): string {
   const isNumber = family === "integer" || family === "decimal" || family === "float";
   return isNumber && PLAIN_NUMBER.test(value) ? value : quoteText(value);
 }
 
+/** TRUE where a value is within bounds, whose limits `literal` writes as SQL. */
+export function withinBounds(value: string, bounds: Bounds, literal: (limit: string) => string = String): string {
+  const range = allOf(limitsOf(bounds).map(([name, limit]) => `${value} ${COMPARISONS[name]} ${literal(limit)}`));
+  return bounds.outside ? `NOT (${range})` : `(${range})`;
+}
+
 /** Every shorthand but `required` lets NULL pass. */
 function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
-  const { required, allowed, min, max, pattern, minLength, maxLength } = rule;
+  const { required, allowed, forbidden = [], multipleOf, pattern, minLength, maxLength } = rule;
   const value = quoteName(rule.column);
   const text = column.family === "text" ? value : dialect.asText(value);
   const choices =
@@ -35,9 +41,14 @@ function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect
   return anyOf([
     required && `(${allOf([`${value} IS NULL`, column.mistyped && `NOT (${column.mistyped})`])})`,
     allowed && `${value} NOT IN (${choices})`,
-    min !== undefined && `${value} < ${literalFor(column, min)}`,
-    max !== undefined && `${value} > ${literalFor(column, max)}`,
-    (min ?? max) !== undefined && column.family === "float" && dialect.isNaN(value),
+    // As text unless both are numbers, since a marker such as N/A need not fit the column's type.
+    ...forbidden.map((each) =>
+      literalFor(column, each) === each ? `${value} = ${each}` : `${text} = ${quoteText(each)}`,
+    ),
+    isBounded(rule) && `NOT ${withinBounds(value, rule, (limit) => literalFor(column, limit))}`,
+    isBounded(rule) && column.family === "float" && dialect.isNaN(value),
+    // Through text, so that the double 0.15 is the multiple of 0.05 that it was written as.
+    multipleOf && `CAST(${text} AS DECIMAL(38,12)) % CAST(${quoteText(multipleOf)} AS DECIMAL(38,12)) <> 0`,
     pattern !== undefined && `NOT ${dialect.matches(text, pattern)}`,
     minLength !== undefined && `length(${text}) < ${minLength}`,
     maxLength !== undefined && `length(${text}) > ${maxLength}`,
@@ -93,7 +104,9 @@ export function wordsIn(sql: string[]): string[] {
 }
 
 /** What a failing-rows query may call its rows. */
-export function tableNamesOf({ dataset, source }: Contract): string[] {
-  const names = [dataset, source?.table ?? "data"].map((name) => name.toLowerCase().split(".").at(-1) ?? name);
+export function tableNamesOf({ dataset, source, tableNames = [] }: Contract): string[] {
+  const names = [dataset, source?.table ?? "data", ...tableNames].map(
+    (name) => name.toLowerCase().split(".").at(-1) ?? name,
+  );
   return [...new Set(["data", ...names])];
 }

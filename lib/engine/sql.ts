@@ -1,6 +1,4 @@
-export function quoteName(name: string): string {
-  return `"${name.replaceAll('"', '""')}"`;
-}
+export { enclose, quoteName } from "@/lib/model/sql";
 
 export function quoteText(text: string): string {
   return `'${text.replaceAll("'", "''")}'`;
@@ -8,11 +6,6 @@ export function quoteText(text: string): string {
 
 export function textList(texts: readonly string[]): string {
   return texts.map(quoteText).join(", ");
-}
-
-/** SQL from a contract, as one operand: an OR in it cannot escape, and a comment at its end swallows nothing. */
-export function enclose(authored: string): string {
-  return `(${authored.replace(/[;\s]+$/, "")}\n)`;
 }
 
 export function allOf(predicates: (string | false | undefined)[]): string {

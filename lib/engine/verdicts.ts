@@ -1,5 +1,7 @@
 // From what an engine measured to results. The same on every engine.
+import { describeBounds, isWithin } from "@/lib/model/contract/bounds";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import type { Failures } from "@/lib/model/contract/schema";
 import type { Tolerance } from "@/lib/model/contract/values";
 import { counted, formatCount, formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { dropRate, type Ledger } from "@/lib/model/ledger";
@@ -25,8 +27,18 @@ function isTolerated(failed: number, judged: number, tolerance: Tolerance | unde
   return "share" in tolerance ? failed / judged <= tolerance.share : failed <= Number(tolerance.amount);
 }
 
+function judgeFailures(rule: Rule, bounds: Failures, failed: number, judged: number): Finding {
+  const inPercent = bounds.unit === "percent";
+  if (inPercent && judged === 0) return { status: "skipped", message: "There are no rows, so there is no share." };
+  const within = isWithin(inPercent ? (failed * 100) / judged : failed, bounds);
+  const share = inPercent ? ` of ${formatCount(judged)} (${formatRate(failed / judged)})` : "";
+  const wanted = within ? ", which is tolerated" : `; it should be ${describeBounds(bounds)}${inPercent ? "%" : ""}`;
+  return { status: statusWhen(!within, rule), message: `${counted(failed, "failing row")}${share}${wanted}.` };
+}
+
 export function judgeRows(rule: Rule, failed: number, judged: number, mode: Mode): Finding {
   const counts = { passed: Math.max(0, judged - failed), failed };
+  if (rule.failures) return { ...judgeFailures(rule, rule.failures, failed, judged), ...counts };
   if (failed === 0) return { status: "pass", ...counts };
   const tolerated = isTolerated(failed, judged, rule.tolerate);
   const noun = rule.test === "unique" ? "surplus row" : rule.test === "wellFormed" ? "malformed line" : "failing row";
@@ -38,15 +50,10 @@ export function judgeRows(rule: Rule, failed: number, judged: number, mode: Mode
   };
 }
 
-function describeBounds(min: string | number | undefined, max: string | number | undefined): string {
-  if (min === undefined) return `at most ${max}`;
-  return max === undefined ? `at least ${min}` : `from ${min} to ${max}`;
-}
-
 export function judgeRowCount(rule: RuleOf<"rowCount">, rows: number): Finding {
   const { min, max } = rule;
   const isBroken = rows < (min ?? 0) || rows > (max ?? Infinity);
-  const bounds = describeBounds(min === undefined ? min : formatCount(min), max === undefined ? max : formatCount(max));
+  const bounds = describeBounds({ min: min && formatCount(min), max: max && formatCount(max) });
   return {
     status: statusWhen(isBroken, rule),
     message: `${counted(rows, "row")}${isBroken ? `; it should be ${bounds}` : ""}.`,
@@ -63,8 +70,11 @@ export function judgeMeasure(
   if (within === null && rows === 0) return { status: "skipped", message: "There are no rows to measure." };
   const found =
     within === null ? "has no value" : value === undefined ? `is ${within ? "in" : "out of"} range` : `is ${value}`;
-  const wanted = within ? "" : `; it should be ${describeBounds(rule.min, rule.max)}`;
-  return { status: statusWhen(!within, rule), message: `${rule.measure} ${found}${wanted}.` };
+  const wanted = within ? "" : `; it should be ${describeBounds(rule)}`;
+  return {
+    status: statusWhen(!within, rule),
+    message: `${rule.measure.replace(/\s+/g, " ").replace(/ \)$/, ")")} ${found}${wanted}.`,
+  };
 }
 
 /** `newest` leaves out times further ahead than the limit: one such row would keep a dead table fresh for years. */

@@ -122,6 +122,7 @@ export async function evaluate(session: Session, subject: Subject): Promise<{ wo
   await judgeMeasures(
     workspace,
     rules.filter((rule) => rule.test === "measure"),
+    contract,
     (sql) => mayShow(sql) || /^\s*count\s*\([^()]*\)\s*$/i.test(sql),
   );
 

@@ -1,5 +1,5 @@
 // Rules about the table as a whole, and how many rows each scoped rule judges.
-import { scopeOf, tableNamesOf } from "@/lib/engine/plan";
+import { scopeOf, tableNamesOf, withinBounds } from "@/lib/engine/plan";
 import { allOf, enclose, quoteName, quoteText } from "@/lib/engine/sql";
 import { judgeFreshness, judgeMeasure } from "@/lib/engine/verdicts";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
@@ -7,7 +7,7 @@ import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { TIMESTAMP } from "./dialect";
 import { RAW, ROW } from "./read/table";
-import { type Rows, together, type Workspace } from "./workspace";
+import { type Rows, together, type View, type Workspace } from "./workspace";
 
 export async function countScopes(
   workspace: Workspace,
@@ -25,6 +25,13 @@ export async function countScopes(
   });
 }
 
+function withTableNames(contract: Contract, { relation }: View): string {
+  const tables = tableNamesOf(contract).map(
+    (name) => `${quoteName(name)} AS NOT MATERIALIZED (SELECT * EXCLUDE (${ROW}, ${RAW}) FROM ${relation})`,
+  );
+  return `WITH ${tables.join(", ")}`;
+}
+
 interface Measured {
   rows: number;
   within: boolean | null;
@@ -35,22 +42,19 @@ interface Measured {
 export async function judgeMeasures(
   workspace: Workspace,
   rules: RuleOf<"measure">[],
+  contract: Contract,
   mayShow: (sql: string) => boolean,
 ): Promise<void> {
   for (const where of new Set(rules.map((rule) => rule.where))) {
     const sameScope = rules.filter((rule) => rule.where === where);
     await together(workspace, sameScope, "remaining", async (some, view) => {
       const values = some.map(({ measure }, index) => `${enclose(measure)} AS m${index}`);
-      const judged = some.map(({ min, max }, index) => {
-        const within = allOf([
-          `NOT isnan(m${index}::DOUBLE)`,
-          min !== undefined && `m${index} >= ${min}`,
-          max !== undefined && `m${index} <= ${max}`,
-        ]);
+      const judged = some.map((rule, index) => {
+        const within = allOf([`NOT isnan(m${index}::DOUBLE)`, withinBounds(`m${index}`, rule)]);
         return `{rows: n::DOUBLE, within: ${within}, value: m${index}::VARCHAR}`;
       });
       const { found } = await workspace.session.row<{ found: Measured[] }>(`
-        SELECT [${judged.join(", ")}] AS found
+        ${withTableNames(contract, view)} SELECT [${judged.join(", ")}] AS found
         FROM (SELECT count(*) AS n, ${values.join(", ")} FROM ${view.relation} WHERE ${scopeOf({ where })})`);
       for (const [index, rule] of some.entries()) {
         const { rows, within, value } = found[index] as Measured;
@@ -93,11 +97,8 @@ export async function countFailingRows(
   into: Map<Rule, number>,
 ): Promise<void> {
   await together(workspace, [rule], "remaining", async (_, view) => {
-    const tables = tableNamesOf(contract).map(
-      (name) => `${quoteName(name)} AS NOT MATERIALIZED (SELECT * EXCLUDE (${ROW}, ${RAW}) FROM ${view.relation})`,
-    );
     const { failed } = await workspace.session.row<{ failed: number }>(
-      `WITH ${tables.join(", ")} SELECT count(*) AS failed FROM ${enclose(rule.query)}`,
+      `${withTableNames(contract, view)} SELECT count(*) AS failed FROM ${enclose(rule.query)}`,
     );
     into.set(rule, failed);
   });

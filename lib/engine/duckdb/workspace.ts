@@ -3,6 +3,7 @@ import { noFiles } from "@/lib/engine/files/find";
 import { authoredSql, columnsNamedBy, type PlannedColumn, wordsIn } from "@/lib/engine/plan";
 import { quoteName } from "@/lib/engine/sql";
 import type { Finding } from "@/lib/engine/verdicts";
+import { isBounded } from "@/lib/model/contract/bounds";
 import { suggest } from "@/lib/model/contract/faults";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { Source } from "@/lib/model/contract/schema";
@@ -42,7 +43,7 @@ export function columnIn({ columns }: Table, name: string): TableColumn | undefi
 }
 
 function computesWith(rule: Rule): string[] {
-  const compares = rule.test === "freshness" || (rule.test === "values" && (rule.min ?? rule.max) !== undefined);
+  const compares = rule.test === "freshness" || (rule.test === "values" && isBounded(rule));
   return [...wordsIn(authoredSql(rule)), ...(compares ? columnsNamedBy(rule) : [])];
 }
 

@@ -52,6 +52,7 @@ function settingChanges(old: Contract, next: Contract): Change[] {
       const moved = isAudit && before !== undefined && (key === "path" || key === "table");
       return changed(`The source's ${key}`, shown(before), shown(after), moved);
     }),
+    ...changed("tableNames", listed(old.tableNames), listed(next.tableNames)),
     ...changed("quarantine.keep", listed(old.quarantine.keep), listed(next.quarantine.keep)),
     ...entriesOfBoth(old.runbook, next.runbook).flatMap(([name, before, after]) =>
       reworded(`The runbook for ${name}`, before, after),
@@ -66,6 +67,7 @@ function columnChanges(name: string, old: Column, next: Column, isLoad: boolean)
   return [
     ...changed(`The type of ${name}`, old.type, next.type, retypes),
     ...(Boolean(old.pii) === Boolean(next.pii) ? [] : [{ breaking: false, text: privacy }]),
+    ...changed(`looseType of ${name}`, Boolean(old.looseType), Boolean(next.looseType), next.looseType),
     ...changed(`The date format of ${name}`, old.dateFormat, next.dateFormat),
     ...reworded(`The description of ${name}`, old.description, next.description),
   ];
@@ -78,7 +80,7 @@ function enforces({ action }: Rule): boolean {
 function describeEdit(old: Rule, next: Rule): string {
   const [before, after] = [describeGuarantee(old), describeGuarantee(next)];
   if (before !== after) return `from "${before}" to "${after}"`;
-  if (old.test !== "values" || next.test !== "values") return "in its details";
+  if (old.test !== "values" || next.test !== "values" || !old.allowed) return "in its details";
   const only = (ours: string[] = [], theirs: string[] = []): string =>
     formatList(
       ours.filter((value) => !theirs.includes(value)),

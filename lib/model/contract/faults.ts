@@ -1,8 +1,10 @@
 // What a contract can get wrong that its schema cannot say.
 import { closest, distance } from "fastest-levenshtein";
 import { LIMITS } from "@/lib/model/limits";
+import { isBounded, limitsOf } from "./bounds";
 import { rulesOf, SHORTHAND_NAMES } from "./rules";
 import { type Contract, type Expectation, modeOf, type Reconciliation } from "./schema";
+import { PLAIN_NUMBER } from "./values";
 
 export interface Fault {
   path: PropertyKey[];
@@ -28,24 +30,27 @@ export function columnKey(name: string): string {
 }
 
 function expectationFault(expectation: Expectation): string | undefined {
-  const { column, references, measure, query, action, tolerate, where } = expectation;
+  const { column, references, measure, query, action, tolerate, failures, outside, where } = expectation;
   const shorthands = SHORTHAND_NAMES.filter((name) => expectation[name] !== undefined && expectation[name] !== false);
-  const bounds = shorthands.filter((name) => name === "min" || name === "max");
+  const bounds = limitsOf(expectation);
   const tests: string[] = [
     ...(["condition", "unique", "references", "measure", "query"] as const).filter(
       (name) => expectation[name] !== undefined,
     ),
-    ...shorthands.filter((name) => !measure || !bounds.some((bound) => bound === name)).slice(0, 1),
+    ...shorthands.filter((name) => !measure || !bounds.some(([bound]) => bound === name)).slice(0, 1),
   ];
   if (tests.length === 0)
     return "needs a condition, unique, references, measure or query, or a column with a rule such as required";
   if (tests.length > 1) return `has both ${tests[0]} and ${tests[1]}. Give each its own expectation`;
   if (measure && bounds.length === 0) return "needs a min or a max for its measure";
-  if (measure && bounds.some((bound) => !Number.isFinite(Number(expectation[bound]))))
+  if (measure && bounds.some(([, limit]) => !PLAIN_NUMBER.test(limit)))
     return "needs numbers for the min and max of a measure";
-  if (measure && tolerate) return "has a measure, which has no rows to tolerate. Widen its min and max";
+  if (outside && !measure) return "has outside, which only applies to a measure";
+  if (failures && (tolerate || !isBounded(failures)))
+    return "needs either tolerate, or failures with a min, max, above or below";
+  if (measure && (tolerate || failures)) return "has a measure, which has no rows to tolerate. Widen its min and max";
   if (query && where) return "has a query, so put the where into it";
-  if ((measure || query) && action !== "warn" && action !== "fail")
+  if ((measure || query || failures) && action !== "warn" && action !== "fail")
     return `cannot ${action} rows, since it judges the whole table. Use warn or fail`;
   if (references && (!column || (references.column ?? column).length !== column.length))
     return "needs one column here for each column referred to";

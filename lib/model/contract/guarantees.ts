@@ -1,8 +1,8 @@
 // What a rule promises, whatever it is named and wherever the contract writes it.
 import { formatDuration, formatList, formatRate } from "@/lib/model/format";
-import { type Bounds, describeBounds, staysWithin } from "./bounds";
+import { type Bounds, describeBounds, isBounded, isWithin, staysWithin } from "./bounds";
 import type { Rule, RuleOf } from "./rules";
-import type { Tolerance } from "./values";
+import type { Failures } from "./schema";
 
 const SQL_KEYS = new Set(["condition", "where", "query", "measure"]);
 const SQL_TOKEN = /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|[\p{L}\p{N}_.]+|[^\s;]/gu;
@@ -27,11 +27,16 @@ export function isSame(a: unknown, b: unknown): boolean {
   return JSON.stringify(a, withoutLayout) === JSON.stringify(b, withoutLayout);
 }
 
-function toleratesNoMore(next: Tolerance | undefined, old: Tolerance | undefined): boolean {
-  if (!next || ("amount" in next ? Number(next.amount) : next.share) === 0) return true;
-  if (!old) return false;
-  if ("share" in next) return "share" in old && next.share <= old.share;
-  return "amount" in old && Number(next.amount) <= Number(old.amount);
+/** How many rows may break a rule. */
+function failuresOf({ tolerate, failures }: Pick<Rule, "tolerate" | "failures">): Failures {
+  if (failures) return failures;
+  if (!tolerate || "amount" in tolerate) return { unit: "rows", max: tolerate?.amount ?? "0" };
+  return { unit: "percent", max: String(Number((tolerate.share * 100).toPrecision(15))) };
+}
+
+function toleratesNoMore(next: Failures, old: Failures): boolean {
+  const isNone = staysWithin([next], { max: 0 });
+  return isNone ? isWithin(0, old) : next.unit === old.unit && staysWithin([next], old);
 }
 
 function isSubset(some: string[], all: string[]): boolean {
@@ -39,18 +44,19 @@ function isSubset(some: string[], all: string[]): boolean {
   return some.every((each) => members.has(each));
 }
 
-function boundsKept(next: Bounds[], old: Bounds): boolean {
-  return (["min", "max"] as const).every((side) => [{}, ...next].some((each) => staysWithin(each, old, side)));
-}
-
 function valuesKept(next: RuleOf<"values">[], old: RuleOf<"values">): boolean {
   const lengths = ({ minLength, maxLength }: RuleOf<"values">): Bounds => ({ min: minLength, max: maxLength });
   return (
     (!old.required || next.some(({ required }) => required)) &&
     (!old.allowed || next.some(({ allowed }) => allowed && isSubset(allowed, old.allowed ?? []))) &&
+    isSubset(
+      old.forbidden ?? [],
+      next.flatMap(({ forbidden = [] }) => forbidden),
+    ) &&
+    (!old.multipleOf || next.some(({ multipleOf }) => Number(multipleOf) % Number(old.multipleOf) === 0)) &&
     (old.pattern === undefined || next.some(({ pattern }) => pattern === old.pattern)) &&
-    boundsKept(next, old) &&
-    boundsKept(next.map(lengths), lengths(old))
+    staysWithin(next, old) &&
+    staysWithin(next.map(lengths), lengths(old))
   );
 }
 
@@ -62,7 +68,7 @@ export function implies(rules: Rule[], old: Rule): boolean {
         next.test === rule.test &&
         equal.every((key) => isSame({ [key]: (next as Old)[key] }, { [key]: rule[key] })) &&
         (isSame({ where: next.where }, { where: rule.where }) || (!next.where && rule.test !== "measure")) &&
-        toleratesNoMore(next.tolerate, rule.tolerate),
+        toleratesNoMore(failuresOf(next), failuresOf(rule)),
     );
   switch (old.test) {
     case "wellFormed":
@@ -82,29 +88,32 @@ export function implies(rules: Rule[], old: Rule): boolean {
     case "query":
       return like(old, "query").length > 0;
     case "measure":
-      return boundsKept(like(old, "measure"), old);
+      return staysWithin(like(old, "measure"), old);
     case "rowCount":
-      return boundsKept(like(old), old);
+      return staysWithin(like(old), old);
     case "freshness":
       return like(old, "column").some(({ within }) => within <= old.within);
     case "dropRate":
       return like(old).some(({ max }) => max <= old.max);
     case "reconcile": {
-      const { measures, by, where, against, tolerate } = old.reconciliation;
+      const { measures, by, where, against } = old.reconciliation;
       return like(old).some(
         ({ reconciliation: next }) =>
-          toleratesNoMore(next.tolerate, tolerate) && isSame(next, { ...next, measures, by, where, against }),
+          toleratesNoMore(failuresOf(next), failuresOf(old.reconciliation)) &&
+          isSame(next, { ...next, measures, by, where, against }),
       );
     }
   }
 }
 
 function describeValues(rule: RuleOf<"values">): string {
-  const { required, allowed, min, max, pattern, minLength, maxLength } = rule;
+  const { required, allowed, forbidden, multipleOf, pattern, minLength, maxLength } = rule;
   const parts = [
     required && "is required",
     allowed && `is one of ${formatList(allowed, 10)}`,
-    (min ?? max) !== undefined && `is ${describeBounds(rule)}`,
+    forbidden && `is none of ${formatList(forbidden, 10)}`,
+    isBounded(rule) && `is ${describeBounds(rule)}`,
+    multipleOf && `is a multiple of ${multipleOf}`,
     pattern !== undefined && `matches ${pattern}`,
     (minLength ?? maxLength) !== undefined && `has ${describeBounds({ min: minLength, max: maxLength })} characters`,
   ];
@@ -145,5 +154,6 @@ function describeTest(rule: Rule): string {
 export function describeGuarantee(rule: Rule): string {
   const tolerate = rule.test === "reconcile" ? rule.reconciliation.tolerate : rule.tolerate;
   const slack = tolerate ? `, tolerating ${"share" in tolerate ? formatRate(tolerate.share) : tolerate.amount}` : "";
-  return `${describeTest(rule)}${rule.where ? ` where ${rule.where}` : ""}${slack}`.replace(/\s+/g, " ");
+  const failing = rule.failures ? `, with ${describeBounds(rule.failures)} ${rule.failures.unit} failing` : "";
+  return `${describeTest(rule)}${rule.where ? ` where ${rule.where}` : ""}${slack}${failing}`.replace(/\s+/g, " ");
 }

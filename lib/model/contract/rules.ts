@@ -1,13 +1,22 @@
 // A contract as the flat list of checks that it makes. Engines evaluate these, and the server declares them.
 import type { Action, Kind } from "@/lib/model/vocabulary";
-import { type Column, type Contract, type Expectation, modeOf, type Reconciliation, type Source } from "./schema";
+import { BOUND_NAMES, type BoundName } from "./bounds";
+import {
+  type Column,
+  type Contract,
+  type Expectation,
+  type Failures,
+  modeOf,
+  type Reconciliation,
+  type Source,
+} from "./schema";
 import type { ColumnType, Tolerance } from "./values";
 
 /** The column under which a malformed line's text is quarantined. It is always masked. */
 export const MALFORMED_TEXT = "_line";
 export const WELL_FORMED = "well_formed";
 
-export type Shorthands = Pick<Column, "required" | "allowed" | "min" | "max" | "pattern" | "minLength" | "maxLength">;
+export type Shorthands = Pick<Column, (typeof SHORTHAND_NAMES)[number]>;
 
 export type Test =
   | { test: "wellFormed" }
@@ -18,7 +27,7 @@ export type Test =
   | { test: "unique"; columns: string[]; isKey?: boolean }
   | { test: "references"; columns: string[]; source: Source; theirColumns: string[] }
   | { test: "query"; query: string }
-  | { test: "measure"; measure: string; min?: string; max?: string }
+  | ({ test: "measure"; measure: string } & Pick<Expectation, BoundName | "outside">)
   | { test: "rowCount"; min?: number; max?: number }
   | { test: "freshness"; column: string; within: number }
   | { test: "dropRate"; max: number }
@@ -32,18 +41,29 @@ export type Rule = Test & {
   description?: string;
   where?: string;
   tolerate?: Tolerance;
+  failures?: Failures;
 };
 
 export type RuleOf<Name extends Test["test"]> = Extract<Rule, { test: Name }>;
 
-export const SHORTHAND_NAMES = ["required", "allowed", "min", "max", "pattern", "minLength", "maxLength"] as const;
+export const SHORTHAND_NAMES = [
+  "required",
+  "allowed",
+  "forbidden",
+  ...BOUND_NAMES,
+  "multipleOf",
+  "pattern",
+  "minLength",
+  "maxLength",
+] as const;
 
 function referenceTest(columns: string[], { column, ...source }: NonNullable<Column["references"]>): Test {
   return { test: "references", columns, source, theirColumns: column ?? columns };
 }
 
 function columnRules(column: string, declared: Column, inKey: boolean): Rule[] {
-  const { type, required, allowed, min, max, pattern, minLength, maxLength, unique, references } = declared;
+  const { type, required, unique, references } = declared;
+  const { allowed, forbidden, min, max, above, below, multipleOf, pattern, minLength, maxLength } = declared;
   const rule = (suffix: string, kind: Kind, action: Action, test: Test): Rule => ({
     name: `${column}_${suffix}`,
     kind,
@@ -69,8 +89,8 @@ function columnRules(column: string, declared: Column, inKey: boolean): Rule[] {
           }),
         ]
       : []),
-    ...values("allowed", { allowed }),
-    ...values("range", { min, max }),
+    ...values("allowed", { allowed, forbidden }),
+    ...values("range", { min, max, above, below, multipleOf }),
     ...values("pattern", { pattern }),
     ...values("length", { minLength, maxLength }),
     ...(unique ? [rule("unique", "uniqueness", action, { test: "unique", columns: [column] })] : []),
@@ -79,8 +99,8 @@ function columnRules(column: string, declared: Column, inKey: boolean): Rule[] {
 }
 
 function expectationRule(expectation: Expectation): Rule {
-  const { name, action, description, where, tolerate, condition, unique, references, query, measure, min, max } =
-    expectation;
+  const { name, action, description, where, tolerate, failures, condition, unique, references, query } = expectation;
+  const { measure, min, max, above, below, outside } = expectation;
   const columns = unique ?? expectation.column ?? [];
   const column = columns.length === 1 ? columns[0] : undefined;
   const rule = (kind: Kind, test: Test): Rule => ({
@@ -91,13 +111,14 @@ function expectationRule(expectation: Expectation): Rule {
     description,
     where,
     tolerate,
+    failures,
     ...test,
   });
   if (condition) return rule("validity", { test: "condition", condition });
   if (unique) return rule("uniqueness", { test: "unique", columns });
   if (references) return rule("consistency", referenceTest(columns, references));
   if (query) return rule("consistency", { test: "query", query });
-  if (measure) return rule("accuracy", { test: "measure", measure, min, max });
+  if (measure) return rule("accuracy", { test: "measure", measure, min, max, above, below, outside });
   const shorthands: Shorthands = Object.fromEntries(SHORTHAND_NAMES.map((key) => [key, expectation[key]]));
   return rule(expectation.required ? "completeness" : "validity", {
     test: "values",

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { Count, DatasetName, Label, Text } from "@/lib/model/fields";
 import { ACTIONS, KINDS } from "@/lib/model/vocabulary";
-import { DateFormat, Duration, Literal, Percent, TimeZone, Type, tolerance } from "./values";
+import { DateFormat, Duration, Flag, Literal, NumberText, Percent, TimeZone, Type, tolerance } from "./values";
 
 const Sql = Text.trim().min(1, "is empty");
 const Names = z.union(
@@ -35,10 +35,16 @@ const Reference = Source.extend({
 });
 
 const SHORTHANDS = {
-  required: z.boolean().optional().describe("Every row has a value."),
+  required: Flag.optional().describe("Every row has a value."),
   allowed: z.array(Literal).min(1, "is empty").optional().describe("The only values it may hold."),
+  forbidden: z.array(Literal).min(1, "is empty").optional().describe("Values it may not hold."),
   min: Literal.optional().describe("The least value, itself allowed."),
   max: Literal.optional().describe("The greatest value, itself allowed."),
+  above: Literal.optional().describe("A value that it must be greater than."),
+  below: Literal.optional().describe("A value that it must be less than."),
+  multipleOf: NumberText.refine((step) => Number(step) >= 1e-12, "must be above 0")
+    .optional()
+    .describe("Its step, like 5 or 0.05."),
   pattern: Text.optional().describe("A regular expression (RE2) that the whole value matches."),
   minLength: Count.optional().describe("The fewest characters."),
   maxLength: Count.optional().describe("The most characters."),
@@ -46,17 +52,30 @@ const SHORTHANDS = {
 
 export const Column = z.strictObject({
   type: Type.optional().describe("A value that does not fit breaks its row."),
+  looseType: Flag.optional().describe("Stored as another kind of number, or of time, it does not count as retyped."),
   ...SHORTHANDS,
-  unique: z.boolean().optional().describe("No value repeats."),
+  unique: Flag.optional().describe("No value repeats."),
   references: Reference.optional().describe("Each value is found in another dataset."),
   action: Action.optional().describe(
     "For this column's rules. Unless set, type and required quarantine, and the others warn.",
   ),
   dateFormat: DateFormat.optional().describe("For this column, where it differs from the source's."),
-  pii: z.boolean().optional().describe("Personal data: masked in the quarantine, even for stewards."),
+  pii: Flag.optional().describe("Personal data: masked in the quarantine, even for stewards."),
   description: Text.optional(),
 });
 export type Column = z.output<typeof Column>;
+
+const Outside = Flag.optional().describe("The number must be outside the range that the bounds give.");
+
+const Failures = z.strictObject({
+  min: NumberText.optional(),
+  max: NumberText.optional(),
+  above: NumberText.optional(),
+  below: NumberText.optional(),
+  outside: Outside,
+  unit: z.enum(["rows", "percent"]).default("rows"),
+});
+export type Failures = z.output<typeof Failures>;
 
 export const Expectation = z.strictObject({
   name: Label,
@@ -65,12 +84,16 @@ export const Expectation = z.strictObject({
   ...SHORTHANDS,
   unique: Names.optional().describe("A column, or several together, whose values do not repeat."),
   references: Reference.optional().describe("Each value of `column` is found in another dataset."),
-  measure: Sql.optional().describe("An aggregate, such as avg(amount), that stays from `min` to `max`."),
+  measure: Sql.optional().describe(
+    "An aggregate such as avg(amount), or a (SELECT ... FROM data) of one number, that stays within the bounds.",
+  ),
+  outside: Outside,
   query: Sql.optional().describe("A SELECT from the table `data` that gives one row for each failure."),
   where: Sql.optional().describe("Only rows for which this is TRUE are judged."),
   tolerate: tolerance(/^\d+$/, "must be a number of rows, or a share like 0.1%")
     .optional()
     .describe("The check passes while no more rows than this break it: 10, or 0.1%."),
+  failures: Failures.optional().describe("Bounds on how many rows break it, where `tolerate` cannot say them."),
   action: Action.default("warn").describe(
     "warn keeps a broken row, drop removes it, quarantine keeps it for repair, fail stops the load.",
   ),
@@ -112,12 +135,13 @@ export const Contract = z.strictObject({
     .optional()
     .describe("A folder that gets one Parquet file of accepted rows for each delivery."),
   mode: z.enum(["load", "audit"]).optional().describe("Unless set, a file is a load and a table is an audit."),
+  tableNames: z.array(Label).optional().describe("More names by which a query may call the rows, beside `data`."),
   timezone: TimeZone.default("UTC").describe("For times without an offset, and for SQL."),
   key: Names.optional().describe("Required and unique, also against the target's other deliveries."),
   columns: z
     .record(
       Label,
-      Column.nullable().transform((column) => column ?? {}),
+      z.preprocess((column) => (typeof column === "string" ? { type: column } : (column ?? {})), Column),
     )
     .default({}),
   schema: z

@@ -47,8 +47,18 @@ export const Type = z
     return z.NEVER;
   });
 
+export const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+
 /** A value to compare with. It is kept as text, so that no digit is lost. */
 export const Literal = z.union([z.string(), z.number(), z.boolean()], "must be a single value").transform(String);
+
+export const NumberText = Literal.refine((text) => PLAIN_NUMBER.test(text), "must be a number");
+
+/** YAML has dropped yes and no, but people have not. */
+export const Flag = z.preprocess(
+  (value) => (typeof value === "string" && /^(yes|no|true|false)$/i.test(value) ? /^[yt]/i.test(value) : value),
+  z.boolean(),
+);
 
 const PERCENT = /^\d+([.,]\d+)? ?%$/;
 

@@ -53,8 +53,14 @@ async function scanDatabase(session: Session, { files: [file], source }: ReadReq
   return { from: copy, row: "rowid", partial: [] };
 }
 
-function describeRetyping({ name, type, storage }: NamedField): string[] {
-  const isAlike = !type || familyOf(storage) === familyOf(storageOf(type)) || storage === '"NULL"';
+function describeRetyping({ name, type, storage }: NamedField, isLoose = false): string[] {
+  const kindOf = (stored: string): string =>
+    isLoose
+      ? familyOf(stored)
+          .replace(/integer|decimal/, "float")
+          .replace("date", "timestamp")
+      : familyOf(stored);
+  const isAlike = !type || kindOf(storage) === kindOf(storageOf(type)) || storage === '"NULL"';
   return isAlike ? [] : [`${name} (${storage.toLowerCase()}, not ${type})`];
 }
 
@@ -92,7 +98,7 @@ export async function readStored(session: Session, request: ReadRequest): Promis
     schema: {
       missing: [...declared.keys()].filter((name) => !complete.some((field) => field.name === name)),
       extra: fields.filter(({ isDeclared }) => !isDeclared).map(({ name }) => name),
-      retyped: fields.flatMap(describeRetyping),
+      retyped: fields.flatMap((field) => describeRetyping(field, declared.get(field.name)?.looseType)),
     },
     notes: [],
   };
