@@ -3,10 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { checkContract } from "@/lib/engine/check-contract";
-import type { SessionLimits } from "@/lib/engine/duckdb/session";
 import { outcomeOf } from "@/lib/engine/verdicts";
-import { Duration } from "@/lib/model/contract/values";
-import { isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
+import { isSluiceError, parseOrExplain } from "@/lib/model/errors";
 import { Environment, Label } from "@/lib/model/fields";
 import { counted } from "@/lib/model/format";
 import { datasetLink } from "@/lib/model/links";
@@ -15,6 +13,7 @@ import { contractVersion } from "@/lib/platform/contract-version";
 import { readSettings } from "@/lib/platform/settings";
 import { describeRun } from "./check/describe";
 import { toJunit } from "./check/junit";
+import { type LimitOptions, limitsOf } from "./check/limits";
 import { linesOf, Outbox, toRecord } from "./check/outbox";
 import { type Progress, startProgress } from "./check/progress";
 import { connect } from "./client/connect";
@@ -22,7 +21,7 @@ import { readContractFile } from "./contract-file";
 import { EXIT } from "./exit";
 import { printProblem, printProgress } from "./terminal";
 
-interface CheckOptions {
+interface CheckOptions extends LimitOptions {
   input?: string;
   delivery?: string;
   out?: string;
@@ -32,17 +31,9 @@ interface CheckOptions {
   environment?: string;
   json?: boolean;
   junit?: string;
-  timeout: string;
-  memory: string;
 }
 
 const ROWS_PRINTED = 1000;
-
-function limitsOf({ timeout, memory }: CheckOptions): SessionLimits {
-  if (!/^\d+$/.test(memory) || Number(memory) < 64)
-    throw new SluiceError("invalid", "--memory takes a number of MiB, 64 or more.");
-  return { seconds: parseOrExplain(Duration, timeout, "--timeout") / 1000, memoryMib: Number(memory) };
-}
 
 /** The first quarantined rows, without their values. */
 async function withReasons(run: Run, rowsFile: string | undefined): Promise<object> {
@@ -74,8 +65,8 @@ async function report(
 }
 
 export async function check(path: string, options: CheckOptions): Promise<void> {
-  const { dryRun, json, junit, table } = options;
-  const { contract, text, unenforced } = readContractFile(path, table);
+  const { dryRun, json, junit } = options;
+  const { contract, text, unenforced, table } = readContractFile(path, options.table, options.input);
   const environment = parseOrExplain(Environment.optional(), options.environment, "--environment");
   const [input, out] = (["input", "out"] as const).map((name) => {
     const given = parseOrExplain(Label.optional(), options[name], `--${name}`);

@@ -16,12 +16,12 @@ function readText(path: string): string {
   return decodeText(readFileSync(path));
 }
 
-export function readContractFile(path: string, table: string | undefined): ContractFile {
+export function readContractFile(path: string, table: string | undefined, input?: string): ContractFile {
   let text: string;
   try {
     text = readText(path);
   } catch (error) {
     throw new SluiceError(isSluiceError(error) ? error.code : "invalid", `${path}: ${(error as Error).message}`);
   }
-  return { text, ...parseContract(text, { name: path, table }) };
+  return { text, ...parseContract(text, { name: path, table, input }) };
 }

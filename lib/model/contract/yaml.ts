@@ -1,0 +1,115 @@
+// YAML text to plain values, and from a place among those values back to its line.
+import {
+  type Document,
+  isCollection,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseAllDocuments,
+  visit,
+  type YAMLError,
+} from "yaml";
+import { SluiceError } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
+import type { Fault } from "./faults";
+
+export interface YamlFile {
+  value: unknown;
+  /** The message as a sentence, after the file's name and the line. */
+  locate(fault: Fault): string;
+}
+
+/** An alias can repeat no more than the whole text, so a small file may use many and a large one few. */
+const EXPANDED_BYTES = 8 * LIMITS.contractBytes;
+const COMPARED_WITH_DATA = new Set(["allowed", "forbidden", "nulls", "validValues", "missingValues"]);
+const ALWAYS_TEXT = new Set(["name", "condition", "where", "pattern"]);
+
+/** YAML would read 01 as 1, round 9007199254740993 and turn TRUE into true. */
+function keepSpelling(document: Document): void {
+  visit(document, {
+    Scalar(_, node) {
+      if (typeof node.value === "number") node.value = node.source;
+    },
+    Pair(_, { key, value }) {
+      const name = isScalar(key) ? String(key.value) : "";
+      if (!COMPARED_WITH_DATA.has(name) && !ALWAYS_TEXT.has(name)) return;
+      for (const node of isSeq(value) ? value.items : [value])
+        if (isScalar(node) && typeof node.value === "boolean") node.value = node.source;
+    },
+  });
+}
+
+/** The parser's own search compares every key with every other, which takes minutes on a large map. */
+function repeatedKey(document: Document): { offset: number; name: string } | undefined {
+  let found: ReturnType<typeof repeatedKey>;
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      const key = items.map((pair) => pair.key).find((key) => isScalar(key) && seen.size === seen.add(key.value).size);
+      if (isScalar(key)) found ??= { offset: key.range?.[0] ?? 0, name: String(key.value) };
+    },
+  });
+  return found;
+}
+
+function aliasIntoItself(document: Document): number | undefined {
+  let offset: number | undefined;
+  visit(document, {
+    Alias(_, alias, ancestors) {
+      if (ancestors.some((node) => isCollection(node) && node.anchor === alias.source)) offset ??= alias.range?.[0];
+    },
+  });
+  return offset;
+}
+
+function offsetOf(document: Document | undefined, path: PropertyKey[]): number {
+  let node: unknown = document?.contents;
+  let offset = 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    node = pair ? pair.value : isSeq(node) ? node.items[Number(step)] : undefined;
+    const marker = pair?.key ?? node;
+    offset = (isNode(marker) ? marker.range?.[0] : undefined) ?? offset;
+  }
+  return offset;
+}
+
+function describeSyntax({ code, message }: YAMLError): string {
+  if (code === "TAB_AS_INDENT") return "this line is indented with a tab, which YAML forbids. Use spaces";
+  const needsQuotes = /flow|compact mappings|Unexpected scalar|reserved character|directive indicator/i.test(message);
+  return `not valid YAML: ${message}${needsQuotes ? ". If a value holds : , { [ or starts with a symbol, put all of it in quotes" : ""}`;
+}
+
+export function readYaml(text: string, name: string): YamlFile {
+  const lineCounter = new LineCounter();
+  const sentence = (offset: number, message: string): string =>
+    `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}${/[.?]$/.test(message) ? "" : "."}`;
+  const refuse = (offset: number, message: string): SluiceError =>
+    new SluiceError("invalid", sentence(offset, message));
+  try {
+    const all = parseAllDocuments(text, {
+      lineCounter,
+      prettyErrors: false,
+      merge: true,
+      uniqueKeys: false,
+      logLevel: "error",
+    });
+    const [broken] = all.flatMap(({ errors }) => errors);
+    if (broken) throw refuse(broken.pos[0], describeSyntax(broken));
+    const [document, second] = all.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
+    if (second) throw refuse(second.range[0], "a second document starts here. Keep one contract in each file");
+    if (document) keepSpelling(document);
+    const loop = document && aliasIntoItself(document);
+    if (loop !== undefined) throw refuse(loop, "this alias is inside the value that it stands for");
+    const twice = document && repeatedKey(document);
+    if (twice) throw refuse(twice.offset, `"${twice.name}" is given twice`);
+    return {
+      value: document?.toJS({ maxAliasCount: EXPANDED_BYTES / text.length }),
+      locate: ({ path, message }) => sentence(offsetOf(document, path), message),
+    };
+  } catch (error) {
+    throw error instanceof SluiceError ? error : refuse(0, `not valid YAML: ${(error as Error).message}`);
+  }
+}
