@@ -1,0 +1,123 @@
+// The rules that a table's typed rows already keep.
+import { ROW, ROW_BITS, type Table, type TableColumn } from "@/lib/engine/duckdb/read/table";
+import type { Session } from "@/lib/engine/duckdb/session";
+import { quoteName } from "@/lib/engine/sql";
+import { compareText } from "@/lib/model/collections";
+import type { Column } from "@/lib/model/contract/schema";
+import { type ColumnType, isNumeric } from "@/lib/model/contract/values";
+import { counted, formatCount } from "@/lib/model/format";
+import { personalKindOf, wordsOfName } from "@/lib/model/personal";
+import { NEARLY_ALL, type Shape } from "./shapes";
+
+export interface DraftColumn {
+  name: string;
+  /** Undefined for a column that the contract leaves out. */
+  column?: Column;
+  notes: string[];
+  /** Its notes tell of a likely fault in the data. */
+  isSuspect?: boolean;
+}
+
+interface Counts {
+  filled: number;
+  misfits: number;
+  firstMisfit: number | null;
+  negatives: number;
+  roughlyDistinct: number;
+  longest: number | null;
+}
+
+const MOST_ALLOWED = 12;
+const ROWS_FOR_EACH_ALLOWED = 3;
+const LONGEST_ALLOWED = 40;
+const IDENTIFIER = /(\b(id|uuid|guid|key|code|number|no|sku|ref|reference|email)|^\w+id)$/;
+
+function selectCounts({ name, family, mistyped = "false" }: TableColumn): string {
+  const value = quoteName(name);
+  const isNumber = family === "integer" || family === "decimal" || family === "float";
+  const negative = isNumber ? `${value} < 0${family === "float" ? ` OR isnan(${value})` : ""}` : "false";
+  const isText = family === "text";
+  return `{filled: count(${value})::DOUBLE, misfits: count(CASE WHEN ${mistyped} THEN 1 END)::DOUBLE,
+    firstMisfit: min(CASE WHEN ${mistyped} THEN ${ROW} END)::DOUBLE, negatives: count(CASE WHEN ${negative} THEN 1 END)::DOUBLE,
+    roughlyDistinct: approx_count_distinct(${isText || family === "integer" ? value : "0"})::DOUBLE,
+    longest: ${isText ? `max(length(${value}::VARCHAR))` : "NULL"}::DOUBLE}`;
+}
+
+/** Says where the values are and never what they are, as they may be personal. */
+function describeMisfits(
+  { files, malformed }: Table,
+  type: ColumnType,
+  { filled, misfits, firstMisfit }: Counts,
+): string {
+  const [file, row] = [files[Math.floor((firstMisfit ?? 0) / 2 ** ROW_BITS)], ((firstMisfit ?? 0) % 2 ** ROW_BITS) + 1];
+  const place = `${malformed.lines > 0 ? "well-formed " : ""}record ${formatCount(row)}${files.length > 1 ? ` of ${file?.name}` : ""}`;
+  return `Nearly all ${isNumeric(type) ? "numbers" : `${type}s`}, but for ${formatCount(misfits)} of ${counted(filled + misfits, "value")}, first in ${place}. Set its type to "${type}" to quarantine such rows.`;
+}
+
+async function suggestFor(
+  session: Session,
+  table: Table,
+  shape: Shape,
+  type: ColumnType | undefined,
+  counts: Counts,
+): Promise<DraftColumn> {
+  const { name, isCode } = shape;
+  const { filled, misfits, negatives, roughlyDistinct, longest } = counts;
+  const value = quoteName(name);
+  const isIdentifier = IDENTIFIER.test(wordsOfName(name));
+  const column: Column = { type: misfits > 0 ? "text" : type };
+  let { personal } = shape;
+  if (table.rows > 0 && filled + misfits === table.rows) column.required = true;
+  if (isIdentifier && misfits === 0 && filled > 1 && roughlyDistinct * 2 > filled) {
+    const { distinct } = await session.row<{ distinct: number }>(
+      `SELECT count(DISTINCT ${value}) AS "distinct" FROM ${table.relation}`,
+    );
+    if (distinct === filled) column.unique = true;
+  }
+  if (type === "text" && !personal && roughlyDistinct <= MOST_ALLOWED * 2 && (longest ?? 0) <= LONGEST_ALLOWED) {
+    const found = await session.rows<{ text: string }>(
+      `SELECT DISTINCT ${value}::VARCHAR AS text FROM ${table.relation} WHERE ${value} IS NOT NULL LIMIT ${MOST_ALLOWED + 1}`,
+    );
+    const values = found.map(({ text }) => text).sort(compareText);
+    const isFew = values.length > 1 && values.length <= MOST_ALLOWED && filled >= values.length * ROWS_FOR_EACH_ALLOWED;
+    // These would be written out, and the sample may have missed a rare one.
+    if (isFew)
+      personal =
+        values.map((each) => personalKindOf(name, [each])).find((kind) => kind && kind !== "names") ??
+        personalKindOf(name, values);
+    if (isFew && !personal && !/\bid$/.test(wordsOfName(name))) column.allowed = values;
+  }
+  if (type && isNumeric(type) && !isIdentifier && !personal && filled > 0 && misfits + negatives === 0)
+    column.min = "0";
+  if (Object.keys(column).length > 1) column.action = "warn";
+  if (personal) column.pii = true;
+
+  const isSuspect = misfits > 0 && filled >= (filled + misfits) * NEARLY_ALL;
+  const notes = [
+    type && isSuspect && describeMisfits(table, type, counts),
+    isCode && "Codes rather than amounts, so they stay text and keep any leading zeros.",
+    personal && `Looks like ${personal}.`,
+    table.rows > 0 && filled + misfits === 0 && "Empty in every row.",
+  ];
+  return { name, column, notes: notes.flatMap((note) => note || []), isSuspect };
+}
+
+export async function suggestColumns(
+  session: Session,
+  table: Table,
+  shapes: Shape[],
+  declared: Map<string, Column>,
+): Promise<DraftColumn[]> {
+  session.announce("Looking for rules");
+  const selects = table.columns.map((column, index) => `${selectCounts(column)} AS "${index}"`);
+  const counts = await session.row<Record<number, Counts>>(`SELECT ${selects.join(", ")} FROM ${table.relation}`);
+  const drafts: DraftColumn[] = [];
+  for (const shape of shapes) {
+    const { name } = shape;
+    const found = counts[table.columns.findIndex((column) => column.name === name)];
+    if (!declared.has(name)) drafts.push({ name, notes: ["another column has nearly the same name"] });
+    else if (!found || table.schema.missing.includes(name)) drafts.push({ name, notes: ["some of the files lack it"] });
+    else drafts.push(await suggestFor(session, table, shape, declared.get(name)?.type, found));
+  }
+  return drafts;
+}
