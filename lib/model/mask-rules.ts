@@ -41,7 +41,7 @@ function maskedColumns(masks: ColumnMask[]): string[] {
 export interface Circumstances {
   /** An older version that arrives late only adds its `pii` marks. */
   isCurrent: boolean;
-  /** Its sender may see the rows. */
+  /** Its sender is a person who may see the rows. */
   bySteward: boolean;
   holdsRows: boolean;
 }

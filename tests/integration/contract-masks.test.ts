@@ -93,12 +93,13 @@ test("a steward's contract loosens a mask, unless a steward set it by hand", asy
   expect(await readable()).toEqual(["email"]);
 });
 
-test("an editor, or another team's steward, loosens nothing and takes no rows", async () => {
+test("an editor, the admin token and another team's steward loosen nothing, and take no rows", async () => {
   await ok("POST", "teams", { name: "growth" });
   const outsider = await addUser("steward", { email: "growth@example.com", teams: ["growth"] });
   await send({ email: PII });
   await hold(["email"]);
   await send({ email: {} }, await addUser("editor", { teams: ["sales"] }));
+  await send({ email: {}, other: {} }, {});
   await send({ email: {} }, outsider, { owner: "growth" });
   expect(await readable()).toEqual([]);
   expect((await call("GET", `quarantine?dataset=${dataset}`, undefined, outsider)).status).toBe(403);

@@ -96,7 +96,9 @@ async function storeContract(intake: Intake, sent: Sent, parsed: ParsedContract)
   await storeSlice(intake, { definitions, runs: [], events: [], lookups: [] });
   await settlePolicy(intake, datasetId);
   const [current] = await findEntries(tx, datasetId, 1);
-  const how = { isCurrent: current?.version === version, bySteward: maySeeRows(actor, dataset.owner) };
+  // The admin token and the local CLI are nobody: they run whatever contract a pipeline was given.
+  const bySteward = actor.userId !== undefined && maySeeRows(actor, dataset.owner);
+  const how = { isCurrent: current?.version === version, bySteward };
   const changed = await maskByContract(tx, datasetId, parsed.contract, how);
 
   if (intake.sample) return;
