@@ -1,8 +1,9 @@
 import type { ReactNode } from "react";
 import { Link } from "@/components/ui/link";
 import type { CheckView } from "@/lib/model/views/dataset";
+import { needsAction, RunbookStep } from "./runbook-step";
 
-type Named = Pick<CheckView, "name" | "kind" | "action" | "column" | "message">;
+type Named = Pick<CheckView, "name" | "kind" | "action" | "column" | "message" | "status">;
 
 /** The columns that a dataset's checks and a run's results share. */
 export function CheckHeadings(): ReactNode {
@@ -16,7 +17,13 @@ export function CheckHeadings(): ReactNode {
   );
 }
 
-export function CheckCells({ check, href }: { check: Named; href: string }): ReactNode {
+interface CheckCellsProps {
+  check: Named;
+  runbook: string | null | undefined;
+  href: string;
+}
+
+export function CheckCells({ check, runbook, href }: CheckCellsProps): ReactNode {
   return (
     <>
       <td className="wrap-anywhere">
@@ -24,6 +31,7 @@ export function CheckCells({ check, href }: { check: Named; href: string }): Rea
           {check.name}
         </Link>
         {check.message && <p className="line-clamp-2 text-xs text-muted">{check.message}</p>}
+        {runbook && needsAction(check) && <RunbookStep step={runbook} className="mt-0.5 text-xs" />}
       </td>
       <td className="text-muted max-md:hidden">{check.kind}</td>
       <td className="max-w-48 truncate font-mono text-xs text-muted max-md:hidden">{check.column}</td>

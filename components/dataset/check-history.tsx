@@ -17,6 +17,7 @@ import { CheckBadge } from "./checks";
 import type { DatasetLinks } from "./links";
 import { BrokenRows, failingShare } from "./outcome";
 import { RetireCheck } from "./retire-check";
+import { RunbookStep } from "./runbook-step";
 
 const STRIP_RUNS = 45;
 const WORDS = { fail: "failed", error: "ended in error", warn: "warned", pass: "passed", skipped: "skipped" };
@@ -51,9 +52,11 @@ export function CheckHistory({
   mayEdit,
   links,
 }: CheckHistoryProps): ReactNode {
-  const { name, kind, column, action, description } = check;
+  const { name, kind, column, action, description, runbook } = check;
+  const keys = check.comparison !== null;
+  const broken = keys ? "Keys that differ" : "Rows broken";
   const results = charted.items.toReversed();
-  const hasRates = results.some((result) => failingShare(result) !== null);
+  const hasRates = !keys && results.some((result) => failingShare(result) !== null);
   const traits = [kind, column && `on ${column}`, action && `${action} when broken`].filter(Boolean).join(" · ");
   return (
     <Card
@@ -82,6 +85,7 @@ export function CheckHistory({
       <div className="grid gap-3 px-4 pb-3">
         {description && <p className="whitespace-pre-wrap text-muted wrap-anywhere">{description}</p>}
         <p>{summarise(charted)}</p>
+        {runbook && <RunbookStep step={runbook} />}
         {hasRates && <h3 className="-mb-2 text-xs font-medium text-muted">Share of rows broken, by run</h3>}
         {hasRates ? (
           <RateChart
@@ -113,7 +117,7 @@ export function CheckHistory({
             <tr>
               <th className="w-0">Status</th>
               <th>Run</th>
-              <th className="numeric">Rows broken</th>
+              <th className="numeric">{broken}</th>
             </tr>
           </thead>
           <tbody>
@@ -129,7 +133,7 @@ export function CheckHistory({
                   {message && <span className="text-muted"> · {message}</span>}
                 </td>
                 <td className="numeric">
-                  <BrokenRows passed={passed} failed={failed} />
+                  <BrokenRows passed={passed} failed={failed} keys={keys} />
                 </td>
               </tr>
             ))}

@@ -84,9 +84,13 @@ export function Checks({ dataset, query, links }: ChecksProps): ReactNode {
                   <td>
                     <CheckBadge check={check} retired={retired} />
                   </td>
-                  <CheckCells check={check} href={links.here({ check: check.name, cursor: undefined })} />
+                  <CheckCells
+                    check={check}
+                    runbook={retired ? null : check.runbook}
+                    href={links.here({ check: check.name, cursor: undefined })}
+                  />
                   <td className="numeric">
-                    <BrokenRows passed={check.passed} failed={check.failed} />
+                    <BrokenRows passed={check.passed} failed={check.failed} keys={check.comparison !== null} />
                   </td>
                   <td className="numeric text-muted max-sm:hidden">
                     <Ago time={check.at} />

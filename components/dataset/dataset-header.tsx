@@ -25,6 +25,7 @@ export function DatasetHeader({ dataset, links, tab, range, mayEdit }: DatasetHe
   const tabs = [
     { label: "Overview", href: links.page(), current: tab === undefined },
     isDataset && { label: "Runs", href: links.page({ tab: "runs" }), current: tab === "runs" },
+    isDataset && { label: "Contract", href: links.contract(), current: tab === "contract" },
     mayEdit && { label: "Settings", href: links.page({ tab: "settings" }), current: tab === "settings" },
   ];
   return (

@@ -64,7 +64,7 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
           <>
             <Field
               label="Drop limit (%)"
-              hint="A drop rate above it makes the dataset unhealthy. Past days are judged again."
+              hint="A drop rate above it makes the dataset unhealthy. Past days are judged again. Empty, it follows the contract's maxDropRate."
             >
               <Input
                 name="dropLimit"
@@ -78,7 +78,7 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
             </Field>
             <Field
               label="Expected interval (hours)"
-              hint="A check that stays silent for longer is overdue, and health becomes unknown."
+              hint="A check that stays silent for longer is overdue, and health becomes unknown. Empty, it follows the contract's freshness."
             >
               <Input
                 name="intervalHours"

@@ -9,6 +9,15 @@ export interface Step {
   href: string;
 }
 
+/** The runbook's step for the worst check that has one. Failures come before what only broke or went silent. */
+export function runbookStep({ health, checks }: DatasetView): { check: string; step: string } | undefined {
+  if (health !== "unhealthy" && health !== "unknown") return undefined;
+  const check = checks.find(
+    ({ runbook, status, overdue }) => runbook && (status === "fail" || status === "error" || overdue),
+  );
+  return check?.runbook ? { check: check.name, step: check.runbook } : undefined;
+}
+
 /** Where to look first. Takes the runs newest first. */
 export function firstStep(dataset: DatasetView, runs: RunView[], links: DatasetLinks): Step | undefined {
   if (dataset.health !== "unhealthy" && dataset.health !== "unknown") return undefined;

@@ -9,6 +9,7 @@ export interface DatasetLinks {
   run(id: string): string;
   day(day: string): string;
   check(name: string): string;
+  contract(version?: string): string;
   queue(filter?: Query): string;
   lineage(): string;
   dataset(name: string): string;
@@ -25,6 +26,7 @@ export function linksOf(key: string, query: DatasetPageQuery): DatasetLinks {
     run: (run) => page({ tab: "runs", run }),
     day: (day) => page({ tab: "runs", day }),
     check: (check) => page({ check }),
+    contract: (version) => page({ tab: "contract", version }),
     queue: (filter) => quarantineLink(key, { environment, ...filter }),
     lineage: () => lineageLink(key, { environment }),
     dataset: (name) => datasetLink(name, { environment }),

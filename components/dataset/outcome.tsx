@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { formatCount, formatRate } from "@/lib/model/format";
+import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { share } from "@/lib/model/ledger";
 
 export interface RowCounts {
@@ -11,9 +11,16 @@ export function failingShare({ passed, failed }: RowCounts): number | null {
   return passed === null || failed === null ? null : share(failed, passed + failed);
 }
 
-/** "30 of 1,000 (3%)", or as much of it as the source gave. */
-export function BrokenRows({ passed, failed }: RowCounts): ReactNode {
+/** "30 of 1,000 (3%)", or as much of it as the source gave. A reconciliation's counts are of `keys`. */
+export function BrokenRows({ passed, failed, keys }: RowCounts & { keys?: boolean }): ReactNode {
   if (failed === null) return <span className="text-muted">–</span>;
+  if (keys)
+    return (
+      <>
+        {formatCount(failed)}
+        <span className="text-muted">{` of ${counted(failed + (passed ?? 0), "key")}`}</span>
+      </>
+    );
   return (
     <>
       {formatCount(failed)}

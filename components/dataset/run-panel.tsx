@@ -1,28 +1,34 @@
 import { X } from "lucide-react";
 import type { ReactNode } from "react";
+import { VersionLink } from "@/components/contract/version-link";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
-import { StateBadge } from "@/components/ui/status";
+import { StateBadge, StateIcon } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { formatTime } from "@/lib/model/format";
+import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunDetail } from "@/lib/model/views/runs";
 import { CheckCells, CheckHeadings } from "./check-cells";
 import type { DatasetLinks } from "./links";
 import { BrokenRows } from "./outcome";
 import { PAGE_ROWS } from "./page-size";
+import { Reconciliation } from "./reconciliation";
 import { RunLedger } from "./run-ledger";
 import { RunBadge } from "./runs";
 
 interface RunPanelProps {
   run: RunDetail;
+  dataset: DatasetView;
   /** The first result shown. */
   start: number;
   links: DatasetLinks;
 }
 
-export function RunPanel({ run, start, links }: RunPanelProps): ReactNode {
-  const { id, at, mode, pipeline, update, flow, delivery, checks, queue } = run;
+export function RunPanel({ run, dataset, start, links }: RunPanelProps): ReactNode {
+  const { id, at, mode, pipeline, update, flow, delivery, contract, checks, queue } = run;
+  const runbook = new Map(dataset.checks.map(({ name, runbook }) => [name, runbook]));
+  const results = checks.slice(start, start + PAGE_ROWS);
   const within = Object.entries({ update, flow, delivery }).map(([name, value]) =>
     value ? ` · ${name} ${value}` : "",
   );
@@ -40,6 +46,8 @@ export function RunPanel({ run, start, links }: RunPanelProps): ReactNode {
             </Link>
           )}
           {within.join("")}
+          {contract && " · contract "}
+          {contract && <VersionLink version={contract} href={links.contract(contract)} />}
         </span>
       }
       actions={
@@ -56,6 +64,22 @@ export function RunPanel({ run, start, links }: RunPanelProps): ReactNode {
       }
     >
       <RunLedger run={run} links={links} />
+      {results.map(
+        ({ name, status, comparison }) =>
+          comparison && (
+            <section
+              key={name}
+              aria-label={`Reconciliation ${name}`}
+              className="mx-4 mb-3 overflow-clip rounded-md border"
+            >
+              <h3 className="flex items-center gap-2 px-4 pt-2.5 font-medium wrap-anywhere">
+                <StateIcon state={status} />
+                {name}
+              </h3>
+              <Reconciliation name={name} comparison={comparison} />
+            </section>
+          ),
+      )}
       {checks.length > 0 && (
         <Table label="Results">
           <thead>
@@ -66,19 +90,19 @@ export function RunPanel({ run, start, links }: RunPanelProps): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {checks.slice(start, start + PAGE_ROWS).map((result) => (
+            {results.map((result) => (
               <tr key={result.name}>
                 <td>
                   <StateBadge state={result.status} />
                 </td>
-                <CheckCells check={result} href={links.check(result.name)} />
+                <CheckCells check={result} runbook={runbook.get(result.name)} href={links.check(result.name)} />
                 <td className="numeric">
                   {result.action === "quarantine" && result.failed && queue.pending > 0 ? (
                     <Link href={links.queue({ run: id, reason: result.name })} className="link">
                       <BrokenRows passed={result.passed} failed={result.failed} />
                     </Link>
                   ) : (
-                    <BrokenRows passed={result.passed} failed={result.failed} />
+                    <BrokenRows passed={result.passed} failed={result.failed} keys={result.comparison !== null} />
                   )}
                 </td>
               </tr>

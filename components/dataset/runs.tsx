@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { ArrowUp, History } from "lucide-react";
 import type { ReactNode } from "react";
+import { VersionLink } from "@/components/contract/version-link";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
@@ -59,6 +60,8 @@ interface RunsProps {
 export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
   const { items, next } = page;
   const hasLedgers = items.some(({ rows }) => rows);
+  const hasDeliveries = items.some(({ delivery }) => delivery);
+  const hasContracts = items.some(({ contract }) => contract);
   const hasWritten = !hasLedgers && items.some(({ written }) => written !== null);
   const hasTotal = !hasLedgers && items.some(({ total }) => total !== null);
   const uncounted = items.some(({ rows, stopped, replaced }) => rows && (stopped || replaced));
@@ -89,6 +92,8 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
             <tr>
               <th className="w-0">Status</th>
               <th>Run</th>
+              {hasDeliveries && <th className="max-sm:hidden">Delivery</th>}
+              {hasContracts && <th className="max-xl:hidden">Contract</th>}
               <th className="max-lg:hidden">Did not pass</th>
               {hasLedgers && (
                 <>
@@ -117,7 +122,14 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
                   >
                     {formatTime(run.at)}
                   </Link>
+                  {run.delivery && <p className="text-xs text-muted wrap-anywhere sm:hidden">{run.delivery}</p>}
                 </td>
+                {hasDeliveries && <td className="max-w-48 truncate tabular-nums max-sm:hidden">{run.delivery}</td>}
+                {hasContracts && (
+                  <td className="max-w-40 truncate max-xl:hidden">
+                    {run.contract && <VersionLink version={run.contract} href={links.contract(run.contract)} />}
+                  </td>
+                )}
                 <td className="max-w-80 truncate text-muted max-lg:hidden">
                   {formatList(
                     run.checks.map(({ name }) => name),

@@ -10,8 +10,9 @@ import { counted, formatCount, formatDuration, formatRate, formatTime } from "@/
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunView } from "@/lib/model/views/runs";
-import { firstStep } from "./first-step";
+import { firstStep, runbookStep } from "./first-step";
 import type { DatasetLinks } from "./links";
+import { RunbookStep } from "./runbook-step";
 
 interface VerdictProps {
   dataset: DatasetView;
@@ -78,6 +79,7 @@ function Figures({ dataset, runs, links }: VerdictProps): ReactNode {
 export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
   const { health, healthSince, because } = dataset;
   const step = firstStep(dataset, runs, links);
+  const runbook = runbookStep(dataset);
   return (
     <section aria-label="Health" className="flex min-w-0 flex-col rounded-lg border bg-surface">
       <div className="flex flex-1 gap-3 p-4">
@@ -98,6 +100,7 @@ export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
           <p className="wrap-anywhere">
             {because ?? "No live check has reported on it, so nothing is known of its data."}
           </p>
+          {runbook && <RunbookStep {...runbook} className="mt-1" />}
           {step && (
             <Link href={step.href} className={`${buttonClass("primary")} mt-2 max-w-full`}>
               <span className="truncate">{step.label}</span>

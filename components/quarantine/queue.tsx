@@ -9,7 +9,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { Pager } from "@/components/ui/pager";
 import { Segmented } from "@/components/ui/tabs";
 import { SelectFilter } from "@/components/ui/url-filter";
-import { counted, formatAgo } from "@/lib/model/format";
+import { counted, formatAgo, formatList } from "@/lib/model/format";
 import { datasetLink, type Query, quarantineLink, withQuery } from "@/lib/model/links";
 import { whoSeesRows } from "@/lib/model/masking";
 import type { QueuePageQuery, QueueView, Rows } from "@/lib/model/views/quarantine";
@@ -67,7 +67,7 @@ function RowsCard({
     <Card
       flush
       title={title}
-      hint={`${meaning ?? "Newest load first."} Values stay masked until a column is cleared from its heading.`}
+      hint={`${meaning ?? "Newest load first."} A column is masked unless the contract lists it without pii, or it is cleared from its heading.`}
       actions={
         (queue.states.length > 0 || run || reason) && (
           <div className="flex flex-wrap gap-2">
@@ -118,7 +118,7 @@ function RowsCard({
 
 export function Queue(props: QueueProps): ReactNode {
   const { queue, rows, query, state } = props;
-  const { dataset, owner, external } = queue;
+  const { dataset, owner, external, awaitingSteward } = queue;
   const { environment, run } = query;
   const linkTo = (changes: Query): string =>
     quarantineLink(dataset, { ...query, dataset, cursor: undefined, ...changes });
@@ -151,6 +151,12 @@ export function Queue(props: QueueProps): ReactNode {
         <Notice>
           Loads counted {counted(external, "quarantined row")} that they did not send. Those are held elsewhere, and are
           in none of the numbers here.
+        </Notice>
+      )}
+      {awaitingSteward.length > 0 && (
+        <Notice tone="warn">
+          The contract lists {formatList(awaitingSteward, 10)} without pii, but only a steward can loosen a mask that is
+          in place. {awaitingSteward.length === 1 ? "It waits" : "Each waits"} for a steward to clear it.
         </Notice>
       )}
       {queue.pending > 0 && (state === "pending" || !rows) && (

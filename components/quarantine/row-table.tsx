@@ -1,9 +1,12 @@
+import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
+import { VersionLink } from "@/components/contract/version-link";
 import { Ago } from "@/components/ui/ago";
 import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { formatCount } from "@/lib/model/format";
 import { datasetLink, type Query } from "@/lib/model/links";
+import { isClearable } from "@/lib/model/mask-rules";
 import type { QueuePageQuery, QueueView, Rows } from "@/lib/model/views/quarantine";
 import { ColumnHeading } from "./column-heading";
 
@@ -28,6 +31,7 @@ export function RowTable({ queue: { dataset, environment }, rows, query, linkTo 
   const all = rows.columns.toSorted((a, b) => Number(offending.has(b.name)) - Number(offending.has(a.name)));
   const start = query.columnsFrom && query.columnsFrom < all.length ? query.columnsFrom : 0;
   const columns = all.slice(start, start + COLUMNS_SHOWN);
+  const hasContracts = rows.items.some(({ contract }) => contract);
   const end = start + columns.length;
   const columnsLink = (label: string, from: number): ReactNode => (
     <Link href={linkTo({ cursor: query.cursor, columnsFrom: from > 0 && from })} scroll={false} className="link">
@@ -52,16 +56,24 @@ export function RowTable({ queue: { dataset, environment }, rows, query, linkTo 
             <th>Broke</th>
             {columns.map(({ name, masked }) => (
               <th key={name}>
-                <ColumnHeading dataset={dataset} environment={environment} column={name} masked={masked} />
+                {isClearable(name) ? (
+                  <ColumnHeading dataset={dataset} environment={environment} column={name} masked={masked} />
+                ) : (
+                  <span title="Always masked" className="flex items-center gap-1.5 font-mono">
+                    <span className="max-w-56 truncate">{name}</span>
+                    <Lock className="size-3" />
+                  </span>
+                )}
               </th>
             ))}
             <th>Origin</th>
             <th>Run</th>
+            {hasContracts && <th>Contract</th>}
             <th className="numeric">Arrived</th>
           </tr>
         </thead>
         <tbody>
-          {rows.items.map(({ id, reasons, origin, run, at, values, offending }) => (
+          {rows.items.map(({ id, reasons, origin, run, contract, at, values, offending }) => (
             <tr key={id}>
               <td className="max-w-64 truncate">{reasons.join(", ")}</td>
               {columns.map(({ name, masked }) => {
@@ -84,6 +96,20 @@ export function RowTable({ queue: { dataset, environment }, rows, query, linkTo 
                   {run}
                 </Link>
               </td>
+              {hasContracts && (
+                <td className="max-w-40 truncate">
+                  {contract && (
+                    <VersionLink
+                      version={contract}
+                      href={datasetLink(dataset, {
+                        environment: query.environment,
+                        tab: "contract",
+                        version: contract,
+                      })}
+                    />
+                  )}
+                </td>
+              )}
               <td className="numeric text-muted">
                 <Ago time={at} />
               </td>

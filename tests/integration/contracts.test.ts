@@ -79,6 +79,20 @@ describe("the run record", () => {
     await expectKept();
   });
 
+  test("gives its check the newest comparison, beside the contract's runbook step", async () => {
+    await send(
+      `${B}reconcile: [{ name: totals, measures: { total: sum(amount) }, against: { path: c.csv } }]
+runbook: { totals: Ask for a resend. }`,
+      9,
+    );
+    await sendRuns(runOf(A, 1, { checks, delivery: "d" }));
+    await sendRuns(runOf(A, 2, { checks: [{ ...checks[0], comparison: { ...comparison, more: 0 } }] }));
+    expect((await get(PATH)).checks[0]).toMatchObject({
+      runbook: "Ask for a resend.",
+      comparison: { ...comparison, run: "run-1", delivery: "d" },
+    });
+  });
+
   test("is refused with a total that is not text, which would already have lost digits", async () => {
     const rounded = { ...comparison, totals: [{ ...big, expected: 1 }] };
     const run = runOf(A, 1, { checks: [{ ...checks[0], comparison: rounded }] });

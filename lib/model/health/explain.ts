@@ -10,7 +10,8 @@ function named(checks: CheckState[]): string {
 function explainFailures(failing: CheckState[]): string[] {
   const rules = failing.filter(({ kind }) => kind !== "build" && kind !== "freshness");
   const [only] = rules;
-  const extent = rules.length === 1 && only?.failed && only.passed !== null;
+  // A reconciliation counts keys, not rows.
+  const extent = rules.length === 1 && only?.failed && only.kind !== "accuracy" && only.passed !== null;
   const rows = extent
     ? ` on ${formatCount(only.failed ?? 0)} of ${counted((only.failed ?? 0) + (only.passed ?? 0), "row")}`
     : "";

@@ -9,9 +9,11 @@ const Offset = z.coerce.number().int().min(0).optional();
 /** The Dataset page's URL. */
 export const DatasetPageQuery = RangeQuery.safeExtend({
   ...InEnvironment.shape,
-  tab: z.enum(["runs", "settings"]).optional(),
+  tab: z.enum(["runs", "contract", "settings"]).optional(),
   check: Label.optional(),
   run: Label.optional(),
+  version: Label.optional(),
+  historyFrom: Offset,
   day: RunsQuery.shape.day,
   cursor: RunsQuery.shape.cursor,
   /** Where the list of checks, or of a run's results, starts. */

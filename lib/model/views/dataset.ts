@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Comparison } from "@/lib/model/comparison";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { isConsumerKey } from "@/lib/model/names";
 import { ACTIONS, CONSUMER_TYPES, HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";
@@ -20,6 +21,10 @@ export const CheckView = z.object({
   passed: z.number().nullable(),
   failed: z.number().nullable(),
   message: z.string().nullable(),
+  runbook: z.string().nullable().describe("What the current contract says to do first."),
+  comparison: Comparison.extend({ run: z.string(), delivery: z.string().nullable() })
+    .nullable()
+    .describe("What a reconciliation last found."),
 });
 export type CheckView = z.output<typeof CheckView>;
 
@@ -52,8 +57,8 @@ export const DatasetView = z.object({
   aliases: z.array(z.string()),
   dropRate: Rate,
   usualRate: Rate,
-  dropLimit: z.number().nullable().describe("Null for the default, 0.05."),
-  intervalHours: z.number().nullable().describe("Null for the default, 7 days."),
+  dropLimit: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 0.05."),
+  intervalHours: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 7 days."),
   lastRunAt: IsoTime.nullable(),
   pending: z.number(),
   oldestPendingAt: IsoTime.nullable(),

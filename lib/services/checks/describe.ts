@@ -3,6 +3,7 @@ import { type CheckState, type ChecksByName, type Policy, standingOf } from "@/l
 import { isoTimeOrNull } from "@/lib/model/time";
 import type { CheckView, DatasetView } from "@/lib/model/views/dataset";
 import { severityOf } from "@/lib/model/vocabulary";
+import type { CheckNotes } from "./notes";
 
 /** Silence makes health unknown, so it ranks with an error. */
 function urgencyOf({ status, overdue }: CheckView): number {
@@ -22,6 +23,7 @@ export function describeChecks(
   all: ChecksByName,
   policy: Policy,
   now: number,
+  { runbook, comparisons }: CheckNotes,
 ): Pick<DatasetView, "checks" | "retiredChecks"> {
   const checks: DatasetView["checks"] = [];
   const retiredChecks: DatasetView["retiredChecks"] = [];
@@ -42,6 +44,8 @@ export function describeChecks(
       passed,
       failed,
       message,
+      runbook: runbook.get(name) ?? null,
+      comparison: comparisons.get(name) ?? null,
     };
     if (retired) retiredChecks.push({ ...view, restorable: isRestorable(check, all, policy, now) });
     else checks.push(view);

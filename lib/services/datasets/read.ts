@@ -7,6 +7,7 @@ import type { NodeType, Standing } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { describeChecks } from "@/lib/services/checks/describe";
+import { readCheckNotes } from "@/lib/services/checks/notes";
 import { readChecks } from "@/lib/services/health/changes";
 import { loadDataset } from "./load";
 import { readSurroundings } from "./surroundings";
@@ -36,7 +37,7 @@ export async function readDataset(actor: Actor, input: OneDataset): Promise<Data
     lastRunAt: isoTimeOrNull(dataset.lastRunAt),
     pending: dataset.pending,
     oldestPendingAt: isoTimeOrNull(dataset.oldestPendingAt),
-    ...describeChecks(known(await readChecks(db(), [id]), id), dataset, Date.now()),
+    ...describeChecks(known(await readChecks(db(), [id]), id), dataset, Date.now(), await readCheckNotes(id)),
     ...(await readSurroundings(environment, id)),
   };
 }

@@ -11,7 +11,7 @@ import { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import { viewRange } from "@/lib/model/views/range";
 import { currentActor, orNotFound, type PageProps, readQuery } from "@/lib/pages/request";
 import { readDataset } from "@/lib/services/datasets/read";
-import { CheckTab, OverviewTab, RunsTab, type TabProps } from "./tabs";
+import { CheckTab, ContractTab, OverviewTab, RunsTab, type TabProps } from "./tabs";
 
 type Props = PageProps<{ name: string }>;
 
@@ -24,6 +24,7 @@ function tabOf(props: TabProps): ReactNode {
   if (query.tab === "settings") return <Settings dataset={dataset} start={query.checksFrom ?? 0} links={links} />;
   if (dataset.type !== "dataset") return <Upstream dataset={dataset} links={links} />;
   if (query.tab === "runs") return <RunsTab {...props} />;
+  if (query.tab === "contract") return <ContractTab {...props} />;
   return query.check ? <CheckTab {...props} /> : <OverviewTab {...props} />;
 }
 

@@ -1,21 +1,27 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { OlderData } from "@/components/charts/older-data";
+import { ContractHistory } from "@/components/contract/history";
+import { ContractText, NoContract } from "@/components/contract/text";
 import { CheckHistory } from "@/components/dataset/check-history";
 import { Checks } from "@/components/dataset/checks";
 import type { DatasetLinks } from "@/components/dataset/links";
 import { PAGE_ROWS } from "@/components/dataset/page-size";
+import { LatestReconciliations } from "@/components/dataset/reconciliation";
 import { RunPanel } from "@/components/dataset/run-panel";
 import { Runs } from "@/components/dataset/runs";
 import { Downstream, Upstream } from "@/components/dataset/surroundings";
 import { Trends } from "@/components/dataset/trends";
 import { Verdict } from "@/components/dataset/verdict";
 import { type Actor, may } from "@/lib/model/actor";
+import { isSluiceError } from "@/lib/model/errors";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import { orNotFound } from "@/lib/pages/request";
 import { listResults } from "@/lib/services/checks/list-results";
+import { listContracts } from "@/lib/services/contracts/list";
+import { readContract } from "@/lib/services/contracts/read";
 import { readHistory } from "@/lib/services/datasets/history";
 import { listRuns } from "@/lib/services/runs/list";
 import { readRun } from "@/lib/services/runs/read";
@@ -23,6 +29,7 @@ import { readRun } from "@/lib/services/runs/read";
 const RECENT_RUNS = 20;
 const RESULTS_CHARTED = 250;
 const RESULTS_LISTED = 7;
+const VERSIONS_LISTED = 10;
 
 export interface TabProps {
   actor: Actor;
@@ -43,6 +50,7 @@ export async function OverviewTab({ actor, dataset, query, links }: TabProps): P
         <Downstream dataset={dataset} links={links} />
       </div>
       <Upstream dataset={dataset} links={links} />
+      <LatestReconciliations checks={dataset.checks} links={links} />
       <Trends dataset={dataset} history={history} links={links} />
       <Checks dataset={dataset} query={query} links={links} />
     </>
@@ -67,6 +75,24 @@ export async function CheckTab({ actor, dataset, query, links }: TabProps): Prom
   );
 }
 
+export async function ContractTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+  const { name, environment } = dataset;
+  const { version, historyFrom = 0 } = query;
+  const contract = await readContract(actor, { name, environment, version }).catch((error: unknown) => {
+    // A run record may name a version whose text was never sent.
+    if (!isSluiceError(error) || error.code !== "not_found") throw error;
+  });
+  const history = await listContracts(actor, { name, environment, cursor: historyFrom, limit: VERSIONS_LISTED });
+  const text = contract ? <ContractText contract={contract} links={links} /> : <NoContract version={version} />;
+  if (history.items.length === 0) return text;
+  return (
+    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+      {text}
+      <ContractHistory page={history} shown={contract?.number} isFirstPage={historyFrom === 0} links={links} />
+    </div>
+  );
+}
+
 export async function RunsTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
   const { name, environment, dropLimit } = dataset;
   const page = await listRuns(actor, { ...query, name, limit: PAGE_ROWS, problemsOnly: true });
@@ -75,7 +101,7 @@ export async function RunsTab({ actor, dataset, query, links }: TabProps): Promi
   const run = id && (await orNotFound(readRun(actor, { name, environment, id })));
   return (
     <>
-      {run && <RunPanel run={run} start={query.checksFrom ?? 0} links={links} />}
+      {run && <RunPanel run={run} dataset={dataset} start={query.checksFrom ?? 0} links={links} />}
       <Runs page={page} dropLimit={dropLimit ?? DEFAULT_DROP_LIMIT} query={{ ...query, run: id }} links={links} />
     </>
   );
