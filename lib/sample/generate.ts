@@ -2,6 +2,7 @@ import { consumerKey } from "@/lib/model/names";
 import type { DeclaredColumnEdge, Definition } from "@/lib/model/report";
 import type { RunRecordInput } from "@/lib/model/run-record";
 import { DAY, dayOf, HOUR, isoDay, isoTime, MINUTE } from "@/lib/model/time";
+import { CONTRACTED, underContract, VERSIONS } from "./contract";
 import { COLUMN_PATHS, CONSUMERS, type Rule, TABLES, type Table, UNCHECKED } from "./shop";
 import { STORIES, type Story } from "./stories";
 
@@ -113,9 +114,18 @@ function runOf(night: Night, position: number): RunRecordInput {
   };
 }
 
+function lastNight(now: number): number {
+  return dayOf(now - 4 * HOUR);
+}
+
+/** Oldest first. */
+export function sampleContracts(now: number): { text: string; at: number }[] {
+  return VERSIONS.map(({ text, since }) => ({ text, at: (lastNight(now) - Math.min(since, DAYS - 1)) * DAY }));
+}
+
 /** Ninety nights of run records, up to the last night that has ended. */
-export function sampleRuns(now: number): RunRecordInput[] {
-  const lastDay = dayOf(now - 4 * HOUR);
+export function sampleRuns(now: number, versionOf: (text: string) => string): RunRecordInput[] {
+  const lastDay = lastNight(now);
   return TABLES.flatMap((table, position) =>
     Array.from({ length: DAYS }, (_, age): Night => {
       const day = lastDay - age;
@@ -125,7 +135,10 @@ export function sampleRuns(now: number): RunRecordInput[] {
       return { table, day, age, story, received: Math.round(table.rows * scale * (1 - age / 900)) };
     })
       .filter(({ story }) => !story?.silent)
-      .map((night) => runOf(night, position)),
+      .map((night) => {
+        const run = runOf(night, position);
+        return table.name === CONTRACTED ? underContract(run, night, versionOf) : run;
+      }),
   );
 }
 

@@ -207,6 +207,14 @@ describe("sample data", () => {
     expect((await get("datasets/demo.sales.orders/impact")).items).toContainEqual(
       expect.objectContaining({ name: "Finance: daily revenue", type: "dashboard", owner: "finance" }),
     );
+    const invoices = await get("datasets/demo.billing.invoices");
+    expect(invoices.checks.filter(({ status }) => status === null)).toEqual([]);
+    expect(invoices.checks[0]).toMatchObject({
+      status: "fail",
+      runbook: expect.any(String),
+      comparison: { differences: [{ missing: "loaded" }, { missing: "loaded" }] },
+    });
+    expect((await get("datasets/demo.billing.invoices/contracts")).items).toMatchObject([{ number: 2 }, { number: 1 }]);
     await ok("DELETE", "sample");
     expect(await storedState()).toEqual(before);
   });

@@ -1,8 +1,10 @@
 import { parseRunRecords } from "@/lib/importers/run-records";
 import type { Actor } from "@/lib/model/actor";
 import { DONE, type Done, type InEnvironment } from "@/lib/model/views/common";
-import { sampleDefinition, sampleRuns } from "@/lib/sample/generate";
+import { contractVersion } from "@/lib/platform/contract-version";
+import { sampleContracts, sampleDefinition, sampleRuns } from "@/lib/sample/generate";
 import { authoriseIn } from "@/lib/services/authorise";
+import { recordContract } from "@/lib/services/contracts/record";
 import { readCatalog } from "@/lib/services/datasets/catalog";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
@@ -18,7 +20,10 @@ export async function loadSample(actor: Actor, input: InEnvironment): Promise<Do
   const environment = authoriseIn(actor, "editor", input.environment);
   if (await hasSample(actor, input)) await removeSample(actor, input);
   const now = Date.now();
-  const parsed = parseRunRecords(sampleRuns(now));
+  // Before the rows, which would otherwise arrive masked.
+  for (const contract of sampleContracts(now))
+    await recordContract({ ...actor, name: "sample data" }, { ...contract, environment }, true);
+  const parsed = parseRunRecords(sampleRuns(now, contractVersion));
   parsed.batches[0]?.definitions.push(sampleDefinition(now));
   await recordInput(actor, sliceInput(parsed), { environment, sample: true });
   return DONE;
