@@ -1,5 +1,6 @@
+import { groupBy } from "@/lib/model/collections";
 import { formatList } from "@/lib/model/format";
-import { describeGuarantee, implies, isSame } from "./guarantees";
+import { describeGuarantee, implies, isSame, subjectOf } from "./guarantees";
 import { columnsOf, type Rule, rulesOf } from "./rules";
 import { type Column, type Contract, modeOf } from "./schema";
 
@@ -106,18 +107,24 @@ function ruleChanges(old: Rule, next: Rule, breaking: boolean): Change[] {
 
 function checkChanges(old: Contract, next: Contract, isReported: (rule: Rule) => boolean): Change[] {
   const [oldRules, nextRules] = [rulesOf(old), rulesOf(next)];
-  const enforcing = nextRules.filter(enforces);
+  const bySubject = groupBy(nextRules, subjectOf);
+  const alike = (rule: Rule): Rule[] => bySubject.get(subjectOf(rule)) ?? [];
   const listedChecks = new Set([...old.expectations, ...old.reconcile].map(({ name }) => name));
   // What a contract says of its columns, size and freshness is relied on, even where a breach only warns.
   const isPromise = (rule: Rule): boolean => enforces(rule) || (!listedChecks.has(rule.name) && rule.test !== "schema");
   const isWithdrawn = (rule: Rule): boolean =>
-    isPromise(rule) && !implies(enforces(rule) ? enforcing : nextRules, rule);
+    isPromise(rule) &&
+    !implies(
+      alike(rule).filter((other) => enforces(other) || !enforces(rule)),
+      rule,
+    );
 
   const oldNames = new Set(oldRules.map(({ name }) => name));
   const byName = new Map(nextRules.map((rule) => [rule.name, rule]));
   const added = new Set(nextRules.filter(({ name }) => !oldNames.has(name)));
   const changes = oldRules.flatMap((rule): Change[] => {
-    const successor = byName.get(rule.name) ?? [...added].find((other) => isEquivalent(rule, other));
+    const successor =
+      byName.get(rule.name) ?? alike(rule).find((other) => added.has(other) && isEquivalent(rule, other));
     if (!successor) {
       const text = `Check ${rule.name} was removed: ${describeGuarantee(rule)}.`;
       return isReported(rule) ? [] : [{ breaking: isWithdrawn(rule), text }];

@@ -24,7 +24,14 @@ function withoutLayout(key: string, value: unknown): unknown {
 
 /** Equal but for layout. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return JSON.stringify(a, withoutLayout) === JSON.stringify(b, withoutLayout);
+  return a === b || JSON.stringify(a, withoutLayout) === JSON.stringify(b, withoutLayout);
+}
+
+/** Only rules on the same subject can imply one another. */
+export function subjectOf(rule: Rule): string {
+  const { test, column, ...rest } = rule;
+  const sql = Object.entries(rest).filter(([key]) => key !== "where" && SQL_KEYS.has(key));
+  return JSON.stringify([test, test === "values" && column, Object.fromEntries(sql)], withoutLayout);
 }
 
 /** How many rows may break a rule. */
@@ -67,7 +74,9 @@ export function implies(rules: Rule[], old: Rule): boolean {
       (next): next is Old =>
         next.test === rule.test &&
         equal.every((key) => isSame({ [key]: (next as Old)[key] }, { [key]: rule[key] })) &&
-        (isSame({ where: next.where }, { where: rule.where }) || (!next.where && rule.test !== "measure")) &&
+        (next.where === rule.where ||
+          isSame({ where: next.where }, { where: rule.where }) ||
+          (!next.where && rule.test !== "measure")) &&
         toleratesNoMore(failuresOf(next), failuresOf(rule)),
     );
   switch (old.test) {
@@ -155,5 +164,7 @@ export function describeGuarantee(rule: Rule): string {
   const tolerate = rule.test === "reconcile" ? rule.reconciliation.tolerate : rule.tolerate;
   const slack = tolerate ? `, tolerating ${"share" in tolerate ? formatRate(tolerate.share) : tolerate.amount}` : "";
   const failing = rule.failures ? `, with ${describeBounds(rule.failures)} ${rule.failures.unit} failing` : "";
-  return `${describeTest(rule)}${rule.where ? ` where ${rule.where}` : ""}${slack}${failing}`.replace(/\s+/g, " ");
+  return `${describeTest(rule)}${rule.where ? ` where ${rule.where}` : ""}${slack}${failing}`
+    .replaceAll("\n)", ")")
+    .replace(/\s+/g, " ");
 }
