@@ -3,6 +3,7 @@ import { ROW, ROW_BITS, type Table, type TableColumn } from "@/lib/engine/duckdb
 import type { Session } from "@/lib/engine/duckdb/session";
 import { quoteName } from "@/lib/engine/sql";
 import { compareText } from "@/lib/model/collections";
+import { columnKey } from "@/lib/model/contract/faults";
 import type { Column } from "@/lib/model/contract/schema";
 import { type ColumnType, isNumeric } from "@/lib/model/contract/values";
 import { counted, formatCount } from "@/lib/model/format";
@@ -96,6 +97,9 @@ async function suggestFor(
   const notes = [
     type && isSuspect && describeMisfits(table, type, counts),
     isCode && "Codes rather than amounts, so they stay text and keep any leading zeros.",
+    column.allowed &&
+      new Set(column.allowed.map(columnKey)).size < column.allowed.length &&
+      "Some of its values differ only in case or spacing.",
     personal && `Looks like ${personal}.`,
     table.rows > 0 && filled + misfits === 0 && "Empty in every row.",
   ];

@@ -76,13 +76,18 @@ function offsetOf(document: Document | undefined, path: PropertyKey[]): number {
   return offset;
 }
 
-function describeSyntax({ code, message }: YAMLError): string {
+function describeSyntax({ code, message }: YAMLError, text: string): string {
+  if (/^```/m.test(text)) return "not valid YAML. Remove the ``` lines around it";
+  if (/(^|:) *\u00a0/m.test(text))
+    return "not valid YAML. It has no-break spaces, as text copied from a page does. Retype them as spaces";
   if (code === "TAB_AS_INDENT") return "this line is indented with a tab, which YAML forbids. Use spaces";
   const needsQuotes = /flow|compact mappings|Unexpected scalar|reserved character|directive indicator/i.test(message);
   return `not valid YAML: ${message}${needsQuotes ? ". If a value holds : , { [ or starts with a symbol, put all of it in quotes" : ""}`;
 }
 
-export function readYaml(text: string, name: string): YamlFile {
+export function readYaml(given: string, name: string): YamlFile {
+  // YAML counts a lone CR as a line break, but the parser does not.
+  const text = given.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   const sentence = (offset: number, message: string): string =>
     `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}${/[.?]$/.test(message) ? "" : "."}`;
@@ -97,7 +102,7 @@ export function readYaml(text: string, name: string): YamlFile {
       logLevel: "error",
     });
     const [broken] = all.flatMap(({ errors }) => errors);
-    if (broken) throw refuse(broken.pos[0], describeSyntax(broken));
+    if (broken) throw refuse(broken.pos[0], describeSyntax(broken, text));
     const [document, second] = all.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
     if (second) throw refuse(second.range[0], "a second document starts here. Keep one contract in each file");
     if (document) keepSpelling(document);

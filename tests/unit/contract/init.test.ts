@@ -117,6 +117,11 @@ test("one email among a column's few values keeps them all out of the file", asy
   expect(text).not.toContain("kim@");
 });
 
+test("allowed values that look like slips of one another are pointed out", async () => {
+  const { text } = await fromCsv(`id,status\n${lines(20, (i) => `${i},${i === 3 ? "PAID " : "paid"}`)}`);
+  expect(text).toContain("# Some of its values differ only in case or spacing.");
+});
+
 test("a file without a header is refused, since its first row would become the names", async () => {
   await expect(fromCsv("1,Kim Lee,kim@x.example\n2,Al Roy,al@x.example\n")).rejects.toThrow("starts with data");
 });

@@ -51,6 +51,7 @@ test.each([
 
 test.each([
   ["CRLF", ORDERS.replaceAll("\n", "\r\n")],
+  ["CR", ORDERS.replaceAll("\n", "\r")],
   ["a byte-order mark", `\ufeff${ORDERS}`],
   ["document markers", `---\n${ORDERS}---\n# the end\n`],
   ["tabs after colons", ORDERS.replace("owner: ", "owner:\t")],
@@ -81,6 +82,8 @@ test.each([
   ["# nothing yet\n", 'orders.yml:1: "dataset" is required.'],
   ["id,amount\n1,2\n", "orders.yml:1: the contract must be a map of keys."],
   ["kind: DataContract\nschema: &a [{ name: t, properties: *a }]", "orders.yml:2: this alias is inside"],
+  [ORDERS.replace("dataset: ", "dataset:\u00a0"), "no-break spaces"],
+  [`\`\`\`yaml\n${ORDERS}\`\`\`\n`, "Remove the ``` lines"],
   ["dataset: *nowhere", "not valid YAML"],
   ["#".repeat(2 ** 20 + 1), "a contract can be up to 1 MiB"],
   [`dataset: ${"[".repeat(20_000)}`, "not valid YAML"],
