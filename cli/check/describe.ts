@@ -3,6 +3,7 @@ import { relative } from "node:path";
 import { plain, styled } from "@/cli/terminal";
 import type { Checked } from "@/lib/engine/check-delivery";
 import { ONLY_DELIVERY } from "@/lib/engine/files/deliveries";
+import type { Finished } from "@/lib/engine/request";
 import { outcomeOf } from "@/lib/engine/verdicts";
 import { groupBy } from "@/lib/model/collections";
 import type { Comparison } from "@/lib/model/comparison";
@@ -111,7 +112,7 @@ function describeChecks({ run, origins }: Checked, runbook: Record<string, strin
     : lines;
 }
 
-export function describeRun(checked: Checked & { publishedTo?: string }, runbook: Record<string, string>): string {
+export function describeRun(checked: Finished, runbook: Record<string, string>): string {
   const { run, files, notes } = checked;
   const isNamed = run.delivery !== undefined && run.delivery !== ONLY_DELIVERY && run.delivery !== files[0];
   const read = `${files.length > 2 ? counted(files.length, "file") : files.join(", ")}${notes.length > 0 ? `, read with ${formatList(notes, 9)}` : ""}`;

@@ -68,11 +68,11 @@ export async function checkDelivery(
 ): Promise<Checked> {
   const { contract, files, published, otherFiles, rules, mode } = subject;
   const names = files.map(({ name }) => name);
-  const readable = [files, published, ...otherFiles.values()].flat().map(({ path }) => path);
+  const readable = [files, ...otherFiles.values()].flat().map(({ path }) => path);
   const options = {
     limits,
     onProgress,
-    files: readable,
+    files: [...readable, ...published],
     outputFiles: Object.values(drafts).filter(Boolean),
     timezone: contract.timezone,
   };

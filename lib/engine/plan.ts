@@ -10,6 +10,8 @@ export interface Dialect {
   /** Whether the whole text matches a regular expression. */
   matches(text: string, pattern: string): string;
   isNaN(value: string): string;
+  /** NULL where the text is not a number. */
+  asNumber(text: string): string;
 }
 
 /** What planning needs to know of a column. */
@@ -31,6 +33,23 @@ export function withinBounds(value: string, bounds: Bounds, literal: (limit: str
   return bounds.outside ? `NOT (${range})` : `(${range})`;
 }
 
+function hasNumericBounds(bounds: Bounds): boolean {
+  return limitsOf(bounds).every(([, limit]) => PLAIN_NUMBER.test(limit));
+}
+
+/** Text is compared with a number as a number, since '10' < '9'. Text that is no number is in no range, like NaN. */
+function breaksRange(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
+  const stored = quoteName(rule.column);
+  const converts = column.family === "text" && hasNumericBounds(rule);
+  const value = converts ? dialect.asNumber(stored) : stored;
+  const compared: PlannedColumn = converts ? { family: "float" } : column;
+  return anyOf([
+    `NOT ${withinBounds(value, rule, (limit) => literalFor(compared, limit))}`,
+    compared.family === "float" && dialect.isNaN(value),
+    converts && `(${value} IS NULL AND ${stored} IS NOT NULL)`,
+  ]);
+}
+
 /** Every shorthand but `required` lets NULL pass. */
 function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
   const { required, allowed, forbidden = [], multipleOf, pattern, minLength, maxLength } = rule;
@@ -45,8 +64,7 @@ function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect
     ...forbidden.map((each) =>
       literalFor(column, each) === each ? `${value} = ${each}` : `${text} = ${quoteText(each)}`,
     ),
-    isBounded(rule) && `NOT ${withinBounds(value, rule, (limit) => literalFor(column, limit))}`,
-    isBounded(rule) && column.family === "float" && dialect.isNaN(value),
+    isBounded(rule) && breaksRange(rule, column, dialect),
     // Through text, so that the double 0.15 is the multiple of 0.05 that it was written as.
     multipleOf && `CAST(${text} AS DECIMAL(38,12)) % CAST(${quoteText(multipleOf)} AS DECIMAL(38,12)) <> 0`,
     pattern !== undefined && `NOT ${dialect.matches(text, pattern)}`,
@@ -97,10 +115,49 @@ export function authoredSql(rule: Rule): string[] {
   return [own, rule.where ?? []].flat();
 }
 
+const TOKEN = /'(?:[^']|'')*'|"((?:[^"]|"")+)"|([\p{L}_][\p{L}\p{N}_]*)|[<>=-]+|::|\S/gu;
+
+function tokensIn(sql: string[]): { text: string; word?: string }[] {
+  return Array.from(sql.join("\n;").matchAll(TOKEN), ([text, quoted, bare]) => ({
+    text: text.toLowerCase(),
+    word: quoted?.replaceAll('""', '"') ?? bare,
+  }));
+}
+
 /** The names in some SQL, and some words that are not names. */
 export function wordsIn(sql: string[]): string[] {
-  const words = sql.join("\n").matchAll(/'(?:[^']|'')*'|"((?:[^"]|"")+)"|([\p{L}_][\p{L}\p{N}_]*)/gu);
-  return Array.from(words, ([, quoted, bare]) => quoted?.replaceAll('""', '"') ?? bare ?? []).flat();
+  return tokensIn(sql).flatMap(({ word }) => word ?? []);
+}
+
+function hasRange(rule: Rule): rule is RuleOf<"values"> {
+  return rule.test === "values" && isBounded(rule);
+}
+
+/** The names whose types matter to a rule. */
+export function namesComputedWith(rule: Rule): string[] {
+  return [...wordsIn(authoredSql(rule)), ...(rule.test === "freshness" || hasRange(rule) ? [rule.column] : [])];
+}
+
+/** The names that a rule puts in order just as they are, as in `high > low` or `max(day)`. */
+export function namesOrderedBy(rule: Rule): string[] {
+  const tokens = tokensIn(authoredSql(rule));
+  const isOrdering = (text: string): boolean => /^([<>]=?|between)$/.test(text);
+  const inSql = tokens.flatMap(({ word }, index) => {
+    const [call = "", before = "", after = ""] = [-2, -1, 1].map((step) => tokens[index + step]?.text);
+    const isExtreme = /^(min|max|least|greatest)$/.test(call) && before === "(";
+    const isOrdered = isOrdering(after) || ((isOrdering(before) || isExtreme) && !/^(::|[([|])$/.test(after));
+    return word && isOrdered ? word : [];
+  });
+  return hasRange(rule) && !hasNumericBounds(rule) ? [...inSql, rule.column] : inSql;
+}
+
+/** Whether what some SQL gives may be shown. The max of a personal column is one of its values, and a count is not. */
+export type MayShow = Record<"value" | "aggregate", (sql: string) => boolean>;
+
+export function mayShowUnder({ columns }: Contract): MayShow {
+  const personal = new Set(Object.entries(columns).flatMap(([name, { pii }]) => (pii ? name.toLowerCase() : [])));
+  const value = (sql: string): boolean => !wordsIn([sql]).some((word) => personal.has(word.toLowerCase()));
+  return { value, aggregate: (sql) => value(sql) || /^\s*count\s*\([^()]*\)\s*$/i.test(sql) };
 }
 
 /** What a failing-rows query may call its rows. */

@@ -1,4 +1,5 @@
 // From what an engine measured to results. The same on every engine.
+import type { Comparison } from "@/lib/model/comparison";
 import { describeBounds, isWithin } from "@/lib/model/contract/bounds";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import type { Failures } from "@/lib/model/contract/schema";
@@ -107,10 +108,39 @@ export function judgeDropRate(rule: RuleOf<"dropRate">, ledger: Ledger): Finding
   return { status: statusWhen(rate > rule.max, rule), message: `${removed}; the limit is ${formatRate(rule.max)}.` };
 }
 
-export function judgeSchema(rule: RuleOf<"schema">, columns: string[]): Finding {
+export function judgeSchema(rule: RuleOf<"schema">, columns: string[], lacksHeader: boolean): Finding {
   if (columns.length === 0) return { status: "pass" };
+  // What was taken for the header may be a row, whose values must not be shown.
+  if (lacksHeader && rule.fault === "extra") {
+    const message = `${counted(columns.length, "column")}, and none is in the contract. Does the file have a header?`;
+    return { status: statusWhen(true, rule), message };
+  }
   const label = { missing: "Missing", extra: "Not in the contract", retyped: "Retyped" }[rule.fault];
   return { status: statusWhen(true, rule), message: `${label}: ${formatList(columns, 10)}.` };
+}
+
+/** What a reconciliation found. `failed` of its `keys` differ. */
+export interface Compared {
+  keys: number;
+  failed: number;
+  comparison: Comparison;
+}
+
+const MISSING = { loaded: ", as no row has this key", expected: ", as nothing was expected for this key" };
+
+function describeCompared({ keys, failed, comparison: { differences, more } }: Compared): string {
+  if (failed === 0) return keys > 1 ? `The totals agree for all ${formatCount(keys)} keys.` : "The totals agree.";
+  if (!differences[0]) return `${counted(failed, "key differs", "keys differ")} in a measure of a personal column.`;
+  const { key, measure, expected, loaded, difference, missing } = differences[0];
+  const first = `${key}: ${measure} expected ${expected ?? 0}, loaded ${loaded ?? 0}, difference ${difference}${missing ? MISSING[missing] : ""}.`;
+  if (failed > 1) return `${first} ${counted(failed - 1, "more key differs", "more keys differ")}.`;
+  return differences.length + more > 1 ? `${first} Other measures differ too.` : first;
+}
+
+export function judgeComparison(rule: RuleOf<"reconcile">, compared: Compared): Finding {
+  const { keys, failed, comparison } = compared;
+  const message = describeCompared(compared);
+  return { status: statusWhen(failed > 0, rule), passed: keys - failed, failed, message, comparison };
 }
 
 /** An error in a rule that only warns could not have changed where any row goes. */

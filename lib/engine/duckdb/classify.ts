@@ -1,14 +1,13 @@
 // Finds which rows break which rules. Counts, routes and outputs all come from the one table that this fills.
-import type { SourceFile } from "@/lib/engine/files/find";
 import { breaksRule, scopeOf } from "@/lib/engine/plan";
-import { allOf, anyOf, quoteName, textList } from "@/lib/engine/sql";
+import { allOf, anyOf, quoteName } from "@/lib/engine/sql";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
-import type { Column } from "@/lib/model/contract/schema";
-import { parseColumnType } from "@/lib/model/contract/values";
 import { SluiceError } from "@/lib/model/errors";
-import { DUCKDB, TIMESTAMP } from "./dialect";
-import { RAW, ROW } from "./read/table";
-import { columnIn, type Rows, readOther, together, type View, type Workspace } from "./workspace";
+import { comparableWith, DUCKDB, readParquet } from "./dialect";
+import { castText } from "./read/casts";
+import { columnIn, RAW, ROW } from "./read/table";
+import { together } from "./together";
+import { type Rows, readOther, type View, type Workspace } from "./workspace";
 
 export type RowRule = RuleOf<"type" | "values" | "condition" | "unique" | "references">;
 
@@ -22,7 +21,11 @@ function record({ session, breaks }: Workspace, select: string): Promise<number>
 
 /** All in one scan. */
 function classifyValues(workspace: Workspace, rules: RuleOf<"values" | "condition">[], view: View): Promise<number> {
-  const flags = rules.map((rule, index) => `${breaksRule(rule, view.columnOf, DUCKDB)} AS f${index}`);
+  const { table, session } = workspace;
+  const spelt = (text: string, decimal?: ","): string => castText(text, "double", { ...session.options, decimal });
+  const asNumber = (text: string): string =>
+    table.decimalComma ? `coalesce(${spelt(text, ",")}, ${spelt(text)})` : spelt(text);
+  const flags = rules.map((rule, index) => `${breaksRule(rule, view.columnOf, { ...DUCKDB, asNumber })} AS f${index}`);
   const broken = rules.map((rule, index) => `CASE WHEN f${index} THEN ${workspace.rules.indexOf(rule)} END`);
   return record(
     workspace,
@@ -78,27 +81,20 @@ async function classifyUnique(
   workspace: Workspace,
   rule: RuleOf<"unique">,
   view: View,
-  published: SourceFile[],
+  published: string[],
 ): Promise<void> {
   const selects = [await selectSurplus(workspace, rule, view)];
   if (rule.isKey && published.length > 0) {
     const { rows } = keyedRows(rule, view);
-    const target = `read_parquet([${textList(published.map(({ path }) => path))}], union_by_name = true, hive_partitioning = false)`;
     const sameKey = allOf(rule.columns.map((name, index) => `ours.k${index} = theirs.${quoteName(name)}`));
-    selects.push(`SELECT ${ROW} FROM ${rows} ours SEMI JOIN ${target} theirs ON ${sameKey}`);
+    selects.push(`SELECT ${ROW} FROM ${rows} ours SEMI JOIN ${readParquet(published)} theirs ON ${sameKey}`);
   }
   const union = selects.flatMap((select) => (select ? `(${select})` : [])).join(" UNION ");
   if (union) await record(workspace, `SELECT ${ROW}, ${workspace.rules.indexOf(rule)} FROM (${union})`);
 }
 
-/** The type that makes another source's column comparable with one of ours. */
-export function comparableWith(storage: string): Column {
-  if (/^U?(TINY|SMALL)INT$|^U?INTEGER$/.test(storage)) return { type: "bigint" };
-  return { type: storage === TIMESTAMP ? "timestamp" : parseColumnType(storage) };
-}
-
 async function classifyReferences(workspace: Workspace, rule: RuleOf<"references">, view: View): Promise<void> {
-  const ours = rule.columns.map((name) => comparableWith(columnIn(workspace.table, name)?.storage ?? ""));
+  const ours = rule.columns.map((name) => comparableWith(columnIn(workspace.table, name)?.storage));
   const declared = new Map(rule.theirColumns.map((name, index) => [name, ours[index] ?? {}]));
   const other = await readOther(workspace, { source: rule.source, declared, mentioned: [] });
   const [absent] = other.schema.missing;
@@ -116,12 +112,7 @@ async function classifyReferences(workspace: Workspace, rule: RuleOf<"references
 }
 
 /** `published` holds the target's other deliveries, whose keys are taken. */
-export async function classify(
-  workspace: Workspace,
-  rules: RowRule[],
-  rows: Rows,
-  published: SourceFile[],
-): Promise<void> {
+export async function classify(workspace: Workspace, rules: RowRule[], rows: Rows, published: string[]): Promise<void> {
   workspace.session.announce("Checking rows");
   const types = rules.filter((rule) => rule.test === "type");
   await together(workspace, types, rows, (some, view) => classifyTypes(workspace, some, view));

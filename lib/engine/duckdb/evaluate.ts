@@ -1,18 +1,18 @@
 import type { SourceFile } from "@/lib/engine/files/find";
-import { authoredSql, columnsNamedBy, wordsIn } from "@/lib/engine/plan";
+import { authoredSql, columnsNamedBy, mayShowUnder, namesComputedWith, wordsIn } from "@/lib/engine/plan";
 import { judgeDropRate, judgeRowCount, judgeRows, judgeSchema, type Mode } from "@/lib/engine/verdicts";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import type { Contract, Source } from "@/lib/model/contract/schema";
 import type { Ledger } from "@/lib/model/ledger";
 import { classify, isRowRule } from "./classify";
-import { vetSelects } from "./confine";
+import { guessColumns } from "./guesses";
 import { countFailingRows, countScopes, judgeMeasures, judgeNewestRow } from "./measure";
-import { positionsOf } from "./outputs";
 import { readSource } from "./read/source";
 import { ROW } from "./read/table";
-import { reconcile } from "./reconcile";
+import { reconcile } from "./reconcile/reconcile";
+import { screenRules } from "./screen";
 import type { Session } from "./session";
-import { fail, failRulesWithoutColumns, guessColumns, namesComputedWith, type Workspace } from "./workspace";
+import { positionsOf, type Workspace } from "./workspace";
 
 export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"> {
   contract: Contract;
@@ -21,31 +21,11 @@ export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"
   files: SourceFile[];
   mode: Mode;
   delivery: string | undefined;
-  /** The target's other deliveries. */
-  published: SourceFile[];
+  /** The paths of the target's other deliveries. */
+  published: string[];
   /** An older delivery says nothing about how fresh the dataset is. */
   isNewest: boolean;
   now: number;
-}
-
-async function failUnsafeRules(workspace: Workspace): Promise<void> {
-  const pieces = workspace.rules.flatMap((rule) => {
-    const against = rule.test === "reconcile" ? rule.reconciliation.against : undefined;
-    const theirs = [
-      ...Object.values({ ...against?.measures }),
-      ...Object.values({ ...against?.by }),
-      against?.where ?? [],
-    ].flat();
-    return [...authoredSql(rule), ...theirs].map((sql) => ({
-      rule,
-      select: rule.test === "query" ? sql : `SELECT 1 WHERE ${sql}`,
-    }));
-  });
-  const faults = await vetSelects(
-    workspace.session,
-    pieces.map(({ select }) => select),
-  );
-  for (const [index, { rule }] of pieces.entries()) if (faults[index]) fail(workspace, rule, faults[index]);
 }
 
 async function openWorkspace(
@@ -55,20 +35,19 @@ async function openWorkspace(
   const declared = columnsOf(contract);
   const mentioned = rules.flatMap((rule) => [...columnsNamedBy(rule), ...wordsIn(authoredSql(rule))]);
   const table = await readSource(session, { source, files, declared, mentioned });
-  const guessed = await guessColumns(session, table, namesComputedWith(rules), declared);
+  const guesses = await guessColumns(session, table, rules.flatMap(namesComputedWith), { source, declared });
   const workspace: Workspace = {
     session,
     table,
     rules,
-    guessed,
+    guesses,
     base,
     otherFiles,
     findings: new Map(),
     breaks: session.newName("breaks"),
   };
   await session.run(`CREATE TEMP TABLE ${workspace.breaks} (${ROW} BIGINT, rule SMALLINT)`);
-  failRulesWithoutColumns(workspace);
-  await failUnsafeRules(workspace);
+  await screenRules(workspace, contract);
   return workspace;
 }
 
@@ -114,27 +93,23 @@ export async function evaluate(session: Session, subject: Subject): Promise<{ wo
     `SELECT rule, count(*) AS "rows" FROM ${workspace.breaks} GROUP BY rule`,
   );
   const failed = new Map(counts.map(({ rule, rows }) => [rules[rule] as Rule, rows]));
-  const personal = new Set(
-    Object.entries(contract.columns).flatMap(([name, { pii }]) => (pii ? name.toLowerCase() : [])),
-  );
-  const mayShow = (sql: string): boolean => !wordsIn([sql]).some((word) => personal.has(word.toLowerCase()));
+  const mayShow = mayShowUnder(contract);
   session.announce("Measuring the table");
   await judgeMeasures(
     workspace,
     rules.filter((rule) => rule.test === "measure"),
     contract,
-    (sql) => mayShow(sql) || /^\s*count\s*\([^()]*\)\s*$/i.test(sql),
   );
 
   for (const rule of rules) {
     if (rule.test === "query") await countFailingRows(workspace, rule, contract, failed);
-    if (rule.test === "reconcile") await reconcile(workspace, rule, { delivery, mayShow });
+    if (rule.test === "reconcile") await reconcile(workspace, rule, delivery, mayShow);
     if (rule.test === "freshness" && subject.isNewest) await judgeNewestRow(workspace, rule, subject.now);
     if (findings.has(rule)) continue;
     if (rule.test === "freshness")
       findings.set(rule, { status: "skipped", message: "Only the newest delivery is judged for freshness." });
     else if (rule.test === "wellFormed") findings.set(rule, judgeRows(rule, table.malformed.lines, received, mode));
-    else if (rule.test === "schema") findings.set(rule, judgeSchema(rule, table.schema[rule.fault]));
+    else if (rule.test === "schema") findings.set(rule, judgeSchema(rule, table.schema[rule.fault], table.lacksHeader));
     else if (rule.test === "rowCount") findings.set(rule, judgeRowCount(rule, received));
     else if (rule.test === "dropRate") findings.set(rule, judgeDropRate(rule, ledger));
     else {

@@ -1,5 +1,5 @@
 // Rules about the table as a whole, and how many rows each scoped rule judges.
-import { scopeOf, tableNamesOf, withinBounds } from "@/lib/engine/plan";
+import { mayShowUnder, scopeOf, tableNamesOf, withinBounds } from "@/lib/engine/plan";
 import { allOf, enclose, quoteName, quoteText } from "@/lib/engine/sql";
 import { judgeFreshness, judgeMeasure } from "@/lib/engine/verdicts";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
@@ -7,7 +7,8 @@ import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { TIMESTAMP } from "./dialect";
 import { RAW, ROW } from "./read/table";
-import { type Rows, together, type View, type Workspace } from "./workspace";
+import { together } from "./together";
+import type { Rows, View, Workspace } from "./workspace";
 
 export async function countScopes(
   workspace: Workspace,
@@ -38,13 +39,12 @@ interface Measured {
   value: string | null;
 }
 
-/** `mayShow` says whether a measure's value may be shown: the max of a masked column is one of its values. */
 export async function judgeMeasures(
   workspace: Workspace,
   rules: RuleOf<"measure">[],
   contract: Contract,
-  mayShow: (sql: string) => boolean,
 ): Promise<void> {
+  const mayShow = mayShowUnder(contract);
   for (const where of new Set(rules.map((rule) => rule.where))) {
     const sameScope = rules.filter((rule) => rule.where === where);
     await together(workspace, sameScope, "remaining", async (some, view) => {
@@ -60,7 +60,7 @@ export async function judgeMeasures(
         const { rows, within, value } = found[index] as Measured;
         workspace.findings.set(
           rule,
-          judgeMeasure(rule, rows, within, mayShow(rule.measure) ? (value ?? undefined) : undefined),
+          judgeMeasure(rule, rows, within, mayShow.aggregate(rule.measure) ? (value ?? undefined) : undefined),
         );
       }
     });
@@ -69,7 +69,8 @@ export async function judgeMeasures(
 
 export async function judgeNewestRow(workspace: Workspace, rule: RuleOf<"freshness">, now: number): Promise<void> {
   await together(workspace, [rule], "remaining", async (_, view) => {
-    if (!/date|timestamp/.test(view.columnOf(rule.column).family) && workspace.table.rows > 0) {
+    const isEmpty = workspace.guesses.typed.get(rule.column)?.value === "NULL";
+    if (!/date|timestamp/.test(view.columnOf(rule.column).family) && !isEmpty) {
       throw new SluiceError("invalid", `${rule.column} does not hold times. Declare its type as timestamp or date.`);
     }
     const column = quoteName(rule.column);

@@ -5,6 +5,7 @@ import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { quoteText, textList } from "@/lib/engine/sql";
 import { SluiceError } from "@/lib/model/errors";
 import { formatDuration } from "@/lib/model/format";
+import { patternOf } from "./dialect";
 
 export interface SessionLimits {
   seconds: number;
@@ -23,23 +24,17 @@ export interface SessionOptions {
   onProgress?(doing: string, share: number | undefined): void;
 }
 
-/** These only ever quote the SQL. Any other kind of error can quote the row that it choked on. */
-const ABOUT_THE_SQL = /^(Binder|Parser|Catalog|Permission|Syntax|Not implemented) Error/;
-
 /** A statement failed, and the session can go on. Its message quotes no data. */
 export class QueryError extends Error {
   override readonly name = "QueryError";
   /** DuckDB's first line, which may quote data. */
   readonly unsafeDetail: string;
 
-  constructor(original: string) {
+  /** Until a statement runs it has seen no row. After that, any kind of error can quote one. */
+  constructor(original: string, hasRun: boolean) {
     const [first = ""] = original.split("\n");
-    const kind = /^[\w ]+? Error/.exec(first)?.[0] ?? "Error";
-    super(
-      ABOUT_THE_SQL.test(first)
-        ? first
-        : `${kind} on one of the rows. Its details are left out, as they may quote data.`,
-    );
+    const kind = /Division by zero/.exec(first)?.[0] ?? /^[\w ]+? Error/.exec(first)?.[0] ?? "Error";
+    super(hasRun ? `${kind} on one of the rows. Its details are left out, as they may quote data.` : first);
     this.unsafeDetail = first;
   }
 }
@@ -88,7 +83,7 @@ export class Session {
     });
     const session = new Session(instance, await instance.connect(), scratch, options);
     // DuckDB looks for a database's write-ahead log beside it.
-    const readable = files.flatMap((file) => [file, `${file}.wal`]);
+    const readable = files.flatMap((file) => [file, patternOf(file), `${file}.wal`]);
     await session.connection.run(`
       SET TimeZone = ${quoteText(timezone)}; SET Calendar = 'gregorian';
       SET enable_progress_bar = true; SET enable_progress_bar_print = false;
@@ -109,14 +104,17 @@ export class Session {
 
   /** Runs exactly one statement. Whole numbers come back as numbers, so cast to text any that may pass 2^53. */
   async rows<Row>(sql: string): Promise<Row[]> {
+    let hasRun = false;
     try {
+      if (performance.now() > this.deadline) throw new Error("Interrupted");
       const statement = await this.connection.prepare(sql);
+      hasRun = true;
       const reader = await statement.runAndReadAll().finally(() => statement.destroySync());
       const rows = reader.getRowObjectsJS();
       for (const row of rows) for (const name in row) if (typeof row[name] === "bigint") row[name] = Number(row[name]);
       return rows as Row[];
     } catch (error) {
-      throw this.explain((error as Error).message);
+      throw this.explain((error as Error).message, hasRun);
     }
   }
 
@@ -129,7 +127,12 @@ export class Session {
     return (await this.row<{ Count: number } | undefined>(sql))?.Count ?? 0;
   }
 
-  private explain(message: string): Error {
+  async describe(relation: string): Promise<{ name: string; storage: string }[]> {
+    const columns = await this.rows<{ column_name: string; column_type: string }>(`DESCRIBE FROM ${relation}`);
+    return columns.map(({ column_name: name, column_type: storage }) => ({ name, storage }));
+  }
+
+  private explain(message: string, hasRun: boolean): Error {
     const { seconds, memoryMib } = this.options.limits;
     if (performance.now() > this.deadline) {
       const limit = seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000);
@@ -142,7 +145,7 @@ export class Session {
       );
     }
     if (/^IO Error.*No space left/.test(message)) return new SluiceError("unavailable", "The disk is full.");
-    return new QueryError(message.replace(/^Failed to extract statements: /, ""));
+    return new QueryError(message.replace(/^Failed to extract statements: /, ""), hasRun);
   }
 
   close(): void {

@@ -25,14 +25,17 @@ export function deliveryOfInput(input: string, source: Source | undefined, base:
   return (source && deliveryOfName(source, input)) ?? basename(input);
 }
 
-/** What a delivery was last judged on. */
-export interface Judged {
+/** What a delivery is judged on. */
+export interface Grounds {
   files: string;
   /** A digest of its rows in the control files. */
   control: string;
-  stopped: boolean;
   /** The contract's version and the other control files. */
   rules: string;
+}
+
+export interface Judged extends Grounds {
+  stopped: boolean;
 }
 
 export function readJudged(path: string): Map<string, Judged> {
@@ -47,7 +50,7 @@ export function writeJudged(path: string, judged: Map<string, Judged>): void {
 }
 
 /** A stopped delivery is tried again when anything it was judged on changes, but does not fail every later night. */
-export function isDue(before: Judged | undefined, now: Omit<Judged, "stopped">): boolean {
+export function isDue(before: Judged | undefined, now: Grounds): boolean {
   return (
     before?.files !== now.files || before.control !== now.control || (before.stopped && before.rules !== now.rules)
   );

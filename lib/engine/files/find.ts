@@ -1,5 +1,5 @@
-import { readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Source } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 
@@ -19,6 +19,17 @@ const DELIVERY = "{delivery}";
 const WILDCARDS: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
 const naturally = new Intl.Collator("en", { numeric: true });
 
+const ENDINGS: [RegExp, SourceFile["format"]][] = [
+  [/\.(parquet|pq)$/i, "parquet"],
+  [/\.(duckdb|ddb|db)$/i, "duckdb"],
+  [/\.(jsonl|ndjson|json)(\.gz)?$/i, "jsonl"],
+  [/\.[ct]sv(\.gz)?$/i, "csv"],
+];
+
+export function formatByEnding(path: string): SourceFile["format"] | undefined {
+  return ENDINGS.find(([ending]) => ending.test(path))?.[1];
+}
+
 function formatOf(path: string, { format, table }: Source): SourceFile["format"] {
   if (table) return "duckdb";
   if (format) return format === "tsv" ? "csv" : format;
@@ -28,9 +39,7 @@ function formatOf(path: string, { format, table }: Source): SourceFile["format"]
       `${basename(path)} is not a format that Sluice reads. Save it as CSV, JSON lines or Parquet.`,
     );
   }
-  if (/\.(parquet|pq)$/i.test(path)) return "parquet";
-  if (/\.(duckdb|ddb|db)$/i.test(path)) return "duckdb";
-  return /\.(jsonl|ndjson|json)(\.gz)?$/i.test(path) ? "jsonl" : "csv";
+  return formatByEnding(path) ?? "csv";
 }
 
 function matcherFor(pattern: string): RegExp {
@@ -51,42 +60,46 @@ export function deliveryOfName(source: Source, path: string): string | undefined
 }
 
 /** Writers keep their drafts and markers under such names. */
-function isHidden(name: string): boolean {
-  return /(^|\/)[._]|\.(tmp|part|crc)$/.test(name);
+const HIDDEN = /^[._]|\.(tmp|part|crc)$/;
+
+/** Enters only the folders that the steps of a pattern can lead into, since the rest may be vast. */
+function namesIn(folder: string, [step = "**", ...deeper]: string[]): string[] {
+  const isAnyDepth = step.includes("**");
+  const matcher = matcherFor(isAnyDepth ? "*" : step);
+  const names = readdirSync(folder).filter((name) => !HIDDEN.test(name) && matcher.test(name));
+  return names.flatMap((name) => {
+    const path = join(folder, name);
+    // A link may lead back up.
+    const stats = (isAnyDepth ? lstatSync : statSync)(path, { throwIfNoEntry: false });
+    return stats?.isDirectory() ? namesIn(path, isAnyDepth ? [] : deeper).map((inner) => `${name}/${inner}`) : name;
+  });
 }
 
-function namesIn(folder: string, recursive: boolean): string[] {
-  if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
-  return readdirSync(folder, { recursive, encoding: "utf8" }).map((name) => name.replaceAll(sep, "/"));
+function fileAt(root: string, name: string, source: Source, delivery?: string): SourceFile[] {
+  const stats = statSync(join(root, name), { throwIfNoEntry: false });
+  if (!stats?.isFile()) return [];
+  // Not the time of modification, which a copy can keep although the content differs.
+  const stamp = `${name} ${stats.size} ${stats.ctimeMs}`;
+  return [{ path: realpathSync(join(root, name)), name, format: formatOf(name, source), delivery, stamp }];
 }
 
 /** The files of a source, in the order of their names. `base` is the folder that its path is relative to. */
 export function findFiles(source: Source, base: string): SourceFile[] {
   const whole = resolve(base, source.path);
+  const found = statSync(whole, { throwIfNoEntry: false });
+  if (found?.isFile()) return fileAt(dirname(whole), basename(whole), source);
   const steps = source.path.replaceAll(sep, "/").replace(/\/+$/, "").split("/");
-  const firstWild = steps.findIndex((step) => /[*?]|\{delivery\}/.test(step));
-  const isFile = statSync(whole, { throwIfNoEntry: false })?.isFile();
-  const root = isFile
-    ? dirname(whole)
-    : firstWild < 0
-      ? whole
-      : resolve(base, [...steps.slice(0, firstWild), "."].join("/"));
-  const matcher = matcherFor(isFile ? "**" : firstWild < 0 ? "*" : steps.slice(firstWild).join("/"));
-  const names = isFile
-    ? [relative(root, whole)]
-    : namesIn(root, true).filter((name) => !isHidden(name) && matcher.test(name));
-  return names.sort(naturally.compare).flatMap((name) => {
-    const stats = statSync(join(root, name), { throwIfNoEntry: false });
-    if (!stats?.isFile()) return [];
-    const delivery = matcher.exec(name)?.groups?.delivery;
-    return {
-      path: realpathSync(join(root, name)),
-      name,
-      format: formatOf(name, source),
-      delivery,
-      stamp: `${name} ${stats.size} ${stats.mtimeMs}`,
-    };
-  });
+  const firstWild = found ? -1 : steps.findIndex((step) => /[*?]|\{delivery\}/.test(step));
+  const root = firstWild < 0 ? whole : resolve(base, [...steps.slice(0, firstWild), "."].join("/"));
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) return [];
+  const pattern = firstWild < 0 ? ["*"] : steps.slice(firstWild);
+  const matcher = matcherFor(pattern.join("/"));
+  return namesIn(root, pattern)
+    .sort(byName)
+    .flatMap((name) => {
+      const match = matcher.exec(name);
+      return match ? fileAt(root, name, source, match.groups?.delivery) : [];
+    });
 }
 
 export function noFiles(source: Source, base: string): SluiceError {

@@ -7,6 +7,8 @@ import { type ColumnType, scaleOf } from "@/lib/model/contract/values";
 export interface Spelling {
   /** With a mark, the other of the two may group thousands. Without, only a point is read. */
   decimal?: "." | ",";
+  /** Leaves 1.200 unread, where the point may group thousands and no mark is known yet. */
+  doubtsPoint?: boolean;
   /** For strptime. Year-first dates are always read. */
   dateFormat?: string;
   timezone: string;
@@ -35,7 +37,7 @@ export function isNumberIn(text: string, decimal: Spelling["decimal"]): string {
   return matches(trimmed(text), numberPattern(decimal, undefined));
 }
 
-function toNumber(text: string, type: ColumnType, decimal: Spelling["decimal"]): string {
+function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spelling): string {
   const storage = storageOf(type);
   const scale = scaleOf(type);
   const direct = `TRY_CAST(${text} AS ${storage})`;
@@ -45,8 +47,10 @@ function toNumber(text: string, type: ColumnType, decimal: Spelling["decimal"]):
   const finite = (value: string): string =>
     type === "double" ? `nullif(nullif(${value}, 'inf'::DOUBLE), '-inf'::DOUBLE)` : value;
   const usual =
-    type === "double" ? `${direct} IS NOT NULL AND NOT contains(${text}, '_')` : `CAST(${direct} AS VARCHAR) = ${text}`;
-  return `CASE WHEN ${text} IS NULL THEN NULL
+    type === "double"
+      ? `(isfinite(${direct}) OR ${direct} IS NOT NULL AND lower(${text}) LIKE '%n%') AND NOT contains(${text}, '_')`
+      : `CAST(${direct} AS VARCHAR) = ${text}`;
+  return `CASE WHEN ${text} IS NULL ${doubtsPoint && !decimal ? `OR ${text} LIKE '%.___' ` : ""}THEN NULL
     WHEN ${usual} ${decimal === "," ? `AND NOT contains(${text}, '.')` : ""} THEN ${direct}
     WHEN ${matches(trimmed(text), numberPattern(decimal, scale))} THEN ${finite(`TRY_CAST(${digits} AS ${storage})`)}
     ${scale ? small : ""} END`;
@@ -107,5 +111,5 @@ export function castText(text: string, type: ColumnType, spelling: Spelling): st
   if (type === "text") return text;
   if (type === "boolean") return `coalesce(TRY_CAST(${text} AS BOOLEAN), TRY_CAST(${trimmed(text)} AS BOOLEAN))`;
   if (type === "date") return toDate(text, spelling);
-  return type === "timestamp" ? toTimestamp(text, spelling) : toNumber(text, type, spelling.decimal);
+  return type === "timestamp" ? toTimestamp(text, spelling) : toNumber(text, type, spelling);
 }

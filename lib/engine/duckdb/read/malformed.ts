@@ -37,14 +37,15 @@ async function blankLines(file: SourceFile, delimiter: string, last: number): Pr
 export async function refuseUnreadable(session: Session, file: SourceFile, rejects: string): Promise<void> {
   const [worst] = await session.rows<{ line: number; type: string }>(`
     SELECT line, error_type::VARCHAR AS type FROM ${rejects}
-    WHERE error_type IN ('INVALID ENCODING', 'LINE SIZE OVER MAXIMUM', 'INVALID STATE') OR contains(trim(csv_line, e'\\r\\n'), e'\\n')
+    WHERE error_type IN ('INVALID ENCODING', 'LINE SIZE OVER MAXIMUM', 'INVALID STATE')
+      OR error_type = 'UNQUOTED VALUE' AND contains(trim(csv_line, e'\\r\\n'), e'\\n')
     ORDER BY line LIMIT 1`);
   if (!worst) return;
   if (worst.type === "INVALID ENCODING") throw notUtf8(file, ` at line ${worst.line}`);
   throw new SluiceError(
     "invalid",
     worst.type === "LINE SIZE OVER MAXIMUM"
-      ? `${file.name}: line ${worst.line} runs on for megabytes, so a quote there is probably not closed.`
+      ? `${file.name}: line ${worst.line} is over 2 MB long. Is a quote there not closed?`
       : `${file.name}: a quote on line ${worst.line} is not closed, so the rows after it cannot be told apart.`,
   );
 }

@@ -19,9 +19,7 @@ export async function readSource(session: Session, request: ReadRequest): Promis
     if (syscall || code?.startsWith("Z_")) throw new SluiceError("invalid", `${label} cannot be read: ${message}.`);
     if (!(error instanceof QueryError)) throw error;
     // An error about the file as a whole quotes none of its rows.
-    const detail = /^(IO|Invalid Input|Serialization) Error/.test(error.unsafeDetail)
-      ? error.unsafeDetail
-      : error.message;
+    const detail = /^(IO|Serialization) Error/.test(error.unsafeDetail) ? error.unsafeDetail : error.message;
     throw new SluiceError("invalid", `${label} cannot be read. ${detail}`);
   }
 }

@@ -64,13 +64,20 @@ async function findDecimal(session: Session, staged: Staged, columns: TableColum
       min(position) FILTER (WHERE point AND comma) AS position
     FROM (SELECT *, ${comma} AS comma, ${point} AS point FROM ${misfitsIn(staged, columns)})`);
   if (found.commas > found.points) return ",";
-  if (found.points > 0) return found.grouped > 0 ? "." : undefined;
+  if (found.points > 0) return found.grouped > 0 || staged.delimiter === ";" ? "." : undefined;
   if (found.grouped === 0 && (found.dotted === 0 || staged.delimiter !== ";")) return undefined;
   const column = columns.find(({ rawIndex }) => rawIndex === found.position)?.name;
   throw new SluiceError(
     "invalid",
     `${staged.file}: ${column} has numbers like ${found.grouped > 0 ? "1,234" : "1.234"}, whose mark could group thousands or begin decimals, and no other value tells. Set source.decimal to "." or ",".`,
   );
+}
+
+/** How many numbers do not fit their types. */
+export async function countMisfitNumbers(session: Session, staged: Staged): Promise<number> {
+  const columns = staged.columns.filter(({ rawIndex, family }) => rawIndex && /integer|decimal|float/.test(family));
+  const sql = `SELECT coalesce(sum(n), 0) AS misfits FROM ${misfitsIn(staged, columns)}`;
+  return (await session.row<{ misfits: number }>(sql)).misfits;
 }
 
 interface DateEvidence {

@@ -1,10 +1,10 @@
 // Parquet files and DuckDB tables have types and row numbers of their own, so they are read where they are.
-import { familyOf, storageOf } from "@/lib/engine/duckdb/dialect";
+import { familyOf, patternOf, readParquet, storageOf } from "@/lib/engine/duckdb/dialect";
 import type { Session } from "@/lib/engine/duckdb/session";
 import { quoteName, quoteText, textList } from "@/lib/engine/sql";
 import { suggest } from "@/lib/model/contract/faults";
 import { SluiceError } from "@/lib/model/errors";
-import { NO_MALFORMED, type ReadRequest, ROW_BITS, type Table } from "./table";
+import { byPosition, NO_MALFORMED, type ReadRequest, ROW_BITS, type Table } from "./table";
 import { type NamedField, nameFields, selectTyped } from "./typed";
 
 interface Scan {
@@ -15,11 +15,11 @@ interface Scan {
 }
 
 async function scanParquet(session: Session, { files }: ReadRequest): Promise<Scan> {
-  const paths = `[${textList(files.map(({ path }) => path))}]`;
-  const from = `read_parquet(${paths}, union_by_name = true, hive_partitioning = false)`;
+  const paths = files.map(({ path }) => path);
+  const from = readParquet(paths);
   if (files.length === 1) return { from, row: "file_row_number", partial: [] };
   const partial = await session.rows<{ name: string }>(`
-    SELECT lower(name) AS name FROM parquet_schema(${paths}) GROUP BY 1 HAVING count(DISTINCT file_name) < ${files.length}`);
+    SELECT lower(name) AS name FROM parquet_schema([${textList(paths.map(patternOf))}]) GROUP BY 1 HAVING count(DISTINCT file_name) < ${files.length}`);
   return {
     from,
     row: `(file_index::BIGINT << ${ROW_BITS}) + file_row_number`,
@@ -68,14 +68,9 @@ export async function readStored(session: Session, request: ReadRequest): Promis
   const { files, declared, source } = request;
   session.announce(`Reading ${files[0]?.name}`);
   const { from, row, partial } = await (files[0]?.format === "parquet" ? scanParquet : scanDatabase)(session, request);
-  const described = await session.rows<{ column_name: string; column_type: string }>(`DESCRIBE FROM ${from}`);
-  const found = described.map(({ column_name: name, column_type: storage }) => ({
-    name,
-    storage,
-    value: quoteName(name),
-  }));
+  const found = (await session.describe(from)).map((column, index) => ({ ...column, value: `c${index}` }));
   const fields = nameFields(found, request, files[0]?.name ?? "");
-  const { sql, columns } = selectTyped(from, fields, {
+  const { sql, columns } = selectTyped(byPosition(from, found.length), fields, {
     request,
     row,
     spellingOf: (column) => ({
@@ -94,6 +89,7 @@ export async function readStored(session: Session, request: ReadRequest): Promis
     files,
     isText: false,
     decimalComma: false,
+    lacksHeader: false,
     malformed: NO_MALFORMED,
     schema: {
       missing: [...declared.keys()].filter((name) => !complete.some((field) => field.name === name)),

@@ -2,11 +2,13 @@ import type { SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
 import type { Column, Source } from "@/lib/model/contract/schema";
 
+/** Begins the names of the columns that the engine adds, which a source may not use. */
+export const OWN = "__sluice_";
 /** Tells every row of a table apart, and orders them: the file's position, then the row's within it. */
-export const ROW = "__row";
+export const ROW = `${OWN}row`;
 export const ROW_BITS = 40;
 /** NULL, or a list that holds the source's text at the position of each column whose value did not fit its type. */
-export const RAW = "__raw";
+export const RAW = `${OWN}raw`;
 
 export interface ReadRequest {
   source: Source;
@@ -34,11 +36,22 @@ export interface Table {
   /** Whether the source has only text, so that an undeclared column's type is unknown. */
   isText: boolean;
   decimalComma: boolean;
+  /** A text file names none of the declared columns, so its first line may be a row. */
+  lacksHeader: boolean;
   /** `after` is the ROW of the first well-formed row after the line, and `record` its number in the file. */
   malformed: { relation: string; lines: number };
   schema: Record<"missing" | "extra" | "retyped", string[]>;
   /** How it was read, where that was not the usual way. */
   notes: string[];
+}
+
+export function columnIn({ columns }: Table, name: string): TableColumn | undefined {
+  return columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
+}
+
+/** Names columns by position as c0.., since one called `rowid` or `file_row_number` would hide DuckDB's own. */
+export function byPosition(relation: string, columns: number): string {
+  return `${relation} AS renamed(${Array.from({ length: columns }, (_, index) => `c${index}`).join(", ")})`;
 }
 
 export const NO_MALFORMED = {

@@ -1,4 +1,5 @@
 // A CSV or JSON lines file as columns of text.
+import { patternOf } from "@/lib/engine/duckdb/dialect";
 import type { Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { anyOf, quoteText, textList } from "@/lib/engine/sql";
@@ -29,7 +30,7 @@ const DELIMITER_NAMES: Record<string, string> = { ";": "semicolons", "|": "bars"
 
 function readCsv(file: SourceFile, columns: number, rejects: string, options: string): string {
   const types = Array.from({ length: columns }, (_, index) => `c${index}: 'VARCHAR'`);
-  return `read_csv(${quoteText(file.path)}, auto_detect = false, hive_partitioning = false, columns = {${types.join(", ")}},
+  return `read_csv(${quoteText(patternOf(file.path))}, auto_detect = false, hive_partitioning = false, columns = {${types.join(", ")}},
     compression = '${isGzipped(file) ? "gzip" : "none"}', store_rejects = true, rejects_table = '${rejects}', rejects_scan = '${rejects}_scan', ${options})`;
 }
 
@@ -71,7 +72,7 @@ function keepingDigits(line: string): string {
 }
 
 export async function scanJsonLines(session: Session, file: SourceFile, request: ReadRequest): Promise<TextScan> {
-  if (/^\s*(\[|\{\s*\n)/.test(await readHead(file))) {
+  if (/^\s*(\[\s*(\{|\]\s*$)|\{\s*\n)/.test(await readHead(file))) {
     throw new SluiceError(
       "invalid",
       `${file.name} is one JSON document. Sluice reads JSON lines, with one object on each line.`,

@@ -2,8 +2,8 @@
 import { QueryError, type Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { quoteName } from "@/lib/engine/sql";
-import { findSpellings, type Spellings } from "./spellings";
-import { NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
+import { countMisfitNumbers, findSpellings, type Spellings } from "./spellings";
+import { byPosition, NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
 import { recode } from "./text-file";
 import { scanCsv, scanJsonLines, type TextScan, UNNAMED } from "./text-scan";
 import { nameFields, selectTyped } from "./typed";
@@ -11,6 +11,8 @@ import { nameFields, selectTyped } from "./typed";
 interface StagedFile {
   relation: string;
   rows: number;
+  /** Those of the relation, before RAW. */
+  stored: TableColumn[];
   columns: TableColumn[];
   malformed: string | undefined;
   decimalComma: boolean;
@@ -41,6 +43,7 @@ async function stageScan(
       request,
       spellingOf: (column) => ({
         decimal: source.decimal ?? decimal,
+        doubtsPoint: scan.delimiter === ";",
         dateFormat: declared.get(column)?.dateFormat ?? source.dateFormat ?? dateFormats.get(column),
         timezone: session.options.timezone,
       }),
@@ -51,12 +54,15 @@ async function stageScan(
 
   const { rows, columns } = await stage({ dateFormats: new Map() });
   const malformed = await scan.malformed();
-  const spellings = await findSpellings(
-    session,
-    { relation, columns, file: file.name, delimiter: scan.delimiter },
-    request,
-  );
+  const staged = { relation, columns, file: file.name, delimiter: scan.delimiter };
+  const spellings = await findSpellings(session, staged, request);
+  const misfitsBefore = spellings.decimal === "," ? await countMisfitNumbers(session, staged) : undefined;
   if (spellings.decimal || spellings.dateFormats.size > 0) await stage(spellings);
+  // A stray 1,5 among many like 10.00 is a broken row, which shows only when those no longer fit.
+  if (misfitsBefore !== undefined && (await countMisfitNumbers(session, staged)) >= misfitsBefore) {
+    spellings.decimal = ".";
+    await stage(spellings);
+  }
   const decimalComma = (source.decimal ?? spellings.decimal ?? (scan.delimiter === ";" ? "," : ".")) === ",";
   const dates = Array.from(new Set(spellings.dateFormats.values()), (format) => {
     const spelt = { "%d": "DD", "%m": "MM", "%Y": "YYYY", "%y": "YY", "%b": "MMM", "%B": "MMMM" };
@@ -66,6 +72,7 @@ async function stageScan(
   return {
     relation,
     rows,
+    stored: columns,
     columns: await withoutEmptyUnnamed(session, relation, columns),
     malformed,
     decimalComma,
@@ -94,9 +101,10 @@ export async function readText(session: Session, request: ReadRequest): Promise<
   for (const file of request.files) staged.push(await stageFile(session, file, request));
   const first = (position: number): string => `(${position}::BIGINT << ${ROW_BITS})`;
   const relation = session.newName("rows");
-  const parts = staged.map(({ relation, columns }, position) => {
-    const names = [...columns.map(({ name }) => quoteName(name)), RAW];
-    return `SELECT rowid + ${first(position)} AS ${ROW}, ${names.join(", ")} FROM ${relation}`;
+  const parts = staged.map(({ relation, stored, columns }, position) => {
+    const named = columns.map((column) => `c${stored.indexOf(column)} AS ${quoteName(column.name)}`);
+    const values = [`rowid + ${first(position)} AS ${ROW}`, ...named, `c${stored.length} AS ${RAW}`];
+    return `SELECT ${values.join(", ")} FROM ${byPosition(relation, stored.length + 1)}`;
   });
   await session.run(`CREATE TEMP VIEW ${relation} AS ${parts.join(" UNION ALL BY NAME ")}`);
 
@@ -121,6 +129,8 @@ export async function readText(session: Session, request: ReadRequest): Promise<
     files: request.files,
     isText: true,
     decimalComma: staged.every(({ decimalComma }) => decimalComma),
+    lacksHeader:
+      request.declared.size > 0 && !staged.every((file) => file.columns.some(({ name }) => request.declared.has(name))),
     malformed,
     schema: {
       missing: [...request.declared.keys()].filter((name) => !inEveryFile(name)),

@@ -5,7 +5,7 @@ import { columnKey } from "@/lib/model/contract/faults";
 import type { ColumnType } from "@/lib/model/contract/values";
 import { SluiceError } from "@/lib/model/errors";
 import { castText, fromWallClock, type Spelling, trimmed } from "./casts";
-import { RAW, type ReadRequest, ROW, type TableColumn } from "./table";
+import { OWN, RAW, type ReadRequest, ROW, type TableColumn } from "./table";
 
 /** A column as the source has it. */
 export interface Field {
@@ -26,16 +26,22 @@ export function nameFields(fields: Field[], { declared, mentioned }: ReadRequest
   const unclaimed = [...mentioned, ...declared.keys()].filter((name) => !headers.has(name.toLowerCase()));
   const byKey = new Map(unclaimed.map((name) => [columnKey(name), name]));
   const byCase = new Map([...declared.keys()].map((name) => [name.toLowerCase(), name]));
-  const taken = new Set([ROW, RAW]);
-  return fields.map((field) => {
+  const positions = new Map<string, number>();
+  return fields.map((field, index) => {
     const header = field.name.trim();
     const name = byCase.get(header.toLowerCase()) ?? byKey.get(columnKey(header)) ?? header;
-    if (taken.size === taken.add(name.toLowerCase()).size) {
+    if (name.toLowerCase().startsWith(OWN))
       throw new SluiceError(
         "invalid",
-        `${file} has two columns named "${name}", so it is not clear which is meant. Rename one.`,
+        `${file}: names that begin with ${OWN} are reserved. Rename column ${index + 1}.`,
       );
+    const twin = positions.get(name.toLowerCase());
+    if (twin) {
+      // In a file without a header, a name is a value.
+      const same = declared.has(name) ? `are both named "${name}"` : "have the same name";
+      throw new SluiceError("invalid", `${file}: columns ${twin} and ${index + 1} ${same}. Rename one.`);
     }
+    positions.set(name.toLowerCase(), index + 1);
     return { ...field, name, type: declared.get(name)?.type, isDeclared: declared.has(name) };
   });
 }
@@ -91,9 +97,9 @@ export function selectTyped(
     const text = isText ? value : DUCKDB.asText(value);
     inner.push(
       `${castText(text, type, isText ? spelling : { timezone: spelling.timezone })} AS ${quoteName(name)}`,
-      `${text} AS __text_${index}`,
+      `${text} AS ${OWN}text_${index}`,
     );
-    texts.set(name, `__text_${index}`);
+    texts.set(name, `${OWN}text_${index}`);
     const rawIndex = checked.indexOf(name) + 1;
     return { name, storage, family: familyOf(storage), rawIndex, mistyped: `${RAW}[${rawIndex}] IS NOT NULL` };
   });

@@ -1,11 +1,11 @@
+import { DUCKDB } from "@/lib/engine/duckdb/dialect";
+import { readSource } from "@/lib/engine/duckdb/read/source";
+import type { Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { quoteName } from "@/lib/engine/sql";
 import type { Reconciliation } from "@/lib/model/contract/schema";
 import { isSluiceError } from "@/lib/model/errors";
-import { DUCKDB } from "./dialect";
-import { readSource } from "./read/source";
-import { deliveryColumn } from "./reconcile";
-import type { Session } from "./session";
+import { deliveryColumn } from "./expected";
 
 /** A digest of each delivery's control rows. The file grows every night, so its own time of change says nothing. */
 export async function digestControl(

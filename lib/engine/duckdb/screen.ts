@@ -1,0 +1,52 @@
+// Settles the rules that cannot run, before any does.
+import { authoredSql, columnsNamedBy, namesOrderedBy, tableNamesOf } from "@/lib/engine/plan";
+import { suggest } from "@/lib/model/contract/faults";
+import type { Rule } from "@/lib/model/contract/rules";
+import type { Contract } from "@/lib/model/contract/schema";
+import { vetSelects } from "./confine";
+import { columnIn } from "./read/table";
+import { endInError, type Workspace } from "./workspace";
+
+/** A column that has vanished is a result of the rules that name it. */
+function screenColumns(workspace: Workspace, rule: Rule, contract: Contract): void {
+  const { table, findings } = workspace;
+  const absent = columnsNamedBy(rule).find((name) => !columnIn(table, name));
+  if (!absent) return;
+  const message = `There is no column named "${absent}".`;
+  const isDeclared = table.schema.missing.includes(absent);
+  const letsNullPass = rule.test === "type" || (rule.test === "values" && !rule.required);
+  if (isDeclared && letsNullPass && contract.schema.missing !== "fail") {
+    findings.set(rule, { status: "skipped", message });
+    return;
+  }
+  const names = isDeclared ? table.schema.extra : table.columns.map(({ name }) => name);
+  const hint = table.lacksHeader ? "" : suggest(absent, names);
+  endInError(workspace, rule, message + (hint.includes("Did you mean") ? hint : ""));
+}
+
+function screenOrder(workspace: Workspace, rule: Rule): void {
+  const { table, guesses } = workspace;
+  const unclear = namesOrderedBy(rule).find((name) => guesses.unclear.has(columnIn(table, name)?.name ?? ""));
+  if (!unclear) return;
+  const message = `The values of ${unclear} are not all numbers or dates in one clear spelling, so they cannot be compared. Declare its type.`;
+  endInError(workspace, rule, message);
+}
+
+function selectsOf(rule: Rule): string[] {
+  if (rule.test === "query") return [rule.query];
+  const { measures, by, where } = rule.test === "reconcile" ? rule.reconciliation.against : {};
+  const theirs = [...Object.values({ ...measures }), ...Object.values({ ...by }), where ?? []].flat();
+  return [...authoredSql(rule), ...theirs].map((sql) => `SELECT 1 WHERE ${sql}`);
+}
+
+export async function screenRules(workspace: Workspace, contract: Contract): Promise<void> {
+  const { session, rules } = workspace;
+  for (const rule of rules) {
+    screenOrder(workspace, rule);
+    screenColumns(workspace, rule, contract);
+  }
+  const pieces = rules.flatMap((rule) => selectsOf(rule).map((select) => ({ rule, select })));
+  const selects = pieces.map(({ select }) => select);
+  const faults = await vetSelects(session, selects, tableNamesOf(contract));
+  for (const [index, { rule }] of pieces.entries()) if (faults[index]) endInError(workspace, rule, faults[index]);
+}

@@ -1,0 +1,57 @@
+// Keeps one rule's fault from costing the others their results.
+import { namesComputedWith } from "@/lib/engine/plan";
+import type { Rule } from "@/lib/model/contract/rules";
+import { isSluiceError } from "@/lib/model/errors";
+import { columnIn } from "./read/table";
+import { QueryError } from "./session";
+import { endInError, guessedView, plainView, type Rows, type View, type Workspace } from "./workspace";
+
+function isRuleFault(error: unknown): error is Error {
+  return (
+    error instanceof QueryError || (isSluiceError(error) && (error.code === "invalid" || error.code === "not_found"))
+  );
+}
+
+function explain({ table }: Workspace, { message }: Error): string {
+  const comparesText = table.isText && /^Binder Error.*VARCHAR/.test(message);
+  return comparesText ? `${message.replace(/\.$/, "")}. Declare the types of its columns.` : message;
+}
+
+/**
+ * Evaluates rules together, in one statement where it can. If that fails they are halved until the one at fault
+ * stands alone, so that it ends in error and the others still run.
+ */
+export async function together<Each extends Rule>(
+  workspace: Workspace,
+  given: Each[],
+  rows: Rows,
+  evaluate: (rules: Each[], view: View) => Promise<unknown>,
+): Promise<void> {
+  const { table, guesses, findings, removed } = workspace;
+
+  async function attempt(rules: Each[], views: View[], firstError?: Error): Promise<void> {
+    const [view, ...fallbacks] = views;
+    if (rules.length === 0 || !view) return;
+    try {
+      await evaluate(rules, view);
+    } catch (error) {
+      if (!isRuleFault(error)) throw error;
+      const half = Math.ceil(rules.length / 2);
+      if (rules.length > 1) for (const some of [rules.slice(0, half), rules.slice(half)]) await attempt(some, views);
+      else if (fallbacks.length > 0) await attempt(rules, fallbacks, firstError ?? error);
+      else endInError(workspace, rules[0] as Each, explain(workspace, firstError ?? error));
+    }
+  }
+
+  // OFFSET keeps a rule from being pushed below the join, where a removed row could make it throw.
+  const orFenced = (view: View): View[] =>
+    rows === "remaining" && removed ? [view, { ...view, relation: `(FROM ${view.relation} OFFSET 0)` }] : [view];
+  const usesGuesses = (rule: Rule): boolean =>
+    namesComputedWith(rule).some((name) => guesses.typed.has(columnIn(table, name)?.name ?? ""));
+  const open = given.filter((rule) => !findings.has(rule));
+  const [guessing, others] = [open.filter(usesGuesses), open.filter((rule) => !usesGuesses(rule))];
+  const plain = orFenced(plainView(workspace, rows));
+  await attempt(others, plain);
+  // A guess can be wrong for the rule, as a number is for LIKE. The text is then tried.
+  await attempt(guessing, [...orFenced(guessedView(workspace, rows)), ...plain]);
+}
