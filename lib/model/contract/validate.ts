@@ -61,6 +61,10 @@ function withoutEmptySections(input: unknown): unknown {
 
 /** Gives the contract, or what is wrong with it. */
 export function validateContract(input: unknown): Contract | Fault {
+  // Zod would leave it out in silence, and its rules with it.
+  if (Object.hasOwn(Object(Object(input).columns), "__proto__")) {
+    return { path: ["columns"], message: '__proto__ cannot be declared. Write "proto", which matches that header' };
+  }
   // Compiling a schema costs more than it saves on one small document.
   const parsed = Contract.safeParse(withoutEmptySections(input), { reportInput: true, jitless: true });
   if (parsed.success) return faultOf(parsed.data) ?? parsed.data;
