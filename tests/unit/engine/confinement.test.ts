@@ -41,7 +41,6 @@ test("a contract's SQL reaches no other file, listener or setting, from any plac
     "SELECT * FROM duckdb_settings()",
     "SELECT * FROM information_schema.tables",
     "SELECT * FROM (SHOW TABLES)",
-    "SELECT 1)) OR ((true",
     "SELECT 1); DROP TABLE __breaks_4; SELECT (1",
   ];
   const against = { path: "data.csv" };
@@ -53,6 +52,7 @@ test("a contract's SQL reaches no other file, listener or setting, from any plac
     { condition: "true", where: `EXISTS (${query})` },
     { measure: `count(EXISTS (${query}))`, min: 0 },
   ]);
+  expectations.push({ condition: "true", where: "false) OR (true" });
   const reconcile = statements.flatMap((query) => [
     { measures, by: { key: `EXISTS (${query})` }, against },
     { measures, against: { ...against, where: `EXISTS (${query})` } },

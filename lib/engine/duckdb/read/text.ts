@@ -59,7 +59,7 @@ async function stageScan(
   const misfitsBefore = spellings.decimal === "," ? await countMisfitNumbers(session, staged) : undefined;
   if (spellings.decimal || spellings.dateFormats.size > 0) await stage(spellings);
   // A stray 1,5 among many like 10.00 is a broken row, which shows only when those no longer fit.
-  if (misfitsBefore !== undefined && (await countMisfitNumbers(session, staged)) >= misfitsBefore) {
+  if (misfitsBefore !== undefined && (await countMisfitNumbers(session, staged)) > misfitsBefore) {
     spellings.decimal = ".";
     await stage(spellings);
   }
