@@ -13,7 +13,9 @@ import { YamlListing } from "./yaml-listing";
 const TEXT_ID = "contract-text";
 
 /** `version` is one that was asked for by name. */
-export function NoContract({ version }: { version: string | undefined }): ReactNode {
+export function NoContract({ name, version }: { name: string; version: string | undefined }): ReactNode {
+  // Any other name could mean something to a shell.
+  const dataset = /^\w[\w.-]*$/.test(name) ? name : "NAME";
   return (
     <Card>
       {version ? (
@@ -21,9 +23,9 @@ export function NoContract({ version }: { version: string | undefined }): ReactN
           Sluice has no text for <span className="font-mono text-xs wrap-anywhere">{version}</span>.
         </EmptyState>
       ) : (
-        <EmptyState icon={FileText} title="No contract yet" command="sluice init data.csv">
+        <EmptyState icon={FileText} title="No contract yet" command={`sluice init data.csv --dataset ${dataset}`}>
           A contract says what the rows must hold, and what happens to those that do not. Draft one from a file of this
-          data, and give it this dataset's name. It appears here after its first{" "}
+          data. It appears here after its first{" "}
           <code className="font-mono text-xs whitespace-nowrap">sluice check</code>.
         </EmptyState>
       )}
@@ -54,7 +56,7 @@ export function ContractText({ contract, links }: { contract: ContractView; link
             className="grid max-h-56 list-disc gap-1 overflow-y-auto pl-4 wrap-anywhere marker:text-faint"
           >
             {[...new Set(unenforced)].map((promise) => (
-              <li key={promise}>{promise}</li>
+              <li key={promise}>{promise.replace(/^contract:(\d+)/, "Line $1")}</li>
             ))}
           </ul>
         </Card>

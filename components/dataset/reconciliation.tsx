@@ -14,7 +14,7 @@ const RECONCILIATIONS_SHOWN = 4;
 const DIFFERENCES_SHOWN = 6;
 /** On a phone a row's name sits above its amounts, and long ones wrap, so that the difference is never out of sight. */
 const STACKED =
-  "max-sm:text-xs max-sm:[&_.numeric]:pl-0 max-sm:[&_.numeric]:whitespace-normal max-sm:[&_.numeric]:wrap-anywhere max-sm:[&_td:first-child]:col-span-3 max-sm:[&_td:first-child]:-mb-3 max-sm:[&_tr]:grid max-sm:[&_tr]:grid-cols-3";
+  "max-sm:text-xs max-sm:[&_.numeric]:pl-4 max-sm:[&_.numeric:not(:last-child)]:pr-0 max-sm:[&_.numeric]:whitespace-normal max-sm:[&_.numeric]:wrap-anywhere max-sm:[&_td:first-child]:col-span-3 max-sm:[&_td:first-child]:-mb-3 max-sm:[&_tr]:grid max-sm:[&_tr]:grid-cols-3";
 const MISSING = { loaded: "Missing from the load", expected: "Not in the control totals" };
 
 /** The amounts stay text, and ungrouped, so that they keep every digit and can be searched for in a control file. */

@@ -187,7 +187,7 @@ test("a dataset with no contract says how to add one, and a later one waits for 
     "-18446744073709551614",
   ]);
   await page.getByRole("link", { name: "Contract", exact: true }).click();
-  await expect(page.getByText("sluice init")).toBeVisible();
+  await expect(page.getByText("sluice init data.csv --dataset orders")).toBeVisible();
 
   await api.ok("POST", "contracts", { text: "dataset: orders\ncolumns: { amount: {} }" });
   await page.goto("/quarantine?dataset=orders");

@@ -83,7 +83,11 @@ export async function ContractTab({ actor, dataset, query, links }: TabProps): P
     if (!isSluiceError(error) || error.code !== "not_found") throw error;
   });
   const history = await listContracts(actor, { name, environment, cursor: historyFrom, limit: VERSIONS_LISTED });
-  const text = contract ? <ContractText contract={contract} links={links} /> : <NoContract version={version} />;
+  const text = contract ? (
+    <ContractText contract={contract} links={links} />
+  ) : (
+    <NoContract name={name} version={version} />
+  );
   if (history.items.length === 0) return text;
   return (
     <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
