@@ -2,6 +2,7 @@ import { entryOf } from "@/lib/model/collections";
 import { hasLapsed, type Links } from "@/lib/model/lineage";
 import { type Reach, reachOfAll } from "@/lib/model/reach";
 import { HOUR } from "@/lib/model/time";
+import { readRows } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import type { Catalog } from "@/lib/services/datasets/catalog";
@@ -19,12 +20,19 @@ export interface Graph {
   reachOf(id: number): Reach;
 }
 
+type StoredEdge = Record<"fromId" | "toId" | "seenAt" | "declared", number>;
+
 const NO_REACH: Reach = { datasets: 0, consumers: 0 };
 
 async function loadGraph(catalog: Catalog, withLapsed: boolean, version: string): Promise<Graph> {
-  const edges = await db().query<{ fromId: number; toId: number; seenAt: number; declared: number }>(sql`
+  const edges = await readRows<StoredEdge>(
+    db(),
+    ["fromId", "toId", "seenAt", "declared"],
+    sql`FROM (
     SELECT "fromId", "toId", max("declaredAt") AS "seenAt", max(CASE scope WHEN ${OBSERVED} THEN 0 ELSE 1 END) AS declared
-    FROM "Edge" WHERE "omittedAt" IS NULL GROUP BY "fromId", "toId" ORDER BY "fromId", "toId"`);
+    FROM "Edge" WHERE "omittedAt" IS NULL GROUP BY "fromId", "toId") AS live`,
+  );
+  edges.sort((a, b) => a.fromId - b.fromId || a.toId - b.toId);
   const isListed = (id: number): boolean => (catalog.byId.get(id)?.health ?? "retired") !== "retired";
   const downstream = new Map<number, number[]>();
   const upstream = new Map<number, number[]>();

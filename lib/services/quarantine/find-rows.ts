@@ -3,7 +3,7 @@
 import type { RowsQuery } from "@/lib/model/views/quarantine";
 import type { QuarantineState } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
-import { contains } from "@/lib/platform/store/dialect";
+import { contains, selectRows } from "@/lib/platform/store/dialect";
 import { NOTHING, type Statement, sql } from "@/lib/platform/store/statement";
 import { cursorAt, NEWEST_FIRST, olderThan } from "@/lib/services/runs/keyset";
 import { withKey } from "@/lib/services/runs/records";
@@ -51,16 +51,15 @@ export async function findRows(
     WHERE r."datasetId" = ${datasetId} ${olderThan(cursor && cursorAt({ at, id: lastRun + 1 }))}
       ${run ? withKey(datasetId, run) : NOTHING} ${holdsRows(datasetId, state, reason)}
     ${NEWEST_FIRST} LIMIT ${limit + 2}`);
-  const rows: StoredRow[] = [];
-  for (const holding of runs) {
-    const found = await db().query<Omit<StoredRow, "run">>(sql`
-      SELECT q.id, q.reasons, q.origin, q."values" FROM "QuarantineRow" q
-      WHERE q."runId" = ${holding.id} AND q.state = ${holding.state} AND q.id > ${holding.id === lastRun ? lastRow : 0}
-        ${hasReason(reason)}
-      ORDER BY q.id LIMIT ${limit + 1 - rows.length}`);
-    rows.push(...found.map((row) => ({ ...row, run: holding })));
-    if (rows.length > limit) break;
-  }
+  const wanted = runs.map(({ id, state }, position) => ({ position, id, state, after: id === lastRun ? lastRow : 0 }));
+  const found = await db().query<Omit<StoredRow, "run"> & { position: number }>(sql`
+    SELECT s.position, shown.id, shown.reasons, shown.origin, shown."values"
+    FROM (${selectRows({ position: "int", id: "int", state: "text", after: "int" }, wanted)}) AS s CROSS JOIN "QuarantineRow" shown
+    WHERE shown.id IN (
+      SELECT q.id FROM "QuarantineRow" q WHERE q."runId" = s.id AND q.state = s.state AND q.id > s.after ${hasReason(reason)}
+      ORDER BY q.id LIMIT ${limit + 1})
+    ORDER BY s.position, shown.id LIMIT ${limit + 1}`);
+  const rows = found.map(({ position, ...row }) => ({ ...row, run: runs[position] as HoldingRun }));
   const last = rows.length > limit && rows[limit - 1];
   return { rows: rows.slice(0, limit), next: last ? `${cursorAt(last.run)}_${last.id}` : null };
 }

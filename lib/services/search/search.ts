@@ -7,7 +7,7 @@ import { SEARCH_KINDS, type SearchHit, type SearchQuery } from "@/lib/model/view
 import { authoriseIn } from "@/lib/services/authorise";
 import { type Catalog, readCatalog } from "@/lib/services/datasets/catalog";
 import { type KeyOf, readKeys } from "@/lib/services/lineage/keys";
-import { readTerms, type Term } from "./terms";
+import { findTerms, type Term } from "./terms";
 
 /** Thousands of checks may share a name, and must not bury the table that is called the same. */
 const CHECK_WEIGHT = 0.6;
@@ -28,21 +28,19 @@ function bestFirst({ term: a, score }: Match, { term: b, score: other }: Match):
 }
 
 /** Keeps only the leaders as it goes, since one letter matches nearly everything. A dataset is in it once. */
-function bestMatches(lists: Term[][], words: string[], limit: number): Match[] {
+function bestMatches(terms: Term[], words: string[], limit: number): Match[] {
   let best: Match[] = [];
-  for (const terms of lists) {
-    for (const term of terms) {
-      const score = scoreMatch(term.text, term.context, words) * (term.kind === "check" ? CHECK_WEIGHT : 1);
-      if (score === 0) continue;
-      const match = { term, score };
-      const last = best[limit - 1];
-      if (last && bestFirst(match, last) >= 0) continue;
-      const twin =
-        term.kind === "dataset" &&
-        best.find((each) => each.term.kind === "dataset" && each.term.datasetId === term.datasetId);
-      if (twin && bestFirst(match, twin) >= 0) continue;
-      best = [...best.filter((each) => each !== twin), match].sort(bestFirst).slice(0, limit);
-    }
+  for (const term of terms) {
+    const score = scoreMatch(term.text, term.context, words) * (term.kind === "check" ? CHECK_WEIGHT : 1);
+    if (score === 0) continue;
+    const match = { term, score };
+    const last = best[limit - 1];
+    if (last && bestFirst(match, last) >= 0) continue;
+    const twin =
+      term.kind === "dataset" &&
+      best.find((each) => each.term.kind === "dataset" && each.term.datasetId === term.datasetId);
+    if (twin && bestFirst(match, twin) >= 0) continue;
+    best = [...best.filter((each) => each !== twin), match].sort(bestFirst).slice(0, limit);
   }
   return best;
 }
@@ -67,7 +65,8 @@ function toHit({ kind, name, datasetId }: Term, catalog: Catalog, keyOf: KeyOf):
 /** Finds anything that has a name, best match first. */
 export async function search(actor: Actor, input: SearchQuery): Promise<Page<SearchHit>> {
   const catalog = await readCatalog(authoriseIn(actor, "viewer", input.environment));
-  const [terms, keyOf] = await Promise.all([readTerms(catalog), readKeys(catalog)]);
-  const matches = bestMatches(terms, wordsOf(input.q), input.limit);
+  const words = wordsOf(input.q);
+  const [terms, keyOf] = await Promise.all([findTerms(catalog, words), readKeys(catalog)]);
+  const matches = bestMatches(terms, words, input.limit);
   return { items: matches.map(({ term }) => toHit(term, catalog, keyOf)), next: null };
 }

@@ -1,6 +1,9 @@
+import { PackedTexts } from "@/lib/model/packed-texts";
 import type { SearchKind } from "@/lib/model/views/search";
+import { readRows } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
-import { sql } from "@/lib/platform/store/statement";
+import { idList } from "@/lib/platform/store/dialect";
+import { type Statement, sql } from "@/lib/platform/store/statement";
 import type { Catalog } from "@/lib/services/datasets/catalog";
 import { remember } from "@/lib/services/revision";
 
@@ -16,44 +19,60 @@ export interface Term {
   datasetId: number | undefined;
 }
 
-function term(kind: SearchKind, name: string, datasetId?: number, context = ""): Term {
-  return { kind, name, text: name.toLowerCase(), context, datasetId };
+type Named = { kind: SearchKind; name: string; datasetId?: number };
+
+/** Gives the terms whose own text holds any of the words. */
+type Finder = (words: string[], catalog: Catalog) => Term[];
+
+function finderOver(named: Named[]): Finder {
+  const names = new PackedTexts(named.map(({ name }) => name));
+  const texts = new PackedTexts(named.map(({ name }) => name.toLowerCase()));
+  const kinds = named.map(({ kind }) => kind);
+  const datasetIds = named.map(({ datasetId }) => datasetId);
+  return (words, { byId }) =>
+    Array.from(new Set(words.flatMap((word) => texts.holding(word))), (index) => {
+      const [kind, datasetId] = [kinds[index] as SearchKind, datasetIds[index]];
+      const context = kind === "check" ? (byId.get(datasetId ?? 0)?.name ?? "") : "";
+      return { kind, name: names.at(index), text: texts.at(index), context, datasetId };
+    });
 }
 
-async function loadStoredTerms({ environment, datasets }: Catalog): Promise<Term[]> {
-  type Named = { datasetId: number; name: string };
-  const names = new Map(datasets.map(({ id, name }) => [id, name]));
-  const aliases = await db().query<Named>(
-    sql`SELECT "datasetId", name FROM "Alias" WHERE environment = ${environment}`,
+async function storedNames({ environment, datasets }: Catalog): Promise<Named[]> {
+  const listed = new Set(datasets.map(({ id }) => id));
+  const read = async (kind: SearchKind, from: Statement): Promise<Named[]> =>
+    (await readRows<{ datasetId: number; name: string }>(db(), ["datasetId", "name"], from))
+      .filter(({ datasetId }) => listed.has(datasetId))
+      .map(({ datasetId, name }) => ({ kind, name, datasetId }));
+  const pipelines = await db().query<{ name: string }>(
+    sql`SELECT name FROM "Pipeline" WHERE environment = ${environment}`,
   );
-  const pipelines = await db().query<Named>(sql`SELECT name FROM "Pipeline" WHERE environment = ${environment}`);
-  const checks = await db().query<Named>(sql`
-    SELECT c."datasetId", c.name FROM "Dataset" d CROSS JOIN "Check" c
-    WHERE d.environment = ${environment} AND c."datasetId" = d.id`);
-  const isListed = ({ datasetId }: Named): boolean => names.has(datasetId);
   return [
-    ...aliases.filter(isListed).map(({ name, datasetId }) => term("dataset", name, datasetId)),
-    ...pipelines.map(({ name }) => term("pipeline", name)),
-    ...[...new Set(datasets.map(({ schema }) => schema))].filter(Boolean).map((name) => term("schema", name)),
-    ...checks.filter(isListed).map(({ name, datasetId }) => term("check", name, datasetId, names.get(datasetId))),
+    ...(await read("dataset", sql`FROM "Alias" WHERE environment = ${environment}`)),
+    ...pipelines.map(({ name }): Named => ({ kind: "pipeline", name })),
+    ...[...new Set(datasets.map(({ schema }) => schema))]
+      .filter(Boolean)
+      .map((name): Named => ({ kind: "schema", name })),
+    ...(await read("check", sql`FROM "Check" WHERE "datasetId" IN ${idList(listed)}`)),
   ];
 }
 
-function editableTerms({ byId, datasets }: Catalog): Term[] {
-  const owners = new Map(datasets.flatMap(({ owner }) => (owner ? [[owner.toLowerCase(), owner]] : [])));
+function editableNames({ byId, datasets }: Catalog): Named[] {
+  const owners = new Map<string, string>();
+  for (const owner of new Set(datasets.map(({ owner }) => owner))) if (owner) owners.set(owner.toLowerCase(), owner);
   return [
     ...[...byId.values()]
       .filter(({ type, health }) => type !== "dataset" && health !== "retired")
-      .map(({ id, name }) => term("consumer", name, id)),
-    ...Array.from(owners.values(), (name) => term("owner", name)),
+      .map(({ id, name }): Named => ({ kind: "consumer", name, datasetId: id })),
+    ...Array.from(owners.values(), (name): Named => ({ kind: "owner", name })),
   ];
 }
 
-/** In two lists, since owners and consumers' names change without a change of layout. */
-export function readTerms(catalog: Catalog): Promise<Term[][]> {
+/** From two indexes, since owners and consumers' names change without a change of layout. */
+export async function findTerms(catalog: Catalog, words: string[]): Promise<Term[]> {
   const { environment, revision } = catalog;
-  return Promise.all([
-    remember(`search stored ${environment}`, revision.layout, () => loadStoredTerms(catalog)),
-    remember(`search editable ${environment}`, revision.data, () => editableTerms(catalog)),
+  const finders = await Promise.all([
+    remember(`search stored ${environment}`, revision.layout, async () => finderOver(await storedNames(catalog))),
+    remember(`search editable ${environment}`, revision.data, () => finderOver(editableNames(catalog))),
   ]);
+  return finders.flatMap((find) => find(words, catalog));
 }
