@@ -25,7 +25,7 @@ export const lookupKey = {
   node: (scope: string, uniqueId: string): string => `dbt-node:${digest(`${scope}\n${uniqueId}`)}`,
   scopeOfInvocation: (invocation: string): string => `dbt-invocation:${digest(invocation)}`,
   scopeOfRelation: (relation: string): string => `dbt-relation:${digest(relation)}`,
-  scopeOfPackage: (uniqueId: string): string => `dbt-package:${digest(uniqueId.split(".")[1] ?? "")}`,
+  scopesOfPackage: (uniqueId: string): string => `dbt-package-scopes:${digest(uniqueId.split(".")[1] ?? "")}`,
 };
 
 /** `model`, `test`, `exposure` and so on. */

@@ -1,7 +1,7 @@
 import { uniqueBy } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
 import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
-import { batchOf, SkipTally } from "@/lib/importers/format";
+import { batchOf, type ImportContext, SkipTally } from "@/lib/importers/format";
 import { groupBy } from "@/lib/model/collections";
 import { parseOrExplain } from "@/lib/model/errors";
 import { consumerKey, normaliseName } from "@/lib/model/names";
@@ -101,13 +101,23 @@ function lookupsOf(nodes: Map<string, NodeLookup>, scope: string, metadata: Mani
   const values = new Map<string, unknown>();
   if (metadata.invocation_id) values.set(lookupKey.scopeOfInvocation(metadata.invocation_id), scope);
   for (const [id, node] of nodes) {
-    values.set(lookupKey.node(scope, id), node).set(lookupKey.scopeOfPackage(id), scope);
+    values.set(lookupKey.node(scope, id), node);
     if (node.relation) values.set(lookupKey.scopeOfRelation(node.relation), scope);
   }
   return Array.from(values, ([key, value]) => ({ key, at: metadata.generated_at, value }));
 }
 
-export function readManifest({ value, place }: Located): ParsedInput {
+/** Adds the scope to each package's list. A list only grows, so its length tells which version is newer. */
+async function packageLookupsOf(ids: string[], scope: string, context: ImportContext): Promise<Lookup[]> {
+  const keys = [...new Set(ids.map(lookupKey.scopesOfPackage))];
+  const stored = await context.lookup(keys);
+  return keys.map((key) => {
+    const scopes = [...new Set([...((stored.get(key) as string[] | undefined) ?? []), scope])].sort();
+    return { key, at: scopes.length, value: scopes };
+  });
+}
+
+export async function readManifest({ value, place }: Located, context: ImportContext): Promise<ParsedInput> {
   const manifest = parseOrExplain(Manifest, value, place);
   const graph = new ProjectGraph(manifest);
   const project = projectOf(manifest);
@@ -120,11 +130,11 @@ export function readManifest({ value, place }: Located): ParsedInput {
     if (graph.tables.has(id) || nodes.get(id)?.subjects.length) continue;
     skipped.add(
       resourceType(id) === "test"
-        ? "they are tests that read no table"
-        : "they have no table, as with ephemeral models, analyses and hooks",
+        ? "tests that read no table"
+        : "no table, as with ephemeral models, analyses and hooks",
     );
   }
-  skipped.add("they are unit tests, which check SQL and not data", Object.keys(manifest.unit_tests ?? {}).length);
+  skipped.add("unit tests, which check SQL and not data", Object.keys(manifest.unit_tests ?? {}).length);
 
   const definition = {
     scope,
@@ -137,6 +147,10 @@ export function readManifest({ value, place }: Located): ParsedInput {
     ),
     edges: edgesOf(manifest, graph),
   };
-  const batches = [batchOf({ definitions: [definition], lookups: lookupsOf(nodes, scope, manifest.metadata) })];
+  const lookups = [
+    ...lookupsOf(nodes, scope, manifest.metadata),
+    ...(await packageLookupsOf([...nodes.keys()], scope, context)),
+  ];
+  const batches = [batchOf({ definitions: [definition], lookups })];
   return { format: "dbt manifest", unit: "definitions", batches, skipped: skipped.list(), notes: [] };
 }

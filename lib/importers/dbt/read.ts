@@ -9,11 +9,11 @@ function schemaVersionOf(document: unknown): string | undefined {
   return typeof version === "string" ? version : undefined;
 }
 
-function readArtifact(documents: JsonDocument[], context: ImportContext): ParsedInput | Promise<ParsedInput> {
+function readArtifact(documents: JsonDocument[], context: ImportContext): Promise<ParsedInput> {
   const [artifact, another] = recordsIn(documents);
   if (!artifact || another) throw invalid(another?.place ?? "", "import each of dbt's files on its own");
   const kind = /\/([a-z_-]{1,40})\/v\d+/.exec(schemaVersionOf(artifact.value) ?? "")?.[1];
-  if (kind === "manifest") return readManifest(artifact);
+  if (kind === "manifest") return readManifest(artifact, context);
   if (kind === "run-results") return readResults(artifact, "dbt run results", context);
   if (kind === "sources") return readResults(artifact, "dbt source freshness", context);
   throw invalid(

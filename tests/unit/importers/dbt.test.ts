@@ -80,6 +80,28 @@ test("a developer's target neither retires production's tables nor takes their r
   expect(await refusal(manifest, inDev(results))).toMatch(/same target folder/);
 });
 
+test("results that name no table are never guessed onto the newest of several targets", async () => {
+  const tested = edited(results.replace("build-1", "test-1"), (file) => {
+    file.results = file.results.filter(({ unique_id }) => unique_id.startsWith("test."));
+  });
+  expect(await refusal(manifest, inDev(manifest), tested)).toMatch(
+    /fit both dbt:books\/dw\.dbt_dev and dbt:books\/dw\.marts/,
+  );
+
+  const own = manifest.replace("build-1", "test-1");
+  const lesser = edited(inDev(manifest), ({ nodes }) => delete nodes["test.books.not_null_accounts_id"]);
+  for (const manifests of [
+    [own, inDev(manifest)],
+    [manifest, lesser],
+    [lesser, manifest],
+  ]) {
+    expect(byDataset(await importAll(...manifests, tested))["dw.marts.invoices"].unique_invoices_id).toBe("fail");
+  }
+  // Both targets read the same sources, so their freshness is not ambiguous.
+  const fresh = await importAll(manifest, inDev(manifest), readFixture("dbt/target/sources.json"));
+  expect(byDataset(fresh)["dw.erp.invoices"]).toEqual({ freshness: "fail" });
+});
+
 test("moving models to a custom schema keeps the scope, so that their old tables retire", async () => {
   const moved = edited(manifest, ({ nodes }) => {
     for (const node of Object.values(nodes).filter((node) => node.resource_type === "model")) {
