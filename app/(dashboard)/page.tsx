@@ -5,6 +5,7 @@ import { Welcome } from "@/components/welcome/welcome";
 import { may } from "@/lib/model/actor";
 import { OverviewQuery } from "@/lib/model/views/overview";
 import { currentActor, type PageProps, readQuery } from "@/lib/pages/request";
+import { readDropRates } from "@/lib/services/drop-rates/read";
 import { readOverview } from "@/lib/services/overview/read";
 
 export const metadata: Metadata = { title: "Overview" };
@@ -14,5 +15,9 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const query = readQuery(OverviewQuery, await searchParams);
   const overview = await readOverview(actor, query);
   const isEmpty = overview.coverage === null && overview.retired === 0;
-  return isEmpty ? <Welcome canImport={may(actor, "editor")} /> : <OverviewView overview={overview} query={query} />;
+  if (isEmpty) return <Welcome canImport={may(actor, "editor")} />;
+  const { drops, lastRunAt, range } = overview;
+  const lacksOnlyCounts = drops.days.length === 0 && lastRunAt !== null && lastRunAt >= range.from;
+  const lastCounted = lacksOnlyCounts ? (await readDropRates(actor, { ...query, cursor: 0, limit: 1 })).newest : null;
+  return <OverviewView overview={overview} query={query} lastCounted={lastCounted} />;
 }

@@ -13,16 +13,18 @@ interface OlderDataProps {
   range: RangeView;
   /** The ISO day or time of the newest data. */
   newest: string | null;
+  /** What the range lacks, when that is only one kind of data. */
+  missing?: string;
 }
 
 /** Shows only when all the data is older than the range. */
-export function OlderData({ range, newest }: OlderDataProps): ReactNode {
+export function OlderData({ range, newest, missing = "data" }: OlderDataProps): ReactNode {
   const path = usePathname();
   const query = Object.fromEntries(useSearchParams());
   if (newest === null || newest >= range.from) return null;
   return (
     <Notice>
-      There is no data {describeRange(range)}. The newest is from {formatDate(newest)}.{" "}
+      There is no {missing} {describeRange(range)}. The newest is from {formatDate(newest)}.{" "}
       <Link href={withQuery(path, { ...query, cursor: undefined, ...rangeEnding(newest) })} className="link">
         Show the newest data
       </Link>

@@ -1,9 +1,9 @@
 import { Download, SearchX, Table2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { ImportLink } from "@/components/import/import-link";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { counted } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
@@ -17,13 +17,8 @@ function NoDatasets({ filter }: { filter: DatasetFilter }): ReactNode {
   if (isFiltered(filter)) {
     return <EmptyState icon={SearchX} title="No dataset matches" actions={<ClearFilters query={filter} />} />;
   }
-  const importLink = (
-    <Link href="/import" className={buttonClass("primary")}>
-      Import files
-    </Link>
-  );
   return (
-    <EmptyState icon={Table2} title="No datasets yet" command="sluice import target/" actions={importLink}>
+    <EmptyState icon={Table2} title="No datasets yet" command="sluice import target/" actions={<ImportLink />}>
       They appear when you import a Lakeflow event log, dbt artifacts, OpenLineage events or run records.
     </EmptyState>
   );

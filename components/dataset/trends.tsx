@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { CountChart, type CountSeries } from "@/components/charts/count-chart";
-import { RateChart } from "@/components/charts/rate-chart";
+import { RateChart, type RatePoint } from "@/components/charts/rate-chart";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -18,7 +18,22 @@ interface TrendsProps {
   links: DatasetLinks;
 }
 
-function Causes({ history: { range, expectations, rise }, links }: TrendsProps): ReactNode {
+function sharesOf(
+  expectation: DatasetHistory["expectations"][number],
+  days: DatasetHistory["days"],
+  links: DatasetLinks,
+): RatePoint[] {
+  const failures = new Map(expectation.days.map(({ day, failed }) => [day, failed]));
+  return days
+    .filter(({ received }) => received > 0)
+    .map(({ day, received }) => {
+      const failed = failures.get(day) ?? 0;
+      return { day, rate: failed / received, received, removed: failed, href: links.day(day) };
+    });
+}
+
+/** Lines, since a stack would count a row once for each expectation that it broke. */
+function Causes({ history: { range, days, expectations, rise }, links }: TrendsProps): ReactNode {
   const removing = expectations.filter(({ action }) => action !== "warn");
   if (removing.length === 0) return null;
   // The cause of a rise is charted even if others broke more rows over the whole range.
@@ -30,7 +45,7 @@ function Causes({ history: { range, expectations, rise }, links }: TrendsProps):
   return (
     <Card
       title="Rows that broke each expectation"
-      hint={`${part}A row can break several. Those that only warn are left out.`}
+      hint={`${part}As a share of the rows received. A row can break several, and those known only to warn are left out.`}
       className="lg:col-span-2"
     >
       <div className="grid gap-3">
@@ -42,13 +57,15 @@ function Causes({ history: { range, expectations, rise }, links }: TrendsProps):
             </Link>
           </Notice>
         )}
-        <CountChart
+        <RateChart
           label="Rows that broke each expectation, by day"
           range={range}
           height={160}
-          series={charted.map(({ name, days }) => ({
-            name,
-            points: days.map(({ day, failed }) => ({ day, count: failed, href: links.day(day) })),
+          verb="broke it"
+          named
+          series={charted.map((expectation) => ({
+            name: expectation.name,
+            points: sharesOf(expectation, days, links),
           }))}
         />
       </div>

@@ -68,7 +68,7 @@ function Figures({ dataset, runs, links }: VerdictProps): ReactNode {
           </Link>
         }
       >
-        {`The last ${counted(runs.length, "run")}`}
+        {runs.length === 1 ? "Its only run" : `The last ${counted(runs.length, "run")}`}
       </Stat>
     </dl>
   );
@@ -82,7 +82,7 @@ export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
     <section aria-label="Health" className="flex min-w-0 flex-col rounded-lg border bg-surface">
       <div className="flex flex-1 gap-3 p-4">
         <StateIcon state={health} className="mt-0.5 size-5" />
-        <div className="grid min-w-0 content-start justify-items-start gap-1">
+        <div className="grid min-w-0 grid-cols-1 content-start justify-items-start gap-1">
           <h2 className="flex flex-wrap items-baseline gap-x-2 text-base font-semibold">
             {STATES[health].label}
             {healthSince && ` for ${formatDuration(Date.now() - Date.parse(healthSince))}`}{" "}

@@ -2,6 +2,7 @@ import { Funnel } from "lucide-react";
 import type { ReactNode } from "react";
 import { OlderData } from "@/components/charts/older-data";
 import { RangePicker } from "@/components/charts/range-picker";
+import { ImportLink } from "@/components/import/import-link";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PageHeader } from "@/components/ui/page-header";
@@ -54,7 +55,12 @@ export function DropRatesView({ rates, query }: DropRatesViewProps): ReactNode {
       <>
         <PageHeader title="Drop rates" />
         <Card>
-          <EmptyState icon={Funnel} title="No row counts yet" command="sluice import event-log.json">
+          <EmptyState
+            icon={Funnel}
+            title="No row counts yet"
+            command="sluice import event-log.json"
+            actions={<ImportLink />}
+          >
             Drop rates come from loads that say how many rows they received and removed: a Lakeflow event log, or run
             records with <code>rows</code>.
           </EmptyState>

@@ -53,6 +53,12 @@ export function Importer({ environment: current }: { environment: string }): Rea
   const router = useRouter();
   const [rows, setRows] = useState<Row[]>([]);
   const [environment, setEnvironment] = useState(current);
+  // Without this, files would still go to the old environment after the sidebar has switched to another.
+  const [followed, setFollowed] = useState(current);
+  if (followed !== current) {
+    setFollowed(current);
+    setEnvironment(current);
+  }
   const [hovering, setHovering] = useState(false);
   const [foundNothing, setFoundNothing] = useState(false);
   const fileInput = useRef<HTMLInputElement>(null);

@@ -1,5 +1,6 @@
 import { Network, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
+import { ImportLink } from "@/components/import/import-link";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -34,11 +35,7 @@ function NoLineage({ lapsedAt, lapsedLink }: { lapsedAt: string | null; lapsedLi
       icon={Network}
       title="No lineage yet"
       command="sluice import target/manifest.json"
-      actions={
-        <Link href="/import" className={buttonClass()}>
-          Import a file
-        </Link>
-      }
+      actions={<ImportLink />}
     >
       It comes from a dbt manifest, a Lakeflow event log, OpenLineage events, or a run record's inputs and consumers.
     </EmptyState>
@@ -98,7 +95,7 @@ export function StartsView({ starts, query }: { starts: Starts; query: StartsQue
                       </div>
                     </div>
                   </td>
-                  <td className="text-muted max-md:hidden">{start.owner ?? "–"}</td>
+                  <td className="max-w-48 truncate text-muted max-md:hidden">{start.owner ?? "–"}</td>
                   <td className="numeric max-md:hidden">{formatCount(start.inputs)}</td>
                   <td className="numeric max-sm:hidden">{formatCount(start.downstream.datasets)}</td>
                   <td className="numeric">{formatCount(start.downstream.consumers)}</td>

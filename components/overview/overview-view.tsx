@@ -28,7 +28,7 @@ function describeHealth(overview: Overview): string {
   return `${of(unhealthy)} unhealthy${unknown > 0 ? `, and ${counted(unknown, "is", "are")} unknown` : ""}.`;
 }
 
-function DropsCard({ overview: { drops, range }, query }: OverviewViewProps): ReactNode {
+function DropsCard({ overview: { drops, range }, query, lastCounted }: OverviewViewProps): ReactNode {
   const points = drops.days.map((day) => ({
     ...day,
     href: dropRatesLink({ from: day.day, to: day.day, sort: "removed" }),
@@ -39,7 +39,10 @@ function DropsCard({ overview: { drops, range }, query }: OverviewViewProps): Re
       hint={describeDrops(drops, range)}
       actions={<MoreLink href={dropRatesLink(query)}>By dataset</MoreLink>}
     >
-      <RateChart label="Drop rate by day" series={[{ name: "Drop rate", points }]} range={range} height={170} />
+      <div className="grid gap-3">
+        <OlderData range={range} newest={lastCounted} missing="drop rate" />
+        <RateChart label="Drop rate by day" series={[{ name: "Drop rate", points }]} range={range} height={170} />
+      </div>
     </Card>
   );
 }
@@ -60,9 +63,12 @@ function GroupCard({ by, groups }: { by: Grouping; groups: HealthGroups }): Reac
 interface OverviewViewProps {
   overview: Overview;
   query: OverviewQuery;
+  /** The last day with row counts, when the range has runs but none of those. */
+  lastCounted: string | null;
 }
 
-export function OverviewView({ overview, query }: OverviewViewProps): ReactNode {
+export function OverviewView(props: OverviewViewProps): ReactNode {
+  const { overview } = props;
   const { range, lastRunAt } = overview;
   const lastRun = lastRunAt ? ` The last run was ${formatAgo(lastRunAt, Date.now())}.` : "";
   return (
@@ -77,7 +83,7 @@ export function OverviewView({ overview, query }: OverviewViewProps): ReactNode 
           <MoversCard movers={overview.movers} />
         </div>
       </div>
-      <DropsCard overview={overview} query={query} />
+      <DropsCard {...props} />
       <div className="grid gap-4 xl:grid-cols-3">
         {GROUPINGS.map((by) => (
           <GroupCard key={by} by={by} groups={overview.groups[by]} />

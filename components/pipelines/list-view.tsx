@@ -1,7 +1,7 @@
 import { SearchX, Workflow } from "lucide-react";
 import type { ReactNode } from "react";
+import { ImportLink } from "@/components/import/import-link";
 import { Ago } from "@/components/ui/ago";
-import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
@@ -30,16 +30,7 @@ export function ListView({
       <>
         <PageHeader title="Pipelines" lead="How each flow fared in each update." />
         <Card>
-          <EmptyState
-            icon={Workflow}
-            title="No pipelines yet"
-            command="sluice import target"
-            actions={
-              <Link href="/import" className={buttonClass()}>
-                Import a file
-              </Link>
-            }
-          >
+          <EmptyState icon={Workflow} title="No pipelines yet" command="sluice import target" actions={<ImportLink />}>
             They come from dbt results, a Lakeflow event log, OpenLineage events, or run records that name a pipeline.
           </EmptyState>
         </Card>

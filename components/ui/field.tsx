@@ -9,7 +9,7 @@ export function Input({ className, ...rest }: ComponentProps<"input">): ReactNod
 }
 
 export function Select({ className, ...rest }: ComponentProps<"select">): ReactNode {
-  return <select className={clsx(CONTROL, "h-8", className)} {...rest} />;
+  return <select className={clsx(CONTROL, "select-arrow h-8 truncate pr-7", className)} {...rest} />;
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<"textarea">): ReactNode {

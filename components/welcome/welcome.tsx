@@ -1,9 +1,8 @@
 import { FlaskConical, type LucideIcon, Upload } from "lucide-react";
 import type { ReactNode } from "react";
-import { buttonClass } from "@/components/ui/button";
+import { ImportLink } from "@/components/import/import-link";
 import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
-import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { LoadSampleButton } from "./load-sample-button";
 
@@ -44,15 +43,7 @@ export function Welcome({ canImport }: { canImport: boolean }): ReactNode {
       {canImport ? (
         <>
           <div className="grid gap-4 sm:grid-cols-2">
-            <Choice
-              icon={Upload}
-              title="Bring your own"
-              action={
-                <Link href="/import" className={buttonClass("primary")}>
-                  Import files
-                </Link>
-              }
-            >
+            <Choice icon={Upload} title="Bring your own" action={<ImportLink />}>
               Drop in dbt's target folder, a Databricks pipeline's event log or OpenLineage events. Sluice recognises
               each from its content.
             </Choice>
@@ -61,7 +52,15 @@ export function Welcome({ canImport }: { canImport: boolean }): ReactNode {
               removes it again.
             </Choice>
           </div>
-          <Card title="Or from a terminal" hint="On this machine the command needs no token.">
+          <Card
+            title="Or from a terminal"
+            hint={
+              <>
+                On this machine the command needs no token. In a clone, <code>sluice</code> is{" "}
+                <code>npm run -s sluice --</code>.
+              </>
+            }
+          >
             <Copyable text="sluice import path/to/dbt/target" />
           </Card>
         </>

@@ -4,6 +4,7 @@ import { DAY, HOUR, MINUTE } from "./time";
 const WHOLE = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 const COMPACT = new Intl.NumberFormat("en-US", { notation: "compact", maximumFractionDigits: 1 });
 const SMALL = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 2 });
+const TENTHS = new Intl.NumberFormat("en-US", { style: "percent", maximumFractionDigits: 1 });
 const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 
 export function formatCount(count: number): string {
@@ -24,7 +25,8 @@ export function formatRate(rate: number | null): string {
   if (rate === null) return "–";
   const percent = rate * 100;
   if (percent < 1) return `${SMALL.format(percent)}%`;
-  const digits = percent > 99.9 && percent < 100 ? Math.ceil(-Math.log10(100 - percent) - 1e-9) : 1;
+  if (percent <= 99.9 || percent >= 100) return TENTHS.format(rate);
+  const digits = Math.ceil(-Math.log10(100 - percent) - 1e-9);
   return `${Number(percent.toFixed(digits))}%`;
 }
 

@@ -29,11 +29,11 @@ const COMMANDS_THAT_RUN = new Set([
   "source-freshness",
 ]);
 const NOT_ABOUT_DATA = new Set(["exposure", "operation", "unit_test", "saved_query", "function", "analysis"]);
-const NOT_RUN = "they come from a command that builds and tests nothing, such as dbt compile or dbt docs generate";
+const NOT_RUN = "from a command that builds and tests nothing, such as dbt compile or dbt docs generate";
 
 /** Why no result of this invocation says anything about the data. */
 function whyMeaningless({ args, results }: z.output<typeof Results>): string | undefined {
-  if (args?.empty) return "they come from a run with --empty, which reads no rows";
+  if (args?.empty) return "from a run with --empty, which reads no rows";
   if (args?.which && !COMMANDS_THAT_RUN.has(args.which)) return NOT_RUN;
   // A test that ran passes. It is a `success` only when it was merely compiled.
   return results.some(({ unique_id, status }) => resourceType(unique_id) === "test" && status === "success")
@@ -62,7 +62,7 @@ export async function readResults(
   const results = meaningless ? [] : file.results.filter(isAboutData);
   const skipped = new SkipTally();
   skipped.add(
-    meaningless ?? "they are not about a table, as with exposures, hooks and unit tests",
+    meaningless ?? "not about a table, as with exposures, hooks and unit tests",
     file.results.length - results.length,
   );
 
@@ -73,8 +73,8 @@ export async function readResults(
     if (!node?.subjects.length) {
       skipped.add(
         node
-          ? "their node has no table"
-          : "their node is not in the imported manifest. Import a newer manifest.json, then this file again",
+          ? "the node has no table"
+          : "the node is not in the imported manifest. Import a newer manifest.json, then this file again",
       );
       continue;
     }

@@ -55,7 +55,7 @@ function toSourceEvent(row: JsonObject, place: string): SourceEvent | string {
   const pipelineId = event.origin?.pipeline_id ?? event.pipeline_id;
   const update = event.origin?.update_id ?? event.update_id;
   if (!pipelineId) throw invalid(place, "origin.pipeline_id is required. Export every column of the event log");
-  if (!update) return "they belong to no update";
+  if (!update) return "in no update";
   const fact = event.details ? toFact(event) : "their details are missing";
   return typeof fact === "string"
     ? fact
@@ -71,7 +71,7 @@ function readLog(documents: JsonDocument[]): ParsedInput {
   for (const { value, place } of rowsIn(documents, notes)) {
     const row = parseOrExplain(Typed, value, place);
     if (!USED_TYPES.has(row.event_type)) {
-      skipped.add("their event type says nothing about flows, counts or lineage");
+      skipped.add("the event type says nothing about flows, counts or lineage");
       continue;
     }
     used += 1;

@@ -58,7 +58,7 @@ export function toFact(event: LogEvent): LakeflowFact | string {
   const definition = details?.flow_definition;
   const dataset = named(definition?.output_dataset ?? definition?.output_sink ?? origin?.dataset_name);
   const flow = named(origin?.flow_name) ?? dataset;
-  if (!flow || origin?.flow_name === PLACEHOLDER_FLOW) return "they name no flow";
+  if (!flow || origin?.flow_name === PLACEHOLDER_FLOW) return "no flow is named";
   if (definition) {
     const inputs = (definition.input_datasets ?? []).map((input) => qualify(input, origin));
     const view = definition.flow_type?.toUpperCase() === "VIEW" || undefined;

@@ -34,7 +34,7 @@ function readEvents(documents: JsonDocument[]): ParsedInput {
     }
     const [definition] = definitionsOf([fact], new RunDatasets([fact]), true);
     if (definition) batch.definitions.push(definition);
-    else skipped.add("they name neither a run nor a dataset");
+    else skipped.add("neither a run nor a dataset is named");
     if ([...fact.inputs, ...fact.outputs].some((dataset) => dataset.checks)) {
       notes.add("Assertions in events that have no run were left out.");
     }

@@ -9,6 +9,7 @@ function named(checks: CheckState[]): string {
 
 function explainFailures(failing: CheckState[]): string[] {
   const rules = failing.filter(({ kind }) => kind !== "build" && kind !== "freshness");
+  const stale = failing.filter(({ kind }) => kind === "freshness");
   const [only] = rules;
   const extent = rules.length === 1 && only?.failed && only.passed !== null;
   const rows = extent
@@ -17,7 +18,8 @@ function explainFailures(failing: CheckState[]): string[] {
   return [
     rules.length > 0 ? `${named(rules)} failed${rows}.` : "",
     failing.some(({ kind }) => kind === "build") ? "Its build failed." : "",
-    failing.some(({ kind }) => kind === "freshness") ? "It is stale." : "",
+    stale.length > 0 ? "It is stale." : "",
+    stale.length === 1 ? (stale[0]?.message ?? "") : "",
   ];
 }
 
@@ -47,7 +49,7 @@ function explainSilence({ overdue, live }: Verdict, policy: Policy): string {
   if (overdue.length === 0) return "";
   const since = formatDate(overdue.reduce((newest, { at }) => Math.max(newest, at ?? 0), 0));
   const who = overdue.length === live ? "Nothing has" : `${named(overdue)} ${overdue.length > 1 ? "have" : "has"} not`;
-  return `${who} reported since ${since}; a result is due within ${formatDuration(intervalOf(policy))}.`;
+  return `${who} reported since ${since}; a result is expected at least every ${formatDuration(intervalOf(policy))}.`;
 }
 
 /** Why a dataset has its health, in sentences with numbers. */

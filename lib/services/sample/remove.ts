@@ -14,7 +14,7 @@ export async function removeSample(actor: Actor, input: InEnvironment): Promise<
       changes,
       datasets.map(({ id }) => id),
     );
-    await audit(tx, actor, "removed the sample data", environment);
+    await audit(tx, actor, "sample.remove", environment);
   });
   return DONE;
 }
