@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { apiOf, ROOT } from "../support/server";
+import { press } from "./browsing";
 import { ADMIN, expect, hoursAgo, test } from "./fixtures";
 
 const PUBLIC_PAGES = ["/sign-in", "/setup", "/invite"];
 const run = (dataset) => ({ dataset, id: "1", at: hoursAgo(1), checks: [{ name: "has_id", status: "fail" }] });
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 
 async function signIn(page, password) {
   await page.getByLabel("Email").fill(ADMIN.email);
