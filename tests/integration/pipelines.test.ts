@@ -146,3 +146,14 @@ test("the list has failed pipelines first, with their last 14 updates, and follo
   await sendRuns(run(21, "a", "pass"));
   expect(await get("pipelines?limit=1")).toMatchObject({ failed: 0, next: "1", items: [{ name: "Ads/EU" }] });
 });
+
+test("an update whose end never arrives does not stay running", async () => {
+  const run = { runId: "0195590a-0000-7000-8000-000000000002" };
+  await ok("POST", "lineage", {
+    eventType: "START",
+    eventTime: hoursAgo(24 * 8),
+    run,
+    job: { namespace: "jobs", name: "lost" },
+  });
+  expect((await get("pipelines")).items).toMatchObject([{ name: "lost", latest: { state: "unknown" } }]);
+});

@@ -1,3 +1,4 @@
+import { DAY } from "@/lib/model/time";
 import type { UpdateView } from "@/lib/model/views/pipelines";
 import type { UpdateState } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
@@ -12,6 +13,9 @@ export interface StoredUpdate {
   state: UpdateState | null;
   message: string | null;
 }
+
+/** After this, the end of an update was more likely never sent than still to come. */
+const SILENT_UPDATE = 7 * DAY;
 
 export const UPDATE_FIELDS = literal(`u.id, u."pipelineId", u.key, u.at, u.state, u.message`);
 
@@ -32,7 +36,7 @@ export async function describeUpdates(updates: StoredUpdate[]): Promise<(update:
   return ({ id, key, at, state, message }) => ({
     id: key,
     at: new Date(at).toISOString(),
-    state: state ?? shown.get(id) ?? "completed",
+    state: state === "running" && at < Date.now() - SILENT_UPDATE ? "unknown" : (state ?? shown.get(id) ?? "completed"),
     message,
   });
 }
