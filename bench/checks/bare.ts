@@ -1,0 +1,19 @@
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { type Entrant, lapOf, timeProcess } from "./entrant";
+import { type Job, WORK, writeWorkFile } from "./job";
+import { countRoutedSql, countSql } from "./sql";
+
+export const BARE = "Bare DuckDB";
+
+export function bareEntrant(job: Job): Entrant {
+  const { format, work, checks, open, route } = job;
+  const script = join(WORK, "bare.mjs");
+  buildSync({ entryPoints: ["bench/checks/bare-process.ts"], outfile: script });
+  const statements =
+    work === "count"
+      ? [open.view, countSql(job, checks)]
+      : [format === "csv" ? open.table : open.view, route, countRoutedSql(checks)];
+  const command = [process.execPath, script, writeWorkFile("bare.sql", statements.join(";\n"))];
+  return { tool: BARE, run: () => lapOf(timeProcess(command)) };
+}
