@@ -19,6 +19,7 @@ test.each([
   ["CR alone", CLEAN.replaceAll("\n", "\r")],
   ["mixed line endings", CLEAN.replace("Köln\n", "Köln\r\n")],
   ["semicolons and decimal commas", "id;unit_price;day;city\n1;1.234,50;03.04.2026;Köln\n2;0,25;13.04.2026;Paris"],
+  ["a space after each comma", CLEAN.replaceAll(",", ", ")],
   ["grouped thousands", CLEAN.replace("1234.50", '"1,234.50"')],
   ["other headers", CLEAN.replace("id,unit_price,day", ' ID ,"Unit Price",Day')],
   ["blank and empty rows", `\n\n${CLEAN.replace("Köln\n", "Köln\n\n,,,\n  \n")}\n,,,\n`],

@@ -24,6 +24,11 @@ export function trimmed(text: string): string {
   return `trim(${text}, ${quoteText(" \t\u00a0")})`;
 }
 
+/** Accounts write a negative amount as (5.25) or 5.25-. */
+function signFirst(text: string): string {
+  return `regexp_replace(${trimmed(text)}, ${quoteText(String.raw`^\((.+)\)$|^(.+)-$`)}, '-\\1\\2')`;
+}
+
 function numberPattern(decimal: Spelling["decimal"], scale: number | undefined): string {
   const mark = `[${decimal ?? "."}]`;
   const grouping = `[${SPACES}'’${decimal === "," ? "." : decimal === "." ? "," : ""}]`;
@@ -34,16 +39,18 @@ function numberPattern(decimal: Spelling["decimal"], scale: number | undefined):
 
 /** Whether text is a number in a spelling, whatever its number of places. */
 export function isNumberIn(text: string, decimal: Spelling["decimal"]): string {
-  return matches(trimmed(text), numberPattern(decimal, undefined));
+  return matches(signFirst(text), numberPattern(decimal, undefined));
 }
 
 function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spelling): string {
   const storage = storageOf(type);
   const scale = scaleOf(type);
   const direct = `TRY_CAST(${text} AS ${storage})`;
-  const digits = `translate(${trimmed(text)}, ${quoteText(`−${decimal === "," ? ",." : ".,"} \u00a0\u202f'’`)}, '-.')`;
-  // Programs write small numbers as 1e-05. A positive exponent is a spreadsheet's rounding of a long number.
-  const small = `WHEN ${matches(text, String.raw`-?\d(\.\d+)?[eE]-\d+`)} AND CAST(${direct} AS DOUBLE) = TRY_CAST(${text} AS DOUBLE) THEN ${direct}`;
+  const digits = `translate(${signFirst(text)}, ${quoteText(`−${decimal === "," ? ",." : ".,"} \u00a0\u202f'’`)}, '-.')`;
+  // Programs write 1e-05 and 1.2345E3. An exponent that passes the digits is a spreadsheet's rounding of a long number.
+  const scientific = `WHEN ${matches(text, String.raw`-?\d(\.\d+)?[eE]-\d+|-?\d(\.\d{1,14})?[eE]\+?\d+`)}
+    AND TRY_CAST(split_part(lower(${text}), 'e', 2) AS INTEGER) <= length(regexp_extract(${text}, '\\.(\\d+)', 1))
+    AND CAST(${direct} AS DOUBLE) = TRY_CAST(${text} AS DOUBLE) THEN ${direct}`;
   const finite = (value: string): string =>
     type === "double" ? `nullif(nullif(${value}, 'inf'::DOUBLE), '-inf'::DOUBLE)` : value;
   const usual =
@@ -52,8 +59,8 @@ function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spel
       : `CAST(${direct} AS VARCHAR) = ${text}`;
   return `CASE WHEN ${text} IS NULL ${doubtsPoint && !decimal ? `OR ${text} LIKE '%.___' ` : ""}THEN NULL
     WHEN ${usual} ${decimal === "," ? `AND NOT contains(${text}, '.')` : ""} THEN ${direct}
-    WHEN ${matches(trimmed(text), numberPattern(decimal, scale))} THEN ${finite(`TRY_CAST(${digits} AS ${storage})`)}
-    ${scale ? small : ""} END`;
+    WHEN ${matches(signFirst(text), numberPattern(decimal, scale))} THEN ${finite(`TRY_CAST(${digits} AS ${storage})`)}
+    ${scale === undefined ? "" : scientific} END`;
 }
 
 export function datePartOf(text: string): string {

@@ -48,11 +48,13 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   // A spreadsheet saves an empty row as its delimiters. The first cell settles nearly every row.
   const cells = header.map((_, index) => `trim(c${index}, e' \\t') <> ''`);
   const hasText = `CASE WHEN c0 >= '!' THEN true ELSE ${anyOf(cells)} END`;
+  // Where the header has a space after each delimiter, those in the rows are not part of the values either.
+  const isPadded = header.length > 1 && header.slice(1).every((name) => name.startsWith(" "));
   let rejects = "";
   return {
     fields: header.map((name, index) => ({
       name: name.trim() || `unnamed_${index + 1}`,
-      value: `c${index}`,
+      value: isPadded ? `nullif(trim(c${index}, ' '), '')` : `c${index}`,
       storage: "VARCHAR",
     })),
     from() {
@@ -61,7 +63,11 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
     },
     malformed: () => selectMalformed(session, file, layout, rejects),
     delimiter,
-    notes: [DELIMITER_NAMES[delimiter] ?? [], skip > 0 ? `${counted(skip, "line")} above the header` : []].flat(),
+    notes: [
+      DELIMITER_NAMES[delimiter] ?? [],
+      isPadded ? "spaces around values" : [],
+      skip > 0 ? `${counted(skip, "line")} above the header` : [],
+    ].flat(),
   };
 }
 
