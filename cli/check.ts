@@ -11,7 +11,8 @@ import { datasetLink } from "@/lib/model/links";
 import type { Run } from "@/lib/model/report";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { readSettings } from "@/lib/platform/settings";
-import { describeRun } from "./check/describe";
+import { describeBacklog, describeRun } from "./check/describe";
+import { endWith, tidyUpOnSignals } from "./check/ending";
 import { toJunit } from "./check/junit";
 import { type LimitOptions, limitsOf } from "./check/limits";
 import { linesOf, Outbox, toRecord } from "./check/outbox";
@@ -74,7 +75,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
   });
   const limits = limitsOf(options);
   for (const promise of unenforced) printProgress(`Not enforced: ${promise}`);
-  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(EXIT.couldNotTell));
+  tidyUpOnSignals();
 
   const home = join(
     readSettings().dataDir,
@@ -114,11 +115,12 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
 
   if (json)
     console.log(JSON.stringify({ runs: records, unenforced: unenforced.length > 0 ? unenforced : undefined }, null, 2));
+  else if (runs.length > 1) console.log(describeBacklog(runs));
   if (reports) await report(outbox, contract.dataset, environment, progress);
   else if (dryRun) printProgress("A dry run: nothing was published or reported.");
   if (junit) {
     mkdirSync(dirname(junit), { recursive: true });
     writeFileSync(junit, toJunit(runs));
   }
-  process.exitCode = EXIT[outcomeOf(runs.flatMap(({ checks }) => checks))];
+  endWith(EXIT[outcomeOf(runs.flatMap(({ checks }) => checks))]);
 }

@@ -89,7 +89,8 @@ program
 try {
   await program.parseAsync();
 } catch (error) {
-  if (isSluiceError(error)) printProblem(error.message);
+  // A refusal by the operating system names its file and cause, and is no bug of ours.
+  if (isSluiceError(error) || (error instanceof Error && "syscall" in error)) printProblem(error.message);
   else console.error(error);
   process.exit(EXIT.couldNotTell);
 }

@@ -12,6 +12,12 @@ export function styled(style: Style, text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }
 
+/** Breaks text between words to fit the terminal beside a margin. A log keeps whole lines, for searching. */
+export function wrapped(text: string, margin = 0): string[] {
+  const width = process.stdout.isTTY ? process.stdout.columns - margin : 0;
+  return (width >= 20 && text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "gu"))) || [text];
+}
+
 export function printProgress(text: string): void {
   console.error(plain(text));
 }

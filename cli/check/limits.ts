@@ -1,4 +1,4 @@
-import type { SessionLimits } from "@/lib/engine/duckdb/session";
+import type { SessionLimits } from "@/lib/engine/duckdb/watchdog";
 import { Duration } from "@/lib/model/contract/values";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 

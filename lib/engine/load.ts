@@ -4,6 +4,7 @@ import { agendaOf } from "./agenda";
 import { checkDelivery, type Drafts } from "./check-delivery";
 import { joinParquet } from "./duckdb/outputs";
 import { withSession } from "./duckdb/session";
+import { hasRunaway } from "./duckdb/watchdog";
 import type { Delivery } from "./files/deliveries";
 import { findFiles } from "./files/find";
 import { deliveryFileName, moveIntoPlace } from "./files/target";
@@ -43,6 +44,7 @@ export async function loadIntoTarget(
     if (publishes) moveIntoPlace(accepted, join(target, fileName));
     await request.onChecked({ ...finished, publishedTo: publishes ? target : undefined });
     remember(delivery, finished);
+    if (hasRunaway()) break;
   }
 }
 
@@ -65,6 +67,7 @@ export async function loadIntoOut(request: CheckRequest, feed: Feed, out: string
     const turn = { delivery, newest, published: parts.accepted, drafts: { accepted, quarantined } };
     const finished = await judge(request, feed, turn);
     results.set(delivery, finished);
+    if (hasRunaway()) break;
     if (finished.run.stopped) continue;
     parts.accepted.push(accepted);
     parts.quarantined.push(quarantined);

@@ -1,10 +1,9 @@
 // Settles the rules that cannot run, before any does.
 import { authoredSql, columnsNamedBy, namesOrderedBy, tableNamesOf } from "@/lib/engine/plan";
-import { suggest } from "@/lib/model/contract/faults";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { vetSelects } from "./confine";
-import { columnIn } from "./read/table";
+import { columnIn, noSuchColumn } from "./read/table";
 import { endInError, type Workspace } from "./workspace";
 
 /** A column that has vanished is a result of the rules that name it. */
@@ -12,16 +11,12 @@ function screenColumns(workspace: Workspace, rule: Rule, contract: Contract): vo
   const { table, findings } = workspace;
   const absent = columnsNamedBy(rule).find((name) => !columnIn(table, name));
   if (!absent) return;
-  const message = `There is no column named "${absent}".`;
+  const message = noSuchColumn(table, absent);
   const isDeclared = table.schema.missing.includes(absent);
   const letsNullPass = rule.test === "type" || (rule.test === "values" && !rule.required);
   if (isDeclared && letsNullPass && contract.schema.missing !== "fail") {
     findings.set(rule, { status: "skipped", message });
-    return;
-  }
-  const names = isDeclared ? table.schema.extra : table.columns.map(({ name }) => name);
-  const hint = table.lacksHeader ? "" : suggest(absent, names);
-  endInError(workspace, rule, message + (hint.includes("Did you mean") ? hint : ""));
+  } else endInError(workspace, rule, message);
 }
 
 function screenOrder(workspace: Workspace, rule: Rule): void {

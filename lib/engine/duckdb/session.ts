@@ -4,14 +4,8 @@ import { join } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { quoteText, textList } from "@/lib/engine/sql";
 import { SluiceError } from "@/lib/model/errors";
-import { formatDuration } from "@/lib/model/format";
 import { patternOf } from "./dialect";
-
-export interface SessionLimits {
-  seconds: number;
-  /** What DuckDB may hold before it spills to disk. The process needs some more. */
-  memoryMib: number;
-}
+import { outOfMemory, type SessionLimits, Watchdog } from "./watchdog";
 
 export interface SessionOptions {
   /** All that may be read. */
@@ -44,7 +38,7 @@ const PROGRESS_MS = 250;
 /** One DuckDB in memory, confined to the files it is given: no other files, no network, no extensions. */
 export class Session {
   private doing = "";
-  private readonly deadline: number;
+  private readonly watchdog: Watchdog;
   private readonly timer: NodeJS.Timeout;
   private tables = 0;
 
@@ -55,9 +49,9 @@ export class Session {
     readonly scratch: string,
     readonly options: SessionOptions,
   ) {
-    this.deadline = performance.now() + options.limits.seconds * 1000;
+    this.watchdog = new Watchdog(options.limits);
     this.timer = setInterval(() => {
-      if (performance.now() > this.deadline) connection.interrupt();
+      if (this.watchdog.check()) connection.interrupt();
       const { percentage } = connection.progress;
       options.onProgress?.(this.doing, percentage > 0 ? percentage / 100 : undefined);
     }, PROGRESS_MS);
@@ -103,10 +97,13 @@ export class Session {
   }
 
   /** Runs exactly one statement. Whole numbers come back as numbers, so cast to text any that may pass 2^53. */
-  async rows<Row>(sql: string): Promise<Row[]> {
+  rows<Row>(sql: string): Promise<Row[]> {
+    return this.watchdog.watch(() => this.execute<Row>(sql));
+  }
+
+  private async execute<Row>(sql: string): Promise<Row[]> {
     let hasRun = false;
     try {
-      if (performance.now() > this.deadline) throw new Error("Interrupted");
       const statement = await this.connection.prepare(sql);
       hasRun = true;
       const reader = await statement.runAndReadAll().finally(() => statement.destroySync());
@@ -133,17 +130,7 @@ export class Session {
   }
 
   private explain(message: string, hasRun: boolean): Error {
-    const { seconds, memoryMib } = this.options.limits;
-    if (performance.now() > this.deadline) {
-      const limit = seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000);
-      return new SluiceError("too_large", `The check passed its time limit of ${limit}. Raise it with --timeout.`);
-    }
-    if (message.startsWith("Out of Memory")) {
-      return new SluiceError(
-        "too_large",
-        `The check needs more than its ${memoryMib} MiB of memory. Raise it with --memory.`,
-      );
-    }
+    if (message.startsWith("Out of Memory")) return outOfMemory(this.options.limits);
     if (/^IO Error.*No space left/.test(message)) return new SluiceError("unavailable", "The disk is full.");
     return new QueryError(message.replace(/^Failed to extract statements: /, ""), hasRun);
   }
@@ -152,8 +139,13 @@ export class Session {
     clearInterval(this.timer);
     process.off("exit", this.abandon);
     this.abandon();
-    this.connection.closeSync();
-    this.instance.closeSync();
+    const release = (): void => {
+      this.connection.closeSync();
+      this.instance.closeSync();
+    };
+    // Closing waits for the statement that is running.
+    if (this.watchdog.abandoned) void this.watchdog.abandoned.then(release);
+    else release();
   }
 }
 

@@ -73,11 +73,13 @@ export async function withTarget<Result>(
     for (const name of readdirSync(folder))
       if (name.startsWith(DRAFTS)) rmSync(join(folder, name), { recursive: true, force: true });
   };
+  process.once("exit", removeDrafts);
   try {
     // Any that are there now were left by a load that was killed.
     removeDrafts();
     return await use(realpathSync(mkdtempSync(join(folder, DRAFTS))));
   } finally {
+    process.off("exit", removeDrafts);
     removeDrafts();
     unlock();
   }

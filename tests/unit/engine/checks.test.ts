@@ -204,7 +204,7 @@ test("a fault in a rule's own text is named", async () => {
   });
   expect(checks.regex.message).toContain("missing )");
   expect(checks.syntax.message).toContain("does not parse");
-  expect(checks.typo.message).toContain('"amout"');
+  expect(checks.typo.message).toBe('There is no column named "amout". Did you mean "amount"?');
 });
 
 test("a measure of a personal column is judged but not shown", async () => {

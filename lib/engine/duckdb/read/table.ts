@@ -1,5 +1,6 @@
 import type { SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
+import { suggest } from "@/lib/model/contract/faults";
 import type { Column, Source } from "@/lib/model/contract/schema";
 
 /** Begins the names of the columns that the engine adds, which a source may not use. */
@@ -47,6 +48,12 @@ export interface Table {
 
 export function columnIn({ columns }: Table, name: string): TableColumn | undefined {
   return columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
+}
+
+export function noSuchColumn({ columns, schema, lacksHeader }: Table, name: string): string {
+  const candidates = schema.missing.includes(name) ? schema.extra : columns.map((column) => column.name);
+  const hint = lacksHeader ? "" : suggest(name, candidates);
+  return `There is no column named "${name}".${hint.includes("Did you mean") ? hint : ""}`;
 }
 
 /** Names columns by position as c0.., since one called `rowid` or `file_row_number` would hide DuckDB's own. */
