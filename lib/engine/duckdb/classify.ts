@@ -3,6 +3,7 @@ import { breaksRule, scopeOf } from "@/lib/engine/plan";
 import { allOf, anyOf, quoteName } from "@/lib/engine/sql";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import { SluiceError } from "@/lib/model/errors";
+import { counted } from "@/lib/model/format";
 import { comparableWith, DUCKDB, readParquet } from "./dialect";
 import { castText } from "./read/casts";
 import { columnIn, RAW, ROW } from "./read/table";
@@ -97,9 +98,10 @@ async function classifyReferences(workspace: Workspace, rule: RuleOf<"references
   const ours = rule.columns.map((name) => comparableWith(columnIn(workspace.table, name)?.storage));
   const declared = new Map(rule.theirColumns.map((name, index) => [name, ours[index] ?? {}]));
   const other = await readOther(workspace, { source: rule.source, declared, mentioned: [] });
-  const [absent] = other.schema.missing;
-  if (absent)
-    throw new SluiceError("invalid", `${rule.source.table ?? rule.source.path} has no column named "${absent}".`);
+  const [label, [absent], { lines }] = [rule.source.table ?? rule.source.path, other.schema.missing, other.malformed];
+  if (absent) throw new SluiceError("invalid", `${label} has no column named "${absent}".`);
+  // The rows that refer to such a line would pass for orphans.
+  if (lines > 0) throw new SluiceError("invalid", `${label} has ${counted(lines, "malformed line")}.`);
   const comparable = (value: string, index: number): string =>
     ours[index]?.type && ours[index].type !== "text" ? value : DUCKDB.asText(value);
   const sameKey = rule.theirColumns.map(

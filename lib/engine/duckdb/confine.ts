@@ -1,17 +1,32 @@
 import { quoteText } from "@/lib/engine/sql";
 import type { Session } from "./session";
 
+/** SQL from a contract: an expression, or else a whole SELECT. */
+export interface Piece {
+  sql: string;
+  isExpression: boolean;
+}
+
 /** The others read files, run SQL from text or change the database. */
 const HARMLESS_TABLE_FUNCTIONS = new Set(["unnest", "range", "generate_series", "json_each", "json_tree"]);
+
+/** These multiply or drop rows, or columns, for the other rules in the same scan too. */
+const EXPANDING = new Set(["unnest", "unlist", "generate_subscripts", "regexp_split_to_table"]);
 
 interface Parsed {
   error: boolean;
   error_type?: string;
   error_message?: string;
-  statements?: unknown[];
+  statements?: { node: { where_clause?: unknown } }[];
 }
 
-function faultIn(json: string, ownTables: string[]): string | undefined {
+function expands(node: unknown): boolean {
+  if (typeof node !== "object" || node === null) return false;
+  const { function_name: name, columns, subquery: _, ...parts } = node as Record<string, unknown>;
+  return EXPANDING.has(String(name).toLowerCase()) || columns === true || Object.values(parts).some(expands);
+}
+
+function faultIn(json: string, { isExpression }: Piece, ownTables: string[]): string | undefined {
   const known = new Set(ownTables);
   const tables: string[] = [];
   const calls: string[] = [];
@@ -26,6 +41,8 @@ function faultIn(json: string, ownTables: string[]): string | undefined {
     return `Its SQL does not parse: ${parsed.error_message?.split("\n")[0]}.`;
   if (parsed.error || parsed.statements?.length !== 1)
     return "Its SQL must be one expression, or for a query one SELECT.";
+  if (isExpression && expands(parsed.statements[0]?.node.where_clause))
+    return "It must give one value for each row, so unnest() and COLUMNS() can only stand in a subquery.";
   const call = calls.find((name) => !HARMLESS_TABLE_FUNCTIONS.has(name));
   if (call) return `It calls ${call}(), but a contract's SQL may only read its own rows.`;
   const table = tables.find((name) => !known.has(name.toLowerCase()));
@@ -33,16 +50,17 @@ function faultIn(json: string, ownTables: string[]): string | undefined {
 }
 
 /**
- * Why each SELECT may not run, if it may not. Parsing a piece on its own proves that it cannot break out of the
+ * Why each piece may not run, if it may not. Parsing a piece on its own proves that it cannot break out of the
  * statement it is put into. The session's own limits stop the rest.
  */
-export async function vetSelects(
+export async function vetPieces(
   session: Session,
-  selects: string[],
+  pieces: Piece[],
   ownTables: string[],
 ): Promise<(string | undefined)[]> {
-  if (selects.length === 0) return [];
+  if (pieces.length === 0) return [];
+  const selects = pieces.map(({ sql, isExpression }) => (isExpression ? `SELECT 1 WHERE ${sql}` : sql));
   const parses = selects.map((select) => `CAST(json_serialize_sql(${quoteText(select)}) AS VARCHAR)`);
   const { trees } = await session.row<{ trees: string[] }>(`SELECT [${parses.join(", ")}] AS trees`);
-  return trees.map((tree) => faultIn(tree, ownTables));
+  return trees.map((tree, index) => faultIn(tree, pieces[index] as Piece, ownTables));
 }

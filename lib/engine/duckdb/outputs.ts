@@ -79,7 +79,7 @@ export async function writeAccepted(
   if (columns.length === 0)
     throw new SluiceError(
       "invalid",
-      "The source is empty and the contract has no columns, so there is nothing to write.",
+      "The source has no columns, and nor has the contract, so there is nothing to write.",
     );
   return session.run(
     `COPY (SELECT ${columns.join(", ")} FROM ${plainView(workspace, "remaining").relation}) TO ${quoteText(path)} (FORMAT parquet)`,

@@ -2,7 +2,7 @@
 import { authoredSql, columnsNamedBy, namesOrderedBy, tableNamesOf } from "@/lib/engine/plan";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
-import { vetSelects } from "./confine";
+import { vetPieces } from "./confine";
 import { columnIn, noSuchColumn } from "./read/table";
 import { endInError, type Workspace } from "./workspace";
 
@@ -27,11 +27,10 @@ function screenOrder(workspace: Workspace, rule: Rule): void {
   endInError(workspace, rule, message);
 }
 
-function selectsOf(rule: Rule): string[] {
-  if (rule.test === "query") return [rule.query];
+function sqlOf(rule: Rule): string[] {
   const { measures, by, where } = rule.test === "reconcile" ? rule.reconciliation.against : {};
   const theirs = [...Object.values({ ...measures }), ...Object.values({ ...by }), where ?? []].flat();
-  return [...authoredSql(rule), ...theirs].map((sql) => `SELECT 1 WHERE ${sql}`);
+  return [...authoredSql(rule), ...theirs];
 }
 
 export async function screenRules(workspace: Workspace, contract: Contract): Promise<void> {
@@ -40,8 +39,9 @@ export async function screenRules(workspace: Workspace, contract: Contract): Pro
     screenOrder(workspace, rule);
     screenColumns(workspace, rule, contract);
   }
-  const pieces = rules.flatMap((rule) => selectsOf(rule).map((select) => ({ rule, select })));
-  const selects = pieces.map(({ select }) => select);
-  const faults = await vetSelects(session, selects, tableNamesOf(contract));
+  const pieces = rules.flatMap((rule) =>
+    sqlOf(rule).map((sql) => ({ rule, sql, isExpression: rule.test !== "query" })),
+  );
+  const faults = await vetPieces(session, pieces, tableNamesOf(contract));
   for (const [index, { rule }] of pieces.entries()) if (faults[index]) endInError(workspace, rule, faults[index]);
 }

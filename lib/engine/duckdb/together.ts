@@ -2,7 +2,7 @@
 import { namesComputedWith } from "@/lib/engine/plan";
 import type { Rule } from "@/lib/model/contract/rules";
 import { isSluiceError } from "@/lib/model/errors";
-import { columnIn, noSuchColumn } from "./read/table";
+import { columnIn, noSuchColumn, ROW } from "./read/table";
 import { QueryError } from "./session";
 import { endInError, guessedView, plainView, type Rows, type View, type Workspace } from "./workspace";
 
@@ -15,6 +15,8 @@ function isRuleFault(error: unknown): error is Error {
 function explain({ table }: Workspace, { message }: Error): string {
   const [, unknown] = /^Binder Error: Referenced column "(.+?)" (?:was )?not found/.exec(message) ?? [];
   if (unknown && !columnIn(table, unknown)) return noSuchColumn(table, unknown);
+  if (message.includes(`"${ROW}" must appear in the GROUP BY`))
+    return "A condition judges one row at a time. For an aggregate, use a measure.";
   const comparesText = table.isText && /^Binder Error.*VARCHAR/.test(message);
   return comparesText ? `${message.replace(/\.$/, "")}. Declare the types of its columns.` : message;
 }

@@ -207,6 +207,34 @@ test("a fault in a rule's own text is named", async () => {
   expect(checks.typo.message).toBe('There is no column named "amout". Did you mean "amount"?');
 });
 
+test("a condition that does not give one value for each row is an error, and costs the others no row", async () => {
+  const { broken, checks } = await loadText("id,tags\n1,a b\n2,\n", {
+    expectations: [
+      { name: "unnests", condition: "unnest(string_split(tags, ' ')) <> ''" },
+      { name: "all_columns", condition: "COLUMNS(*) IS NOT NULL" },
+      { name: "aggregate", condition: "count(*) > 5" },
+      { name: "in_subquery", condition: "'a' IN (SELECT unnest(string_split(tags, ' ')))" },
+      { name: "other", condition: "id > 2" },
+    ],
+  });
+  expect(broken).toEqual({
+    unnests: "error",
+    all_columns: "error",
+    aggregate: "error",
+    in_subquery: "warn 1",
+    other: "warn 2",
+  });
+  expect(checks.aggregate.message).toContain("use a measure");
+});
+
+test("a malformed line in a referenced file is an error, and makes no orphans", async () => {
+  const { checks, stopped } = await newSite({ "data.csv": "id\n1\n", "ids.csv": "id,name\n1\n2,b\n" }).load({
+    source: { path: "data.csv" },
+    columns: { id: { references: { path: "ids.csv" }, action: "drop" } },
+  });
+  expect([checks.id_reference.message, stopped]).toEqual(["ids.csv has 1 malformed line.", true]);
+});
+
 test("a measure of a personal column is judged but not shown", async () => {
   const { checks } = await loadTable("csv", ITEMS, {
     columns: { ...declaredTypes(ITEMS), amount: { type: "decimal(8,2)", pii: true } },

@@ -151,6 +151,22 @@ test("the first row of a file without a header is not shown as column names", as
   expect(JSON.stringify(run)).not.toMatch(/ada/i);
 });
 
+test.each([
+  [",id\n0,1\n1,2\n", ledger(2, 2, 0, 0)],
+  ["id,note\n1,a,x\n2,b,x\n3,c,x\n4,d\n", ledger(4, 1, 0, 3)],
+  ["id,note\n1,a\n\n2,b,x\n3,c,x\n4,d,x\n", ledger(4, 1, 0, 3)],
+  ["name\nAda\nBob; Jr\nCy\n", ledger(3, 3, 0, 0)],
+  ["Report\ncountry;2025;2026\nFR;1;2\n", ledger(1, 1, 0, 0)],
+  ["Prices, April\n\nid,a,b\n1,2,3\n4,5,6\n", ledger(2, 2, 0, 0)],
+])("with no columns to go by, titles are passed over and rows never are: %j", async (text, rows) => {
+  expect((await loadText(text, {})).rows).toEqual(rows);
+});
+
+test("a long decimal in a JSON line keeps its digits, and leaves nested values as they are", async () => {
+  const { accepted } = await loadText('{"a":1.23456789012345678901,"b":{"x":1.5}}\n', {}, "data.jsonl");
+  expect(accepted).toEqual([["1.23456789012345678901", '{"x":1.5}']]);
+});
+
 test("two columns of one name are refused", async () => {
   expect(refusalOf(await loadText("id,ID\n1,2\n", { key: "id" }))).toContain('columns 1 and 2 are both named "id"');
 });

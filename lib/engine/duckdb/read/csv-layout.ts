@@ -19,6 +19,15 @@ interface Candidate extends CsvLayout {
   score: number[];
 }
 
+const isFilled = (cell: string): boolean => cell.trim() !== "";
+
+/** Whether the rows above a header could be titles: each is a lone first cell, or a gap sets them apart from names. */
+function areTitles(above: string[][], header: string[]): boolean {
+  const holdsNumber = header.some((cell) => /^[\s.,+-]*\d[\d\s.,:/-]*$/.test(cell));
+  const gap = holdsNumber ? -1 : above.findLastIndex((row) => !row.some(isFilled));
+  return above.slice(gap + 1).every((row) => !row.slice(1).some(isFilled));
+}
+
 function candidatesFor(head: string, delimiter: string, wanted: Set<string>): Candidate[] {
   const options = {
     delimiter,
@@ -33,19 +42,20 @@ function candidatesFor(head: string, delimiter: string, wanted: Set<string>): Ca
   const rows = records.map(({ record }, skip) => ({
     header: record,
     skip,
-    filled: record.filter((cell) => cell.trim()).length,
+    filled: record.filter(isFilled).length,
   }));
   const withText = rows.filter(({ filled }) => filled > 0);
-  return withText.map(({ header, skip, filled }) => {
+  return withText.map(({ header, skip, filled }, position) => {
     const named = new Set(header.map(columnKey).filter((key) => wanted.has(key))).size;
     const alike = withText.filter((other) => other.header.length === header.length).length;
-    // A spreadsheet pads its title with empty cells to the table's width.
-    return {
-      delimiter,
-      skip,
+    // Rows are never passed over for their shape alone.
+    const mayBeFirst = areTitles(
+      rows.slice(0, skip).map((row) => row.header),
       header,
-      score: [named, Number(filled > 1 && filled * 2 > header.length), alike, header.length],
-    };
+    );
+    // A spreadsheet pads its title with empty cells to the table's width.
+    const isWide = filled > 1 && filled * 2 > header.length && (position === 0 || alike * 2 >= withText.length);
+    return { delimiter, skip, header, score: [named, Number(mayBeFirst), Number(isWide), alike, header.length] };
   });
 }
 
@@ -54,7 +64,7 @@ function outranks(a: Candidate, b: Candidate): number {
   return index < 0 ? 0 : (b.score[index] ?? 0) - (a.score[index] ?? 0);
 }
 
-/** The first row that names most of the contract's columns, or else the first with the shape of most rows. */
+/** The first row that names most of the contract's columns, or else the first below any titles. */
 export function findLayout(head: string, { source, declared, mentioned }: ReadRequest): CsvLayout | undefined {
   const wanted = new Set([...(declared.size > 0 ? declared.keys() : mentioned)].map(columnKey));
   const [firstLine = ""] = head.split(/[\r\n]/, 1);

@@ -71,10 +71,17 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   };
 }
 
-/** DuckDB reads a JSON decimal as a double, so one with more digits than that holds is put in quotes first. */
-function keepingDigits(line: string): string {
-  const long = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+)(\s*[,}])`;
-  return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}') THEN regexp_replace(${line}, ${quoteText(long)}, '\\1"\\2"\\3', 'g') ELSE ${line} END`;
+/**
+ * The values of a line as text. DuckDB reads a JSON decimal as a double, so where a line may have more digits than that
+ * holds, its decimals are put in quotes first. Nested values come from the line as it is.
+ */
+function cellsOf(line: string, pointers: string[]): string {
+  const extract = (json: string): string => `json_extract_string(${json}, [${textList(pointers)}]::VARCHAR[])`;
+  const decimal = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+(?:[eE][+-]?\d+)?)(\s*[,}])`;
+  const quoted = `regexp_replace(${line}, ${quoteText(decimal)}, '\\1"\\2"\\3', 'g')`;
+  return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}')
+    THEN list_transform(list_zip(${extract(line)}, ${extract(quoted)}), lambda cell: CASE WHEN cell[1][1] IN ('{', '[') THEN cell[1] ELSE cell[2] END)
+    ELSE ${extract(line)} END`;
 }
 
 export async function scanJsonLines(session: Session, file: SourceFile, request: ReadRequest): Promise<TextScan> {
@@ -109,8 +116,7 @@ export async function scanJsonLines(session: Session, file: SourceFile, request:
       value: `coalesce(${same.map((key) => `cells[${paths.indexOf(key) + 1}]`).join(", ")})`,
       storage: "VARCHAR",
     })),
-    from: () =>
-      `(SELECT json_extract_string(${keepingDigits("text")}, [${textList(pointers)}]::VARCHAR[]) AS cells FROM ${lines} WHERE is_object)`,
+    from: () => `(SELECT ${cellsOf("text", pointers)} AS cells FROM ${lines} WHERE is_object)`,
     malformed: async () => `SELECT rowid + 1 AS record, text FROM ${lines} WHERE NOT is_object`,
     notes: [],
   };
