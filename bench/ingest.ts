@@ -19,7 +19,7 @@ function batchOf(number: number, width: number, datasets: number): RunRecordInpu
   return Array.from({ length: BATCH_RUNS }, (_, position) => {
     const index = (number * width + (position % width)) % datasets;
     const turn = Math.floor((number * width) / datasets) * depth + Math.floor(position / width);
-    const turns = (BATCHES * BATCH_RUNS) / datasets;
+    const turns = Math.ceil((BATCHES * width) / datasets) * depth;
     const at = (LAST_NIGHT + 1) * DAY + HOUR + Math.floor((turn / turns) * 3.9 * DAY);
     return { ...runOf(index, LAST_NIGHT + turn, false), id: `new-${turn}`, at: isoTime(at), update: `new-${turn}` };
   });

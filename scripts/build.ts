@@ -39,6 +39,8 @@ const STEPS: Step[] = [
         outdir: "dist",
         bundle: true,
         splitting: true,
+        minifyWhitespace: true,
+        minifySyntax: true,
         format: "esm",
         platform: "node",
         target: "node20.19",

@@ -23,7 +23,8 @@ export function timeProcess(
 ): { seconds: number; stdout?: string } {
   const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync(program, args, {
-    env: { ...process.env, ...env },
+    // Node reads extra certificates at every start, which no tool here needs.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env },
     encoding: "utf8",
     maxBuffer: 2 ** 28,
     timeout: capSeconds && capSeconds * 1000,

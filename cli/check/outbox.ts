@@ -78,7 +78,7 @@ async function deliver(server: Server, folder: string, onProgress: (doing: strin
     const head = JSON.stringify(part === 1 && isLast ? record : { ...record, part }).slice(0, -1);
     await post("runs", `{"runs":[${head}${rows.length > 0 ? `,"quarantine":[${rows.join(",")}]` : ""}}]}`);
     sent += rows.length;
-    onProgress(`Sending quarantined rows: ${sent} of ${run.rows?.quarantined}`);
+    if (!isLast) onProgress(`Sending quarantined rows: ${sent} of ${run.rows?.quarantined}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import type { Actor } from "@/lib/model/actor";
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { SESSION_COOKIE } from "@/lib/model/cookies";
 import { ERROR_STATUS } from "@/lib/model/errors";
 import packageJson from "@/package.json";

@@ -2,7 +2,9 @@ import { randomBytes } from "node:crypto";
 import { known } from "@/lib/model/collections";
 import { columnsOf, WELL_FORMED } from "@/lib/model/contract/rules";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
+import { counted } from "@/lib/model/format";
 import type { CheckResult, Run } from "@/lib/model/report";
+import { readParquet } from "./duckdb/dialect";
 import { evaluate, type Subject } from "./duckdb/evaluate";
 import { firstOrigins, holdRows, writeAccepted, writeForServer, writeQuarantined } from "./duckdb/outputs";
 import { QueryError, type Session, type SessionOptions, withSession } from "./duckdb/session";
@@ -38,6 +40,17 @@ function newRun({ contract, version, mode, delivery }: Subject, checks: CheckRes
   return { dataset: contract.dataset, id, at: lastAt, mode, delivery, contract: version, checks };
 }
 
+/** A failed transfer often leaves an empty file. Only a stated row count lets one take the place of published rows. */
+async function refuseErasing(session: Session, { contract, replaces, files }: Subject): Promise<void> {
+  if (contract.rowCount || !replaces) return;
+  const { rows } = await session.row<{ rows: number }>(`SELECT count(*) AS "rows" FROM ${readParquet([replaces])}`);
+  if (rows === 0) return;
+  throw new SluiceError(
+    "invalid",
+    `${files[0]?.name} has no rows, and would replace the ${counted(rows, "row")} published from it. If that is meant, set rowCount: { min: 0 }.`,
+  );
+}
+
 async function checkIn(session: Session, subject: Subject, drafts: Drafts): Promise<Omit<Checked, "files">> {
   const { contract, rules, mode } = subject;
   const { workspace, ledger } = await evaluate(session, subject);
@@ -47,6 +60,7 @@ async function checkIn(session: Session, subject: Subject, drafts: Drafts): Prom
 
   const stoppedBy = rules.filter((rule, index) => stopsLoad(rule, checks[index] as CheckResult));
   const stopped = stoppedBy.length > 0;
+  if (!stopped && ledger.received === 0) await refuseErasing(session, subject);
   const { accepted, quarantined } = stopped ? ({} as Drafts) : drafts;
   const written = accepted ? await writeAccepted(workspace, columnsOf(contract), accepted) : ledger.accepted;
   if (written !== ledger.accepted)
@@ -72,9 +86,10 @@ export async function checkDelivery(
   const options = {
     limits,
     onProgress,
-    files: [...readable, ...published],
+    files: [...readable, ...published, subject.replaces ?? []].flat(),
     outputFiles: Object.values(drafts).filter(Boolean),
     timezone: contract.timezone,
+    manyRules: rules.length > 60,
   };
   try {
     return { ...(await withSession(options, (session) => checkIn(session, subject, drafts))), files: names };

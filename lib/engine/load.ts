@@ -15,14 +15,15 @@ interface Turn {
   newest: string | undefined;
   /** The Parquet files whose keys are taken. */
   published: string[];
+  replaces?: string;
   drafts: Omit<Drafts, "rows">;
 }
 
 async function judge(request: CheckRequest, feed: Feed, turn: Turn): Promise<Finished> {
-  const { delivery, newest, published, drafts } = turn;
+  const { delivery, newest, published, replaces, drafts } = turn;
   const rowsFile = request.newRowsFile?.();
   const { name, files } = delivery;
-  const subject = { ...feed, files, delivery: name, published, isNewest: name === newest };
+  const subject = { ...feed, files, delivery: name, published, replaces, isNewest: name === newest };
   return { ...(await checkDelivery(subject, { ...drafts, rows: rowsFile }, request)), rowsFile };
 }
 
@@ -39,7 +40,8 @@ export async function loadIntoTarget(
     const inTarget = target ? findFiles({ path: "*.parquet" }, target) : [];
     const published = inTarget.filter(({ name }) => name !== fileName).map(({ path }) => path);
     const accepted = draftFolder && join(draftFolder, `accepted-${position}`);
-    const finished = await judge(request, feed, { delivery, newest, published, drafts: { accepted } });
+    const replaces = inTarget.find(({ name }) => name === fileName)?.path;
+    const finished = await judge(request, feed, { delivery, newest, published, replaces, drafts: { accepted } });
     const publishes = target && accepted && !finished.run.stopped;
     if (publishes) moveIntoPlace(accepted, join(target, fileName));
     await request.onChecked({ ...finished, publishedTo: publishes ? target : undefined });

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { Count, Label } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import type { Kind } from "@/lib/model/vocabulary";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { entryOf } from "@/lib/model/collections";
 import { parseOrExplain } from "@/lib/model/errors";
 import { consumerKey } from "@/lib/model/names";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Count, Label, Text } from "./fields";
 
 export const DIFFERENCES_KEPT = 100;

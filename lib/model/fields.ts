@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "./limits";
 import { normaliseName } from "./names";
 import { parseTime } from "./time";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Comparison } from "./comparison";
 import { Count, DatasetName, Environment, eventTime, Label, Text } from "./fields";
 import type { Ledger } from "./ledger";

@@ -2,7 +2,7 @@
 import { headers } from "next/headers";
 import { notFound, redirect } from "next/navigation";
 import { cache } from "react";
-import type { z } from "zod";
+import type * as z from "zod";
 import { type Actor, may } from "@/lib/model/actor";
 import { isSluiceError } from "@/lib/model/errors";
 import { withQuery } from "@/lib/model/links";

@@ -1,6 +1,6 @@
 // Walks the whole endpoint table, so that a new endpoint is held to these rules without being named here.
 import { expect, test } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { ENDPOINTS } from "@/lib/api/endpoints/all";
 import { db } from "@/lib/platform/store/current";
 import { addToken, addUser, PASSWORD } from "../support/access";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { addressOf, answerWithSession, originOf } from "@/lib/api/browser";
 import { type Endpoint, endpoint, publicEndpoint } from "@/lib/api/endpoint";
 import {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Endpoint, endpoint } from "@/lib/api/endpoint";
 import { RunRecord } from "@/lib/model/run-record";
 import { Done, InEnvironment } from "@/lib/model/views/common";

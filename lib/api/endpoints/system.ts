@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { type Endpoint, endpoint, publicEndpoint } from "@/lib/api/endpoint";
 import { Done, pageOf } from "@/lib/model/views/common";
 import { listEnvironments } from "@/lib/services/system/environments";

@@ -62,20 +62,29 @@ function keyedRows(rule: RuleOf<"unique" | "references">, view: View): { rows: s
 }
 
 /**
- * Repeats are rare, so a cheap pass finds the buckets that hold one, and only their rows are compared. Sixty-four
- * neighbouring integers share a bucket and a bit each, which is several times quicker than grouping by the key.
+ * A SELECT of a few keys among which are all that repeat. Sixty-four neighbouring integers share a group and have a
+ * bit each, which is several times quicker than grouping by the key. Where no key occurs thrice, the bits that cancel
+ * out are exactly the repeats.
  */
+function selectRepeatedIntegers(rows: string): string {
+  const bit = "1::UBIGINT << (k0 & 63)::UBIGINT";
+  return `SELECT bucket * 64 + place AS suspect FROM (
+      SELECT k0 >> 6 AS bucket, bit_or(${bit}) AS seen, seen & ~bit_xor(${bit}) AS even, count(*) - bit_count(seen) AS surplus
+      FROM ${rows} GROUP BY 1 HAVING surplus > 0
+    ), range(64) AS places(place) WHERE (CASE WHEN surplus = bit_count(even) THEN even ELSE seen END >> place::UBIGINT) & 1 = 1`;
+}
+
+/** Repeats are rare, so a cheap pass finds the suspects, and only their rows are compared. */
 async function selectSurplus({ session }: Workspace, rule: RuleOf<"unique">, view: View): Promise<string | undefined> {
   const { rows, keys } = keyedRows(rule, view);
   const isInteger = keys.length === 1 && view.columnOf(rule.columns[0] ?? "").family === "integer";
-  const bucket = isInteger ? "k0 >> 6" : `hash(${keys.join(", ")})`;
-  const distinct = isInteger ? "bit_count(bit_or(1::UBIGINT << (k0 & 63)::UBIGINT))" : "1";
-  const crowded = session.newName("crowded");
-  const found = await session.run(
-    `CREATE TEMP TABLE ${crowded} AS SELECT ${bucket} AS bucket FROM ${rows} GROUP BY 1 HAVING count(*) > ${distinct}`,
-  );
-  if (found === 0) return undefined;
-  return `SELECT ${ROW} FROM ${rows} WHERE ${bucket} IN (FROM ${crowded}) QUALIFY row_number() OVER (PARTITION BY ${keys.join(", ")} ORDER BY ${ROW}) > 1`;
+  const mark = isInteger ? "k0" : `hash(${keys.join(", ")})`;
+  const select = isInteger
+    ? selectRepeatedIntegers(rows)
+    : `SELECT ${mark} FROM ${rows} GROUP BY 1 HAVING count(*) > 1`;
+  const suspects = session.newName("suspects");
+  if ((await session.run(`CREATE TEMP TABLE ${suspects} AS ${select}`)) === 0) return undefined;
+  return `SELECT ${ROW} FROM ${rows} WHERE ${mark} IN (FROM ${suspects}) QUALIFY row_number() OVER (PARTITION BY ${keys.join(", ")} ORDER BY ${ROW}) > 1`;
 }
 
 async function classifyUnique(

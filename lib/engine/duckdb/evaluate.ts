@@ -23,6 +23,8 @@ export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"
   delivery: string | undefined;
   /** The paths of the target's other deliveries. */
   published: string[];
+  /** The target's file of this delivery, if it was published before. */
+  replaces?: string;
   /** An older delivery says nothing about how fresh the dataset is. */
   isNewest: boolean;
   now: number;

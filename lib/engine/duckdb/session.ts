@@ -14,6 +14,8 @@ export interface SessionOptions {
   outputFiles?: string[];
   timezone: string;
   limits: SessionLimits;
+  /** Hundreds of rules share a statement. DuckDB would make each IN list a join, and take seconds to plan them. */
+  manyRules?: boolean;
   /** Told what is being done, and how far the present query has come, from 0 to 1. */
   onProgress?(doing: string, share: number | undefined): void;
 }
@@ -74,6 +76,7 @@ export class Session {
       temp_directory: join(scratch, "spill"),
       // Each file is read once or twice, so a cache of it would only take memory from the work.
       enable_external_file_cache: "false",
+      disabled_optimizers: options.manyRules ? "in_clause" : "",
     });
     const session = new Session(instance, await instance.connect(), scratch, options);
     // DuckDB looks for a database's write-ahead log beside it.

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LooseLabel, LooseUrl, Prose } from "@/lib/importers/foreign-text";
 import { eventTime, Label } from "@/lib/model/fields";
 

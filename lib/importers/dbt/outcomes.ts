@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { errorClassOf, LooseCount, LooseLabel, sentenceWithClass } from "@/lib/importers/foreign-text";
 import { eventTime, Label } from "@/lib/model/fields";
 import type { CheckResult } from "@/lib/model/report";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Located } from "@/lib/importers/documents";
 import { LooseLabel } from "@/lib/importers/foreign-text";
 import { batchOf, type ImportContext, SkipTally } from "@/lib/importers/format";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LooseLabel } from "@/lib/importers/foreign-text";
 import { Count, eventTime, Label } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";

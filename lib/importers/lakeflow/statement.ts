@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { columnName } from "@/lib/importers/csv";
 import { invalid, type Located, within } from "@/lib/importers/documents";
 import { errorClassOf, LooseCount, sentenceWithClass } from "@/lib/importers/foreign-text";

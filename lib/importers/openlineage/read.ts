@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { invalid, isObject, type JsonDocument, locate, recordsIn } from "@/lib/importers/documents";
 import { digest } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";

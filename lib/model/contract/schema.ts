@@ -1,5 +1,5 @@
 // The descriptions here become the JSON Schema that editors show.
-import { z } from "zod";
+import * as z from "zod";
 import { Count, DatasetName, Label, Text } from "@/lib/model/fields";
 import { ACTIONS, KINDS } from "@/lib/model/vocabulary";
 import { DateFormat, Duration, Flag, Literal, NumberText, Percent, TimeZone, Type, tolerance } from "./values";

@@ -1,5 +1,5 @@
 // From the schema's complaints to one fault, in a person's words.
-import { z } from "zod";
+import * as z from "zod";
 import { type Fault, faultOf, suggest } from "./faults";
 import { Contract } from "./schema";
 

@@ -1,5 +1,5 @@
 // The small kinds of value that a contract is written in.
-import { z } from "zod";
+import * as z from "zod";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 
 export const TYPE_NAMES = ["text", "integer", "bigint", "double", "boolean", "date", "timestamp"] as const;

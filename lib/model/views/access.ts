@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Environment, Label } from "@/lib/model/fields";
 import { PASSWORD_LENGTH } from "@/lib/model/passwords";
 import { ROLES } from "@/lib/model/vocabulary";

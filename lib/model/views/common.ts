@@ -1,6 +1,6 @@
 // Views are what services give to pages and the API alike. They are schemas so that the OpenAPI document
 // comes from them; components import only their types.
-import { z } from "zod";
+import * as z from "zod";
 import { DatasetName, Environment } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 

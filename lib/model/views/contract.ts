@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { eventTime, Label, LongText } from "@/lib/model/fields";
 import { InEnvironment, IsoTime, OneDataset } from "./common";
 import { ByPosition } from "./position";

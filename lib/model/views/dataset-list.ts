@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Label } from "@/lib/model/fields";
 import { DATASET_SORTS, type DatasetSort, GROUPINGS, NONE, RECENT_RUNS } from "@/lib/model/listing";
 import { HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";

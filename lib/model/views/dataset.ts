@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Comparison } from "@/lib/model/comparison";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { isConsumerKey } from "@/lib/model/names";

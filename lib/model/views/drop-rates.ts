@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Label, Text } from "@/lib/model/fields";
 import { MOST_COMPARED, NONE, RANKINGS, splitNames } from "@/lib/model/listing";
 import { ACTIONS } from "@/lib/model/vocabulary";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Label } from "@/lib/model/fields";
 import { InEnvironment, IsoTime } from "./common";
 

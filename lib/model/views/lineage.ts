@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Label } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import { SIDES } from "@/lib/model/lineage";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { InEnvironment, IsoDay, IsoTime } from "./common";
 import { HealthGroups, HealthScore, ListedDataset } from "./dataset-list";
 import { DropTrend } from "./drop-rates";

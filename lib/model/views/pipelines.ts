@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Label } from "@/lib/model/fields";
 import { OUTCOMES } from "@/lib/model/flows";
 import { UPDATE_STATES } from "@/lib/model/vocabulary";

@@ -1,5 +1,5 @@
 // Paging for lists that are ranked in memory, where the cursor is a position.
-import { z } from "zod";
+import * as z from "zod";
 import { type Page, Paging } from "./common";
 
 export const ByPosition = {

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
 import { InEnvironment, IsoTime, Paging, pageOf } from "./common";

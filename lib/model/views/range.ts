@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { LIMITS } from "@/lib/model/limits";
 import { type DayRange, DEFAULT_RANGE, dayOfIso, daysIn, RANGE_PRESETS } from "@/lib/model/ranges";
 import { dayOf, isoDay } from "@/lib/model/time";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { Comparison } from "@/lib/model/comparison";
 import { Label } from "@/lib/model/fields";
 import { ACTIONS, KINDS, STATUSES } from "@/lib/model/vocabulary";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { HEALTHS } from "@/lib/model/vocabulary";
 import { InEnvironment } from "./common";
 

@@ -8,6 +8,8 @@ export interface Store {
   provider: Provider;
   /** Both clients come from one schema, so one type serves. */
   prisma: PrismaClient;
+  /** Writes straight to SQLite's one connection, so only for a transaction that holds it. Prisma would copy each value twice. */
+  executeInTransaction?: Db["execute"];
   /** The end of this process's queue of writes. */
   lastWrite: Promise<unknown>;
   caches: Map<string, unknown>;

@@ -34,7 +34,7 @@ export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): St
   const names = Object.keys(columns) as (keyof Row & string)[];
   const fields = names.map((name, index) => {
     const type = POSTGRES_TYPES[columns[name] as ColumnType];
-    return `${onSqlite() ? `value->>${index}` : `CAST(value->>${index} AS ${type})`} AS "${name}"`;
+    return `${onSqlite() ? `value->>'$[${index}]'` : `CAST(value->>${index} AS ${type})`} AS "${name}"`;
   });
   const json = JSON.stringify(rows.map((row) => names.map((name) => row[name])));
   return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(json)} WHERE true`;

@@ -5,12 +5,12 @@ import { setStore, store } from "./current";
 /** Opens and migrates the store. Only entry points import this: it brings in the database drivers. */
 export async function openStore({ dataDir, databaseUrl }: Settings): Promise<void> {
   mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-  const prisma = databaseUrl
-    ? await (await import("./postgresql")).openPostgresql(databaseUrl)
+  const opened = databaseUrl
+    ? { prisma: await (await import("./postgresql")).openPostgresql(databaseUrl) }
     : await (await import("./sqlite")).openSqlite(dataDir);
   setStore({
     provider: databaseUrl ? "postgresql" : "sqlite",
-    prisma,
+    ...opened,
     lastWrite: Promise.resolve(),
     caches: new Map(),
   });

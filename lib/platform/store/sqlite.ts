@@ -3,6 +3,7 @@ import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Database from "libsql";
 import { SluiceError } from "@/lib/model/errors";
 import { PrismaClient } from "@/lib/platform/generated/sqlite/client";
+import type { Store } from "./current";
 import { migrate } from "./migrate";
 
 type Client = ReturnType<PrismaLibSql["createClient"]>;
@@ -86,7 +87,7 @@ function connect(dataDir: string): Database.Database {
   return connection;
 }
 
-export async function openSqlite(dataDir: string): Promise<PrismaClient> {
+export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" | "executeInTransaction">> {
   const connection = connect(dataDir);
   const client = clientOver(connection);
   try {
@@ -102,5 +103,9 @@ export async function openSqlite(dataDir: string): Promise<PrismaClient> {
   adapter.createClient = () => client;
   const prisma = new PrismaClient({ adapter });
   await prisma.$connect();
-  return prisma;
+  return {
+    prisma,
+    executeInTransaction: async ({ text, values }) =>
+      (await client.execute({ sql: text, args: [...values] })).rowsAffected,
+  };
 }

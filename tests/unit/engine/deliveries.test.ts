@@ -145,3 +145,16 @@ test("a delivery that ran out of time is taken again", async () => {
   expect(await feed.run({ limits: { seconds: 0, memoryMib: 256 } })).toEqual(["1 couldNotTell", "2 couldNotTell"]);
   expect(await feed.run()).toEqual(["1 ok", "2 ok"]);
 });
+
+test("an empty resend does not erase a published delivery unless the contract allows no rows", async () => {
+  const feed = newFeed();
+  const contract = { ...CONTRACT, reconcile: [] };
+  feed.deliver(1);
+  await feed.run({}, contract);
+  feed.write({ [fileOf(1)]: "" });
+  expect(await feed.run({}, contract)).toEqual(["1 couldNotTell"]);
+  expect(await feed.ids()).toEqual([11, 12]);
+  expect(await feed.run({}, { ...contract, rowCount: { min: 0 } })).toEqual(["1 ok"]);
+  expect(await feed.run({}, contract)).toEqual(["1 ok"]);
+  expect(await feed.ids()).toEqual([]);
+});

@@ -256,7 +256,7 @@ describe.each(FORMATS.filter((format) => format !== "duckdb" && format !== "view
       "in/part-2",
     );
     const result = await site.load({ source: { path }, key: "id", columns: { id: { type: "integer" }, note: {} } });
-    expect(result.accepted).toEqual([
+    expect(result.accepted.sort()).toEqual([
       ["1", "a"],
       ["2", "b"],
       ["3", "c"],

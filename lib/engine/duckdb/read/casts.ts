@@ -42,10 +42,9 @@ export function isNumberIn(text: string, decimal: Spelling["decimal"]): string {
   return matches(signFirst(text), numberPattern(decimal, undefined));
 }
 
-function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spelling): string {
+function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spelling, direct: string): string {
   const storage = storageOf(type);
   const scale = scaleOf(type);
-  const direct = `TRY_CAST(${text} AS ${storage})`;
   const digits = `translate(${signFirst(text)}, ${quoteText(`−${decimal === "," ? ",." : ".,"} \u00a0\u202f'’`)}, '-.')`;
   // Programs write 1e-05 and 1.2345E3. An exponent that passes the digits is a spreadsheet's rounding of a long number.
   const scientific = `WHEN ${matches(text, String.raw`-?\d(\.\d+)?[eE]-\d+|-?\d(\.\d{1,14})?[eE]\+?\d+`)}
@@ -57,8 +56,9 @@ function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spel
     type === "double"
       ? `(isfinite(${direct}) OR ${direct} IS NOT NULL AND lower(${text}) LIKE '%n%') AND NOT contains(${text}, '_')`
       : `CAST(${direct} AS VARCHAR) = ${text}`;
-  return `CASE WHEN ${text} IS NULL ${doubtsPoint && !decimal ? `OR ${text} LIKE '%.___' ` : ""}THEN NULL
+  return `CASE ${doubtsPoint && !decimal ? `WHEN ${text} LIKE '%.___' THEN NULL` : ""}
     WHEN ${usual} ${decimal === "," ? `AND NOT contains(${text}, '.')` : ""} THEN ${direct}
+    WHEN ${text} IS NULL THEN NULL
     WHEN ${matches(signFirst(text), numberPattern(decimal, scale))} THEN ${finite(`TRY_CAST(${digits} AS ${storage})`)}
     ${scale === undefined ? "" : scientific} END`;
 }
@@ -106,17 +106,27 @@ function toTimestamp(text: string, { dateFormat, timezone }: Spelling): string {
   const other = `TRY_CAST(${tidy} AS ${TIMESTAMP})`;
   if (dateFormat?.startsWith("%Y")) return other;
   const wallClock = `TRY_CAST(${text} AS TIMESTAMP)`;
-  return `CASE WHEN ${text} IS NULL THEN NULL
-    WHEN ${text} LIKE '____-__-_____:__:__' THEN ${fromWallClock(wallClock, timezone)}
+  return `CASE WHEN ${text} LIKE '____-__-_____:__:__' THEN ${fromWallClock(wallClock, timezone)}
+    WHEN ${text} IS NULL THEN NULL
     WHEN ${text} LIKE '____-__-_____:__:__%Z' AND NOT contains(${text}, ' Z') THEN ${fromWallClock(wallClock, "UTC")}
     WHEN ${matches(text, String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d+)?([+-]\d\d(:?\d\d)?)?`)} THEN TRY_CAST(${text} AS ${TIMESTAMP})
     ELSE ${other} END`;
 }
 
-/** The typed value, or NULL where the text does not fit the type. */
-export function castText(text: string, type: ColumnType, spelling: Spelling): string {
+/** DuckDB's own reading, which the guards on a number look at several times. */
+export function lenientCast(text: string, type: ColumnType): string {
+  return `TRY_CAST(${text} AS ${storageOf(type)})`;
+}
+
+/** The typed value, or NULL where the text does not fit the type. `lenient` may name a column that holds `lenientCast`. */
+export function castText(
+  text: string,
+  type: ColumnType,
+  spelling: Spelling,
+  lenient = lenientCast(text, type),
+): string {
   if (type === "text") return text;
   if (type === "boolean") return `coalesce(TRY_CAST(${text} AS BOOLEAN), TRY_CAST(${trimmed(text)} AS BOOLEAN))`;
   if (type === "date") return toDate(text, spelling);
-  return type === "timestamp" ? toTimestamp(text, spelling) : toNumber(text, type, spelling);
+  return type === "timestamp" ? toTimestamp(text, spelling) : toNumber(text, type, spelling, lenient);
 }

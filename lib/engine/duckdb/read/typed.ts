@@ -4,7 +4,7 @@ import { anyOf, quoteName, textList } from "@/lib/engine/sql";
 import { columnKey } from "@/lib/model/contract/faults";
 import type { ColumnType } from "@/lib/model/contract/values";
 import { SluiceError } from "@/lib/model/errors";
-import { castText, fromWallClock, type Spelling, trimmed } from "./casts";
+import { castText, fromWallClock, lenientCast, type Spelling, trimmed } from "./casts";
 import { OWN, RAW, type ReadRequest, ROW, type TableColumn } from "./table";
 
 /** A column as the source has it. */
@@ -79,7 +79,9 @@ export function selectTyped(
   const { nulls } = request.source;
   const checked = checkedColumns(request);
   const texts = new Map<string, string>();
-  const inner: string[] = row ? [`${row} AS ${ROW}`] : [];
+  // A step of their own, since DuckDB evaluates a repeated expression again in each branch of a CASE.
+  const shared: string[] = row ? [`${row} AS ${ROW}`] : [];
+  const inner: string[] = row ? [ROW] : [];
   const columns = fields.map((field, index): TableColumn => {
     const { name, type } = field;
     const value =
@@ -90,16 +92,19 @@ export function selectTyped(
     const spelling = spellingOf(name);
     const whole = withoutLoss({ ...field, value }, spelling.timezone);
     if (whole || !type) {
-      inner.push(`${whole} AS ${quoteName(name)}`);
+      shared.push(`${whole} AS ${quoteName(name)}`);
+      inner.push(quoteName(name));
       return { name, storage, family: familyOf(storage) };
     }
     const isText = field.storage === "VARCHAR";
-    const text = isText ? value : DUCKDB.asText(value);
+    const source = isText ? value : DUCKDB.asText(value);
+    const [text, lenient] = [`${OWN}text_${index}`, `${OWN}lenient_${index}`];
+    shared.push(`${source} AS ${text}`, `${lenientCast(source, type)} AS ${lenient}`);
     inner.push(
-      `${castText(text, type, isText ? spelling : { timezone: spelling.timezone })} AS ${quoteName(name)}`,
-      `${text} AS ${OWN}text_${index}`,
+      `${castText(text, type, isText ? spelling : { timezone: spelling.timezone }, lenient)} AS ${quoteName(name)}`,
+      text,
     );
-    texts.set(name, `${OWN}text_${index}`);
+    texts.set(name, text);
     const rawIndex = checked.indexOf(name) + 1;
     return { name, storage, family: familyOf(storage), rawIndex, mistyped: `${RAW}[${rawIndex}] IS NOT NULL` };
   });
@@ -111,5 +116,6 @@ export function selectTyped(
   const anyMisfit = anyOf([...texts].map(([name, text]) => `(${quoteName(name)} IS NULL AND ${text} IS NOT NULL)`));
   const raw = `CASE WHEN ${anyMisfit} THEN [${checked.map((name) => misfit(name) ?? "NULL").join(", ")}] END::VARCHAR[] AS ${RAW}`;
   const outer = [...(row ? [ROW] : []), ...fields.map(({ name }) => quoteName(name)), raw];
-  return { sql: `SELECT ${outer.join(", ")} FROM (SELECT ${inner.join(", ") || "1"} FROM ${from})`, columns };
+  const select = (values: string[], from: string): string => `SELECT ${values.join(", ") || "1"} FROM ${from}`;
+  return { sql: select(outer, `(${select(inner, `(${select(shared, from)})`)})`), columns };
 }

@@ -1,5 +1,5 @@
 // An ODCS property as a column.
-import type { z } from "zod";
+import type * as z from "zod";
 import { Column } from "@/lib/model/contract/schema";
 import type { ColumnType } from "@/lib/model/contract/values";
 import type { Entry } from "./entry";

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import type * as z from "zod";
 import { type Fault, suggest } from "@/lib/model/contract/faults";
 import { Flag } from "@/lib/model/contract/values";
 import { LIMITS } from "@/lib/model/limits";

@@ -1,5 +1,5 @@
 // ODCS quality rules as expectations.
-import type { z } from "zod";
+import type * as z from "zod";
 import { type Bounds, isWithin, staysWithin } from "@/lib/model/contract/bounds";
 import { Expectation } from "@/lib/model/contract/schema";
 import { PLAIN_NUMBER } from "@/lib/model/contract/values";
