@@ -22,7 +22,7 @@ import type { Run } from "@/lib/model/report";
 import { DAY, isoTime } from "@/lib/model/time";
 
 /** Small enough for the server to store between two page requests. */
-const PART_CHARACTERS = 1_000_000;
+const PART_BYTES = 800_000;
 const ANSWER_MS = 120_000;
 const [DRAFT, REFUSED] = ["draft-", "refused-"];
 
@@ -51,12 +51,12 @@ async function* partsOf(rowsFile: string): AsyncIterable<{ rows: string[]; isLas
   let rows: string[] = [];
   let size = 0;
   for await (const line of linesOf(rowsFile)) {
-    if (size > PART_CHARACTERS) {
+    if (size > PART_BYTES) {
       yield { rows, isLast: false };
       [rows, size] = [[], 0];
     }
     rows.push(line);
-    size += line.length;
+    size += Buffer.byteLength(line);
   }
   yield { rows, isLast: true };
 }

@@ -9,22 +9,24 @@ import { withSession } from "./duckdb/session";
 import {
   type Delivery,
   deliveriesOf,
-  deliveryOfInput,
+  deliveriesOfInput,
   type Grounds,
   isDue,
+  isNewestOf,
   type Judged,
   readJudged,
   writeJudged,
 } from "./files/deliveries";
-import { byName, type SourceFile } from "./files/find";
+import { findFiles, type SourceFile } from "./files/find";
 import { deliveryFileName } from "./files/target";
 import type { CheckRequest, Feed } from "./request";
+import { stopsLoad } from "./verdicts";
 
 export interface Agenda {
   /** Oldest first. */
   deliveries: Delivery[];
-  /** The newest of all, whether or not it is taken now. */
-  newest: string | undefined;
+  /** Of all the deliveries, whether or not they are taken now. */
+  isNewest(delivery: Delivery): boolean;
   remember(delivery: Delivery, checked: Checked): void;
 }
 
@@ -35,7 +37,7 @@ function stampOf(files: SourceFile[]): string {
 /** What each delivery would be judged on now. A control file that cannot be read counts as unchanged. */
 async function findGrounds(
   { contract, version, limits }: CheckRequest,
-  { otherFiles }: Feed,
+  { otherFiles, rules }: Feed,
   anyDelivery: string,
   judged: Map<string, Judged>,
 ): Promise<(delivery: Delivery) => Grounds> {
@@ -48,12 +50,14 @@ async function findGrounds(
     else if (files.length === 0) digests.push(undefined);
     else digests.push(await withSession(options, (session) => digestControl(session, against, files, anyDelivery)));
   }
+  const referredTo = rules.flatMap((rule) => (rule.test === "references" && otherFiles.get(rule.source)) || []);
   return ({ name, files }) => ({
     files: stampOf(files),
     control: digests.includes(undefined)
       ? (judged.get(name)?.control ?? "")
       : digests.map((digest) => digest?.get(name)).join(),
     rules: `${version} ${stampOf(wholeControls)}`,
+    references: stampOf(referredTo),
   });
 }
 
@@ -64,26 +68,55 @@ function deliveryNamed(name: string, all: Delivery[]): Delivery {
   throw new SluiceError("not_found", `There is no delivery named "${name}".${suggest(name, names)}`);
 }
 
-export async function agendaOf(request: CheckRequest, feed: Feed, target: string | undefined): Promise<Agenda> {
-  const { contract, base, input, delivery, dryRun } = request;
-  const all = input
-    ? [{ name: delivery ?? deliveryOfInput(input, contract.source, base), files: feed.files }]
-    : deliveriesOf(feed.files);
-  const named = delivery === undefined ? undefined : [deliveryNamed(delivery, all)];
-  if (!feed.source.path.includes("{delivery}")) return { deliveries: all, newest: all[0]?.name, remember() {} };
+function chosenByHand({ contract, base, input, delivery }: CheckRequest, { files }: Feed): Delivery[] | undefined {
+  if (!input) return delivery === undefined ? undefined : [deliveryNamed(delivery, deliveriesOf(files))];
+  return delivery === undefined ? deliveriesOfInput(input, files, contract.source, base) : [{ name: delivery, files }];
+}
 
+/** `--out` holds what the last check took, so a rerun takes all of that again and loses none of it. */
+function takenAgain(landed: Delivery[], judged: Map<string, Judged>, out: string | undefined): Delivery[] {
+  const checkedAt = ({ name }: Delivery): number => judged.get(name)?.checkedAt ?? 0;
+  const last = landed.reduce((latest, each) => Math.max(latest, checkedAt(each)), 0);
+  return out ? landed.filter((each) => checkedAt(each) === last) : landed.slice(-1);
+}
+
+export async function agendaOf(request: CheckRequest, feed: Feed, target: string | undefined): Promise<Agenda> {
+  const {
+    contract: { source },
+    base,
+    input,
+    out,
+    dryRun,
+  } = request;
+  const chosen = chosenByHand(request, feed);
+  if (!source?.path.includes("{delivery}")) {
+    const deliveries = chosen ?? deliveriesOf(feed.files);
+    return { deliveries, isNewest: (each) => each === deliveries.at(-1), remember() {} };
+  }
+
+  const landed = deliveriesOf(input ? findFiles(source, base) : feed.files);
   const memoryFile = target ? join(target, ".sluice-deliveries") : request.memoryFile;
   const judged = readJudged(memoryFile);
-  const groundsOf = await findGrounds(request, feed, all[0]?.name ?? "", judged);
+  const groundsOf = await findGrounds(request, feed, (landed[0] ?? chosen?.[0])?.name ?? "", judged);
   const wasLost = ({ name }: Delivery): boolean =>
     target !== undefined && judged.get(name)?.stopped === false && !existsSync(join(target, deliveryFileName(name)));
-  const due = all.filter((each) => isDue(judged.get(each.name), groundsOf(each)) || wasLost(each));
+  const due = landed.filter((each) => isDue(judged.get(each.name), groundsOf(each)) || wasLost(each));
+  const deliveries = chosen ?? (due.length > 0 ? due : takenAgain(landed, judged, out));
+  const names = [...new Set([...judged.keys(), ...[...landed, ...deliveries].map(({ name }) => name)])];
   return {
-    deliveries: named ?? (due.length > 0 ? due : all.slice(-1)),
-    newest: [...all.map(({ name }) => name), ...judged.keys()].sort(byName).at(-1),
-    remember(each, { run, interrupted }): void {
+    deliveries,
+    isNewest: ({ name }) => isNewestOf(names, name),
+    remember(delivery, { run, interrupted }): void {
       if (dryRun || interrupted) return;
-      writeJudged(memoryFile, judged.set(each.name, { ...groundsOf(each), stopped: Boolean(run.stopped) }));
+      // By the files that landed, so that a resend given by hand is not undone by the file that it mends.
+      const grounds = groundsOf(landed.find(({ name }) => name === delivery.name) ?? delivery);
+      const stoppedByReference = feed.rules.some(
+        (rule) =>
+          rule.test === "references" &&
+          run.checks.some((result) => result.name === rule.name && stopsLoad(rule, result)),
+      );
+      judged.set(delivery.name, { ...grounds, stopped: Boolean(run.stopped), stoppedByReference, checkedAt: feed.now });
+      writeJudged(memoryFile, judged);
     },
   };
 }

@@ -40,9 +40,9 @@ function newRun({ contract, version, mode, delivery }: Subject, checks: CheckRes
   return { dataset: contract.dataset, id, at: lastAt, mode, delivery, contract: version, checks };
 }
 
-/** A failed transfer often leaves an empty file. Only a stated row count lets one take the place of published rows. */
+/** A failed transfer often leaves an empty file. Only a stated minimum of 0 lets one take the place of published rows. */
 async function refuseErasing(session: Session, { contract, replaces, files }: Subject): Promise<void> {
-  if (contract.rowCount || !replaces) return;
+  if (contract.rowCount?.min === 0 || !replaces) return;
   const { rows } = await session.row<{ rows: number }>(`SELECT count(*) AS "rows" FROM ${readParquet([replaces])}`);
   if (rows === 0) return;
   throw new SluiceError(

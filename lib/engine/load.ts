@@ -12,7 +12,7 @@ import type { CheckRequest, Feed, Finished } from "./request";
 
 interface Turn {
   delivery: Delivery;
-  newest: string | undefined;
+  isNewest: boolean;
   /** The Parquet files whose keys are taken. */
   published: string[];
   replaces?: string;
@@ -20,10 +20,10 @@ interface Turn {
 }
 
 async function judge(request: CheckRequest, feed: Feed, turn: Turn): Promise<Finished> {
-  const { delivery, newest, published, replaces, drafts } = turn;
+  const { delivery, isNewest, published, replaces, drafts } = turn;
   const rowsFile = request.newRowsFile?.();
   const { name, files } = delivery;
-  const subject = { ...feed, files, delivery: name, published, replaces, isNewest: name === newest };
+  const subject = { ...feed, files, delivery: name, published, replaces, isNewest };
   return { ...(await checkDelivery(subject, { ...drafts, rows: rowsFile }, request)), rowsFile };
 }
 
@@ -34,14 +34,20 @@ export async function loadIntoTarget(
   target: string | undefined,
   draftFolder: string | undefined,
 ): Promise<void> {
-  const { deliveries, newest, remember } = await agendaOf(request, feed, target);
+  const { deliveries, isNewest, remember } = await agendaOf(request, feed, target);
   for (const [position, delivery] of deliveries.entries()) {
     const fileName = deliveryFileName(delivery.name);
     const inTarget = target ? findFiles({ path: "*.parquet" }, target) : [];
     const published = inTarget.filter(({ name }) => name !== fileName).map(({ path }) => path);
     const accepted = draftFolder && join(draftFolder, `accepted-${position}`);
     const replaces = inTarget.find(({ name }) => name === fileName)?.path;
-    const finished = await judge(request, feed, { delivery, newest, published, replaces, drafts: { accepted } });
+    const finished = await judge(request, feed, {
+      delivery,
+      isNewest: isNewest(delivery),
+      published,
+      replaces,
+      drafts: { accepted },
+    });
     const publishes = target && accepted && !finished.run.stopped;
     if (publishes) moveIntoPlace(accepted, join(target, fileName));
     await request.onChecked({ ...finished, publishedTo: publishes ? target : undefined });
@@ -60,13 +66,18 @@ async function joined({ limits, contract }: CheckRequest, parts: string[]): Prom
 
 /** `out` gets the rows of all the deliveries that this check takes, so none is done until all are. */
 export async function loadIntoOut(request: CheckRequest, feed: Feed, out: string, draftFolder: string): Promise<void> {
-  const { deliveries, newest, remember } = await agendaOf(request, feed, undefined);
+  const { deliveries, isNewest, remember } = await agendaOf(request, feed, undefined);
   const results = new Map<Delivery, Finished>();
   const parts = { accepted: [] as string[], quarantined: [] as string[] };
   for (const [position, delivery] of deliveries.entries()) {
     const accepted = join(draftFolder, `accepted-${position}`);
     const quarantined = join(draftFolder, `quarantined-${position}`);
-    const turn = { delivery, newest, published: parts.accepted, drafts: { accepted, quarantined } };
+    const turn = {
+      delivery,
+      isNewest: isNewest(delivery),
+      published: parts.accepted,
+      drafts: { accepted, quarantined },
+    };
     const finished = await judge(request, feed, turn);
     results.set(delivery, finished);
     if (hasRunaway()) break;

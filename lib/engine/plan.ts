@@ -1,6 +1,6 @@
 // Rules to SQL. Nothing here needs a connection, and what differs between engines is in the Dialect.
 import { type Bounds, COMPARISONS, isBounded, limitsOf } from "@/lib/model/contract/bounds";
-import type { Rule, RuleOf } from "@/lib/model/contract/rules";
+import { columnsOf, type Rule, type RuleOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { PLAIN_NUMBER } from "@/lib/model/contract/values";
 import { allOf, anyOf, enclose, quoteName, quoteText, textList } from "./sql";
@@ -151,13 +151,30 @@ export function namesOrderedBy(rule: Rule): string[] {
   return hasRange(rule) && !hasNumericBounds(rule) ? [...inSql, rule.column] : inSql;
 }
 
-/** Whether what some SQL gives may be shown. The max of a personal column is one of its values, and a count is not. */
-export type MayShow = Record<"value" | "aggregate", (sql: string) => boolean>;
+/** Whether what some SQL gives may be shown. Results are read by people who may not see masked columns. */
+export interface MayShow {
+  key(sql: string, isDay: boolean): boolean;
+  aggregate(sql: string): boolean;
+}
 
-export function mayShowUnder({ columns }: Contract): MayShow {
-  const personal = new Set(Object.entries(columns).flatMap(([name, { pii }]) => (pii ? name.toLowerCase() : [])));
-  const value = (sql: string): boolean => !wordsIn([sql]).some((word) => personal.has(word.toLowerCase()));
-  return { value, aggregate: (sql) => value(sql) || /^\s*count\s*\([^()]*\)\s*$/i.test(sql) };
+/**
+ * The max of a column is one of its values, and a count is not. A column that the contract leaves out is masked too,
+ * but is not known to be personal: its sums and averages are shown, and so are days as keys.
+ */
+export function mayShowUnder(contract: Contract, present: { name: string }[]): MayShow {
+  const listed = columnsOf(contract);
+  const namesOne =
+    (names: string[]) =>
+    (sql: string): boolean =>
+      wordsIn([sql]).some((word) => names.some((name) => name.toLowerCase() === word.toLowerCase()));
+  const isPersonal = namesOne([...listed].flatMap(([name, { pii }]) => (pii ? name : [])));
+  const isUnlisted = namesOne(present.flatMap(({ name }) => (listed.has(name) ? [] : name)));
+  const outside = (calls: string, sql: string): string =>
+    sql.replace(new RegExp(String.raw`\b(${calls})\s*\(([^()]|\([^()]*\))*\)`, "gi"), "");
+  return {
+    key: (sql, isDay) => !isPersonal(sql) && (isDay || !isUnlisted(sql)),
+    aggregate: (sql) => !isPersonal(outside("count", sql)) && !isUnlisted(outside("count|sum|avg|filter", sql)),
+  };
 }
 
 /** What a failing-rows query may call its rows. */

@@ -4,6 +4,7 @@ import { describeBounds, isWithin } from "@/lib/model/contract/bounds";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import type { Failures } from "@/lib/model/contract/schema";
 import type { Tolerance } from "@/lib/model/contract/values";
+import { storable } from "@/lib/model/fields";
 import { counted, formatCount, formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { dropRate, type Ledger } from "@/lib/model/ledger";
 import { LIMITS } from "@/lib/model/limits";
@@ -15,7 +16,15 @@ export type Mode = "load" | "audit";
 export type Finding = Pick<CheckResult, "status" | "passed" | "failed" | "message" | "comparison">;
 
 export function resultOf({ name, kind, action, column, description }: Rule, finding: Finding): CheckResult {
-  return { name, kind, action, column, description, ...finding, message: finding.message?.slice(0, LIMITS.textLength) };
+  return {
+    name,
+    kind,
+    action,
+    column,
+    description,
+    ...finding,
+    message: finding.message && storable(finding.message.slice(0, LIMITS.textLength)),
+  };
 }
 
 /** For a rule about the whole table, which can only warn or fail. */
@@ -130,7 +139,7 @@ const MISSING = { loaded: ", as no row has this key", expected: ", as nothing wa
 
 function describeCompared({ keys, failed, comparison: { differences, more } }: Compared): string {
   if (failed === 0) return keys > 1 ? `The totals agree for all ${formatCount(keys)} keys.` : "The totals agree.";
-  if (!differences[0]) return `${counted(failed, "key differs", "keys differ")} in a measure of a personal column.`;
+  if (!differences[0]) return `${counted(failed, "key differs", "keys differ")} in a measure of a masked column.`;
   const { key, measure, expected, loaded, difference, missing } = differences[0];
   const first = `${key}: ${measure} expected ${expected ?? 0}, loaded ${loaded ?? 0}, difference ${difference}${missing ? MISSING[missing] : ""}.`;
   if (failed > 1) return `${first} ${counted(failed - 1, "more key differs", "more keys differ")}.`;

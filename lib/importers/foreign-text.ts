@@ -1,14 +1,10 @@
 import { hash } from "node:crypto";
 import * as z from "zod";
-import { Count, Label } from "@/lib/model/fields";
+import { Count, Label, storable } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import type { Kind } from "@/lib/model/vocabulary";
 
 // Other tools do not know our limits, so their descriptive text is made to fit instead of failing the import.
-
-function storable(text: string): string {
-  return text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
-}
 
 export function digest(text: string): string {
   return hash("sha256", text, "base64url").slice(0, 22);

@@ -7,6 +7,10 @@ import { parseTime } from "./time";
 const STORABLE = /^[^\0\p{Cs}]*$/u;
 const UNSTORABLE = "holds a NUL or a broken Unicode character";
 
+export function storable(text: string): string {
+  return text.replace(/[\0\p{Cs}]/gu, "\uFFFD");
+}
+
 export const Label = z.string().trim().min(1, "is empty").max(LIMITS.nameLength).regex(STORABLE, UNSTORABLE);
 export const Text = z.string().max(LIMITS.textLength).regex(STORABLE, UNSTORABLE);
 /** For a whole file, whose size has a limit of its own. */

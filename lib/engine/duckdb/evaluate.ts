@@ -95,7 +95,7 @@ export async function evaluate(session: Session, subject: Subject): Promise<{ wo
     `SELECT rule, count(*) AS "rows" FROM ${workspace.breaks} GROUP BY rule`,
   );
   const failed = new Map(counts.map(({ rule, rows }) => [rules[rule] as Rule, rows]));
-  const mayShow = mayShowUnder(contract);
+  const mayShow = mayShowUnder(contract, table.columns);
   session.announce("Measuring the table");
   await judgeMeasures(
     workspace,

@@ -44,7 +44,7 @@ export async function judgeMeasures(
   rules: RuleOf<"measure">[],
   contract: Contract,
 ): Promise<void> {
-  const mayShow = mayShowUnder(contract);
+  const mayShow = mayShowUnder(contract, workspace.table.columns);
   for (const where of new Set(rules.map((rule) => rule.where))) {
     const sameScope = rules.filter((rule) => rule.where === where);
     await together(workspace, sameScope, "remaining", async (some, view) => {

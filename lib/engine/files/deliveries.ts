@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { groupBy } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/contract/schema";
-import { byName, deliveryOfName, type SourceFile } from "./find";
+import { byName, deliveryOfPath, type SourceFile } from "./find";
 import { moveIntoPlace } from "./target";
 
 /** The one delivery of a path that has no `{delivery}`. */
@@ -19,10 +19,26 @@ export function deliveriesOf(files: SourceFile[]): Delivery[] {
   return Array.from(grouped, ([name, files]) => ({ name, files })).sort((a, b) => byName(a.name, b.name));
 }
 
-/** A file given by hand is the delivery that the contract's path would make it, or else one of its own. */
-export function deliveryOfInput(input: string, source: Source | undefined, base: string): string {
-  if (source && resolve(base, source.path) === input) return ONLY_DELIVERY;
-  return (source && deliveryOfName(source, input)) ?? basename(input);
+/** Files given by hand are the deliveries that the contract's path would make them, or else one of their own. */
+export function deliveriesOfInput(
+  input: string,
+  files: SourceFile[],
+  source: Source | undefined,
+  base: string,
+): Delivery[] {
+  const unnamed = source && resolve(base, source.path) === input ? ONLY_DELIVERY : basename(input);
+  return deliveriesOf(
+    files.map((file) => ({
+      ...file,
+      delivery: file.delivery ?? (source && deliveryOfPath(source, file.path)) ?? unnamed,
+    })),
+  );
+}
+
+/** Names that begin with a year tell their order. Others go by when they were first seen, which is the order of `names`. */
+export function isNewestOf(names: string[], name: string): boolean {
+  const isDated = (each: string): boolean => /^(19|20)\d\d/.test(each);
+  return name === (isDated(name) ? names.filter(isDated).sort(byName) : names).at(-1);
 }
 
 /** What a delivery is judged on. */
@@ -32,10 +48,15 @@ export interface Grounds {
   control: string;
   /** The contract's version and the other control files. */
   rules: string;
+  /** The files that its rows refer to. */
+  references: string;
 }
 
 export interface Judged extends Grounds {
   stopped: boolean;
+  stoppedByReference: boolean;
+  /** The same for all the deliveries of one check. */
+  checkedAt: number;
 }
 
 export function readJudged(path: string): Map<string, Judged> {
@@ -51,7 +72,9 @@ export function writeJudged(path: string, judged: Map<string, Judged>): void {
 
 /** A stopped delivery is tried again when anything it was judged on changes, but does not fail every later night. */
 export function isDue(before: Judged | undefined, now: Grounds): boolean {
+  if (before?.files !== now.files || before.control !== now.control) return true;
   return (
-    before?.files !== now.files || before.control !== now.control || (before.stopped && before.rules !== now.rules)
+    (before.stopped && before.rules !== now.rules) ||
+    (before.stoppedByReference && before.references !== now.references)
   );
 }

@@ -42,21 +42,38 @@ function formatOf(path: string, { format, table }: Source): SourceFile["format"]
   return formatByEnding(path) ?? "csv";
 }
 
-function matcherFor(pattern: string): RegExp {
+function matcherFor(pattern: string, delivery = "[^/]+?"): RegExp {
   let named = false;
   const source = pattern.replace(/\{delivery\}|\*\*\/|\*\*|[*?]|[.+^${}()|[\]\\]/g, (token) => {
     if (token !== DELIVERY) return WILDCARDS[token] ?? `\\${token}`;
     if (named) return "\\k<delivery>";
     named = true;
-    return "(?<delivery>[^/]+?)";
+    return `(?<delivery>${delivery})`;
   });
   // A match may be a folder, which stands for the files in it.
   return new RegExp(`^${source}(?:/.+)?$`);
 }
 
-/** The delivery that a file's name would have under a source's path, wherever the file is. */
-export function deliveryOfName(source: Source, path: string): string | undefined {
-  return matcherFor(basename(source.path)).exec(basename(path))?.groups?.delivery;
+/** Beside a wildcard, `{delivery}` could end in several places. A guess would merge or split deliveries. */
+function deliveryIn(name: string, pattern: string): string | undefined {
+  const [shortest, longest, date] = ["[^/]+?", "[^/]+", String.raw`\d{4}-?\d\d-?\d\d(?!\d)`].map(
+    (delivery) => matcherFor(pattern, delivery).exec(name)?.groups?.delivery,
+  );
+  if (shortest === longest) return shortest;
+  if (date) return date;
+  throw new SluiceError(
+    "invalid",
+    `The delivery of ${name} could be "${shortest}" or "${longest}". Put text after {delivery} in the path that only the file's ending has.`,
+  );
+}
+
+/** The delivery that a file would have under a source's path, wherever the folders above it are. */
+export function deliveryOfPath(source: Source, path: string): string | undefined {
+  const steps = source.path.split("/");
+  const first = steps.findIndex((step) => step.includes(DELIVERY));
+  if (first < 0) return undefined;
+  const tail = path.split(sep).slice(first - steps.length);
+  return deliveryIn(tail.join("/"), steps.slice(first).join("/"));
 }
 
 /** Writers keep their drafts and markers under such names. */
@@ -96,10 +113,10 @@ export function findFiles(source: Source, base: string): SourceFile[] {
   const matcher = matcherFor(pattern.join("/"));
   return namesIn(root, pattern)
     .sort(byName)
-    .flatMap((name) => {
-      const match = matcher.exec(name);
-      return match ? fileAt(root, name, source, match.groups?.delivery) : [];
-    });
+    .filter((name) => matcher.test(name))
+    .flatMap((name) =>
+      fileAt(root, name, source, source.path.includes(DELIVERY) ? deliveryIn(name, pattern.join("/")) : undefined),
+    );
 }
 
 export function noFiles(source: Source, base: string): SluiceError {

@@ -29,7 +29,8 @@ async function reachedOn(side: Side, { entry: start, graph, catalog }: Subject):
     levels[hops] ??= [];
     levels[hops].push({ entry, hops });
   }
-  return levels.flat();
+  // `flat` takes several times as long.
+  return ([] as Reached[]).concat(...levels.filter(Boolean));
 }
 
 /** Most at stake first, and what nobody owns last. */

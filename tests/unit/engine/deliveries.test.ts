@@ -158,3 +158,106 @@ test("an empty resend does not erase a published delivery unless the contract al
   expect(await feed.run({}, contract)).toEqual(["1 ok"]);
   expect(await feed.ids()).toEqual([]);
 });
+
+const PLAIN = { target: { path: "silver" }, columns: { id: { type: "bigint" } } };
+const namesOf = (results) => results.map(({ delivery }) => delivery);
+
+test.each([{ max: 100 }, { min: 1, action: "warn" }])("nor does the row count %o let it", async (rowCount) => {
+  const feed = newFeed();
+  const contract = { ...CONTRACT, reconcile: [], rowCount };
+  feed.deliver(1);
+  await feed.run({}, contract);
+  feed.write({ [fileOf(1)]: "" });
+  expect(await feed.run({}, contract)).toEqual(["1 couldNotTell"]);
+});
+
+test("files given by hand take their delivery from the whole path, one by one", async () => {
+  const site = newSite({ "in/2026-01-01/orders.csv": "id\n1\n", "in/2026-01-02/orders.csv": "id\n2\n" });
+  const contract = { ...PLAIN, source: { path: "in/{delivery}/orders.csv" } };
+  for (const input of ["in/2026-01-01/orders.csv", "in/2026-01-02/orders.csv"])
+    await site.check(contract, { input: site.path(input) });
+  expect(namesOf(await site.checkAll(contract, { input: site.path("in/*/orders.csv") }))).toEqual([
+    "2026-01-01",
+    "2026-01-02",
+  ]);
+  expect(await site.read("silver/*.parquet")).toEqual([["1"], ["2"]]);
+});
+
+test("beside a wildcard a delivery is a whole date, and any other name that could end in two places is refused", async () => {
+  const site = newSite({
+    "o-2026-01-01-a.csv": "id\n1\n",
+    "o-2026-01-01-b.csv": "id\n2\n",
+    "o-2026-01-02-a.csv": "id\n3\n",
+  });
+  const contract = { ...PLAIN, source: { path: "o-{delivery}-*.csv" } };
+  expect(namesOf(await site.checkAll(contract))).toEqual(["2026-01-01", "2026-01-02"]);
+  site.write({ "o-week-1-a.csv": "id\n4\n" });
+  await expect(site.checkAll(contract)).rejects.toThrow('could be "week" or "week-1"');
+});
+
+test("a rerun into --out keeps every delivery that was there", async () => {
+  const feed = newFeed();
+  for (const night of [1, 2]) feed.deliver(night);
+  for (const _ of [1, 2]) expect(await feed.run({ out: feed.path("out") })).toEqual(["1 ok", "2 ok"]);
+  expect(await feed.read("out/accepted.parquet")).toHaveLength(4);
+});
+
+test("a stopped delivery that was mended by hand is not undone by a later change of the contract", async () => {
+  const feed = newFeed();
+  feed.deliver(1, ["11,-5"]);
+  feed.deliver(2);
+  await feed.run();
+  const input = `mail/orders-${dayOf(1)}.csv`;
+  feed.write({ [input]: "id,amount\n19,5\n" });
+  expect(await feed.run({ input: feed.path(input) })).toEqual(["1 ok"]);
+  expect(await feed.run({}, { ...CONTRACT, expectations: [] })).toEqual(["2 ok"]);
+  expect(await feed.ids()).toEqual([19, 21, 22]);
+});
+
+test("a load that a late reference stopped is tried again when the reference arrives", async () => {
+  const feed = newFeed();
+  const contract = {
+    ...CONTRACT,
+    expectations: [{ name: "known", column: "id", references: { path: "ids.csv" }, action: "fail" }],
+  };
+  feed.deliver(1);
+  expect(await feed.run({}, contract)).toEqual(["1 couldNotTell"]);
+  feed.write({ "ids.csv": "id\n11\n12\n21\n22\n" });
+  feed.deliver(2);
+  expect(await feed.run({}, contract)).toEqual(["1 ok", "2 ok"]);
+});
+
+test("freshness is judged each night when names do not sort by time, and a stray file does not end that", async () => {
+  const site = newSite();
+  const contract = { source: { path: "o-{delivery}.csv" }, freshness: { column: "ts", within: "1h" } };
+  for (const name of ["31-03-2026", "test", "01-04-2026", "2026-04-02"]) {
+    site.write({ [`o-${name}.csv`]: "ts\n2020-01-01T00:00:00Z\n" });
+    expect(await site.check(contract)).toMatchObject({ delivery: name, outcome: "badData" });
+  }
+});
+
+test("results show no value of a column that the contract leaves out, and nothing that the server would refuse", async () => {
+  const site = newSite({
+    "rows.csv": "id,code,email,salary\n1,a\u0001,private@example.com,731559\n",
+    "totals.csv": "who,code,n\n",
+  });
+  const reconcile = [
+    {
+      name: "totals",
+      measures: { n: "count(*)" },
+      by: { who: "email", code: "code || chr(0)" },
+      against: { path: "totals.csv" },
+    },
+  ];
+  const expectations = [{ name: "top", measure: "max(salary)", max: 1 }];
+  const { checks } = await site.check({
+    source: { path: "rows.csv" },
+    columns: { id: {}, code: {} },
+    reconcile,
+    expectations,
+  });
+  const shown = JSON.stringify(checks);
+  expect(shown).toContain("(masked), a");
+  expect(shown).toContain("max(salary) is out of range");
+  expect(shown).not.toMatch(/private@|731559|\\u0000/);
+});

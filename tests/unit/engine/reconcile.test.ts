@@ -70,6 +70,7 @@ describe.each(
     const measures = { id: "count(id)", amount: "max(amount)" };
     const { checks } = await site.load({
       source: await site.save(ORDERS, format),
+      columns: { amount: {} },
       reconcile: [{ ...BY_DAY, measures, against }],
     });
     expect(checks.totals.message).toBe("2026-01-01: amount expected 0.25, loaded 0.2, difference -0.05.");

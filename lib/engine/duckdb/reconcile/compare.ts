@@ -6,6 +6,7 @@ import { allOf, quoteText } from "@/lib/engine/sql";
 import type { Compared } from "@/lib/engine/verdicts";
 import { type Comparison, DIFFERENCES_KEPT } from "@/lib/model/comparison";
 import type { Reconciliation } from "@/lib/model/contract/schema";
+import { storable } from "@/lib/model/fields";
 import { asAmount, type Totals } from "./totals";
 
 export interface Sides {
@@ -21,7 +22,7 @@ function selectPairs({ measures, by }: Reconciliation, { loaded, expected, whole
   const keys = Object.values(by).map((sql, index) => ({
     value: `coalesce(l.k${index}, e.k${index})`,
     same: `l.k${index} IS NOT DISTINCT FROM e.k${index}`,
-    isShown: mayShow.value(sql),
+    isShown: mayShow.key(sql, loaded.keyTypes[index] === "DATE"),
   }));
   const parts = keys.map(({ value, isShown }) =>
     isShown ? `coalesce(${DUCKDB.asText(value)}, '(none)')` : "'(masked)'",
@@ -67,6 +68,10 @@ export async function compare(session: Session, reconciliation: Reconciliation, 
   const { keys, failed, all } = await session.row<Record<"keys" | "failed" | "all", number>>(`
     SELECT count(DISTINCT rank) AS keys, count(DISTINCT rank) FILTER (WHERE differs) AS failed,
       count(*) FILTER (WHERE differs) AS "all" FROM ${pairs}`);
-  const differences = listed.map(({ missing, ...difference }) => (missing ? { ...difference, missing } : difference));
+  const differences = listed.map(({ key, missing, ...amounts }) => ({
+    key: storable(key),
+    ...amounts,
+    ...(missing && { missing }),
+  }));
   return { keys, failed, comparison: { totals, differences, more: all - listed.length } };
 }
