@@ -30,7 +30,7 @@ async function makeRepository(folder) {
 test.each([
   ["npm pack", packArchive],
   ["a git URL", makeRepository],
-])("installed outside the checkout from %s, it serves and imports", async (_source, prepare) => {
+])("installed outside the checkout from %s, it serves, imports and checks", async (_source, prepare) => {
   const folder = temporaryFolder();
   onTestFinished(() => removeFolder(folder));
   const project = join(folder, "project");
@@ -46,6 +46,14 @@ test.each([
   writeFileSync(join(project, "runs.json"), JSON.stringify({ runs: [run] }) + " ".repeat(3_000_000));
   expect(await server.sluice(["import", "runs.json"], { cwd: project })).toMatchObject({ code: 0 });
   expect(await server.api.get("overview")).toMatchObject({ unhealthy: 1 });
+
+  writeFileSync(join(project, "ids.csv"), "id\n1\n1\n");
+  writeFileSync(
+    join(project, "ids.yml"),
+    "{ dataset: ids, source: { path: ids.csv }, target: { path: out }, key: id }",
+  );
+  expect(await server.sluice(["check", "ids.yml"], { cwd: project })).toMatchObject({ code: 0 });
+  expect((await server.api.get("quarantine?dataset=ids")).items).toMatchObject([{ reasons: ["unique_key"] }]);
 
   expect(await (await fetch(server.setupLink)).text()).toContain("Create admin");
   const page = await (
