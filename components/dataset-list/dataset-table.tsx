@@ -10,6 +10,7 @@ import { Badge, StateBadge } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { counted, formatRate } from "@/lib/model/format";
 import { needsAttention } from "@/lib/model/health/tally";
+import { isOverLimit } from "@/lib/model/ledger";
 import { datasetLink, lineageLink } from "@/lib/model/links";
 import { DATASET_SORTS, type DatasetSort, datasetsLink, RECENT_RUNS } from "@/lib/model/listing";
 import type { DatasetFilter, ListedDataset } from "@/lib/model/views/dataset-list";
@@ -32,7 +33,7 @@ function Impact({ name, impact: { consumers, datasets } }: ListedDataset): React
 
 function DropRate({ dropRate, dropLimit, activity }: ListedDataset): ReactNode {
   if (dropRate === null) return NOTHING;
-  const isOver = dropRate > dropLimit;
+  const isOver = isOverLimit(dropRate, dropLimit);
   return (
     <div className="flex items-center justify-end gap-1" title={`Its limit is ${formatRate(dropLimit)}`}>
       <Sparkline rates={activity?.dailyRates ?? []} tone={isOver ? "bad" : "accent"} />

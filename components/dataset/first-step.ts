@@ -1,5 +1,6 @@
 import { counted } from "@/lib/model/format";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
+import { isOverLimit } from "@/lib/model/ledger";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunView } from "@/lib/model/views/runs";
 import type { DatasetLinks } from "./links";
@@ -30,7 +31,7 @@ export function firstStep(dataset: DatasetView, runs: RunView[], links: DatasetL
   const [worst] = dataset.checks;
   if (worst?.status === "fail") return { label: `See when ${worst.name} began to fail`, href: links.check(worst.name) };
 
-  if (load && (dataset.dropRate ?? 0) > (dataset.dropLimit ?? DEFAULT_DROP_LIMIT)) {
+  if (load && isOverLimit(dataset.dropRate, dataset.dropLimit ?? DEFAULT_DROP_LIMIT)) {
     const cause = load.checks.find(({ action }) => action !== "warn");
     return cause?.action === "quarantine" && cause.failed && dataset.pending > 0
       ? {

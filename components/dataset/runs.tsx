@@ -9,7 +9,7 @@ import { Pager } from "@/components/ui/pager";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { formatCount, formatDate, formatList, formatRate, formatTime } from "@/lib/model/format";
-import { dropRate } from "@/lib/model/ledger";
+import { dropRate, isOverLimit } from "@/lib/model/ledger";
 import type { Page } from "@/lib/model/views/common";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import type { RunView } from "@/lib/model/views/runs";
@@ -40,7 +40,7 @@ function LedgerCells({ run, dropLimit, links }: { run: RunView; dropLimit: numbe
         )}
       </td>
       <td className={cell}>
-        {rate !== null && rate > dropLimit && !stopped && !replaced && (
+        {isOverLimit(rate, dropLimit) && !stopped && !replaced && (
           <ArrowUp role="img" aria-label="Over the limit" className="mr-1 inline size-3 text-bad" />
         )}
         {rows && formatRate(rate)}

@@ -6,6 +6,7 @@ import { SortHeader } from "@/components/ui/sort-header";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { formatCount, formatRate } from "@/lib/model/format";
+import { isOverLimit } from "@/lib/model/ledger";
 import { datasetLink, type Query } from "@/lib/model/links";
 import { datasetsLink, dropRatesLink, joinNames } from "@/lib/model/listing";
 import type { DropRanking, DropRateQuery, RankedDrops, RuleRanking } from "@/lib/model/views/drop-rates";
@@ -53,16 +54,13 @@ function highestOf(items: { rate: number | null }[]): number {
   return Math.max(...items.map(({ rate }) => rate ?? 0));
 }
 
-function isOverLimit({ rate, limit = Infinity }: RankedDrops): boolean {
-  return (rate ?? 0) > limit;
-}
-
 function DatasetCells({ item, query }: { item: RankedDrops; query: RankingQuery }): ReactNode {
   return (
     <>
       <td>
         <DatasetName name={item.name} href={datasetLink(item.name, rangeOf(query))} />{" "}
-        {isOverLimit(item) && <Badge tone="bad">Over its limit</Badge>} {item.retired && <StateBadge state="retired" />}
+        {isOverLimit(item.rate, item.limit ?? Infinity) && <Badge tone="bad">Over its limit</Badge>}{" "}
+        {item.retired && <StateBadge state="retired" />}
       </td>
       <td className="max-w-44 truncate text-muted max-sm:hidden">{item.owner ?? "–"}</td>
     </>
@@ -119,7 +117,7 @@ export function DropTable({ rates: { by, items }, query }: { rates: DropRanking;
                 formatCount(item.removed)
               )}
             </td>
-            <Rate rate={item.rate} highest={highest} isOver={isOverLimit(item)} />
+            <Rate rate={item.rate} highest={highest} isOver={isOverLimit(item.rate, item.limit ?? Infinity)} />
             {ofDatasets && <td className={`${WIDE_ONLY} text-muted`}>{formatRate(item.limit ?? null)}</td>}
             <td className={clsx(WIDE_ONLY, item.stopped > 0 ? "font-medium text-bad" : "text-muted")}>
               {formatCount(item.stopped)}

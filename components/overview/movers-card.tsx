@@ -4,13 +4,14 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { formatRate } from "@/lib/model/format";
+import { isOverLimit } from "@/lib/model/ledger";
 import { dropRatesLink, joinNames } from "@/lib/model/listing";
 import type { Mover } from "@/lib/model/views/overview";
 import { MoreLink } from "./more-link";
 
 function MoverItem({ name, dropRate, usualRate, dropLimit }: Mover): ReactNode {
   const Arrow = dropRate > usualRate ? TrendingUp : TrendingDown;
-  const isOver = dropRate > dropLimit;
+  const isOver = isOverLimit(dropRate, dropLimit);
   return (
     <li className="flex items-center gap-2 border-t px-4 py-2">
       <DatasetName name={name} />

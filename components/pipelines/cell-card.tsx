@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/status";
-import { isOverLimit } from "@/lib/model/flows";
 import { counted, formatCount, formatRate, formatTime } from "@/lib/model/format";
+import { isOverLimit } from "@/lib/model/ledger";
 import type { FlowCell, UpdateView } from "@/lib/model/views/pipelines";
 import { OUTCOME_LOOKS } from "./states";
 
@@ -47,7 +47,7 @@ export function CellCard({ id, cell, update, dropLimit, beside }: CellCardProps)
           <span className="numeric font-medium">{value}</span>
         </p>
       ))}
-      {isOverLimit(cell, dropLimit) && <p className="text-bad">Over its limit of {formatRate(dropLimit)}.</p>}
+      {isOverLimit(cell.dropRate, dropLimit) && <p className="text-bad">Over its limit of {formatRate(dropLimit)}.</p>}
       {cell.outcome === "stopped" && (
         <p className="text-muted">A stopped load publishes nothing, and is not counted.</p>
       )}

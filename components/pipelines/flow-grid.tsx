@@ -4,8 +4,9 @@ import clsx from "clsx";
 import { useRouter } from "next/navigation";
 import { type KeyboardEvent, type MouseEvent, type ReactNode, type SyntheticEvent, useMemo, useState } from "react";
 import { TONES } from "@/components/ui/status";
-import { isOverLimit, OUTCOMES } from "@/lib/model/flows";
+import { OUTCOMES } from "@/lib/model/flows";
 import { formatRate, formatShortDate } from "@/lib/model/format";
+import { isOverLimit } from "@/lib/model/ledger";
 import { datasetLink, runLink } from "@/lib/model/links";
 import type { FlowCell, FlowRow, UpdateView } from "@/lib/model/views/pipelines";
 import { CellCard } from "./cell-card";
@@ -42,7 +43,7 @@ function Cell({
 }): ReactNode {
   if (!cell) return <td>·</td>;
   const rate = cell.dropRate === null ? "" : formatRate(cell.dropRate);
-  const isOver = isOverLimit(cell, row.dropLimit);
+  const isOver = isOverLimit(cell.dropRate, row.dropLimit);
   return (
     <td>
       <a

@@ -1,10 +1,8 @@
-import { groupBy } from "@/lib/model/collections";
+import { compareNaturally, groupBy } from "@/lib/model/collections";
 import { addLedgers } from "@/lib/model/ledger";
 import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 import { severityOf } from "@/lib/model/vocabulary";
 import { addCounts } from "./collections";
-
-const naturally = new Intl.Collator("en", { numeric: true }).compare;
 
 function addResults(a: CheckResult, b: CheckResult): CheckResult {
   const [worse, better] = severityOf(b.status) > severityOf(a.status) ? [b, a] : [a, b];
@@ -45,7 +43,7 @@ function addTotals(a: Run, b: Run): Run {
 
 /** A run sent in parts is their sum. */
 export function foldParts(events: SourceEvent<Run>[]): Report {
-  const parts = events.toSorted((a, b) => naturally(a.key, b.key)).map(({ fact }) => fact);
+  const parts = events.toSorted((a, b) => compareNaturally(a.key, b.key)).map(({ fact }) => fact);
   const results = groupBy(
     parts.flatMap((part) => part.checks),
     (check) => check.name,

@@ -32,6 +32,15 @@ export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
 
+let collator: Intl.Collator | undefined;
+
+/** Numbers in the text go by their value: part 2 comes before part 10. */
+export function compareNaturally(a: string, b: string): number {
+  // On first use, since making one slows every command's start.
+  collator ??= new Intl.Collator("en", { numeric: true });
+  return collator.compare(a, b);
+}
+
 /** One item for each key: the one with the greatest `at`, or the last of those. */
 export function newestBy<Item extends { at: number }>(
   items: Iterable<Item>,

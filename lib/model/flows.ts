@@ -25,10 +25,6 @@ function worstFirst(a: FlowRun, b: FlowRun): number {
   return OUTCOMES.indexOf(outcomeOf(a)) - OUTCOMES.indexOf(outcomeOf(b)) || b.at - a.at;
 }
 
-export function isOverLimit({ dropRate }: FlowCell, limit: number): boolean {
-  return dropRate !== null && dropRate > limit;
-}
-
 /** One flow's runs in one update. A stopped run published nothing, so it is in none of the counts. */
 export function sumRuns(runs: FlowRun[]): FlowCell | null {
   const [worst] = runs.toSorted(worstFirst);

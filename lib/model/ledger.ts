@@ -23,3 +23,8 @@ export function share(part: number, whole: number): number | null {
 export function dropRate(counts: Omit<Ledger, "accepted">): number | null {
   return share(counts.dropped + counts.quarantined, counts.received);
 }
+
+/** Compared unrounded. A rate that is at its limit, or absent, is not over it. */
+export function isOverLimit(rate: number | null, limit: number): boolean {
+  return rate !== null && rate > limit;
+}

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { groupBy } from "@/lib/model/collections";
+import { compareNaturally, groupBy } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/contract/schema";
-import { byName, deliveryOfPath, type SourceFile } from "./find";
+import { deliveryOfPath, type SourceFile } from "./find";
 import { moveIntoPlace } from "./target";
 
 /** The one delivery of a path that has no `{delivery}`. */
@@ -16,7 +16,7 @@ export interface Delivery {
 /** Oldest first, going by their names. */
 export function deliveriesOf(files: SourceFile[]): Delivery[] {
   const grouped = groupBy(files, ({ delivery }) => delivery ?? ONLY_DELIVERY);
-  return Array.from(grouped, ([name, files]) => ({ name, files })).sort((a, b) => byName(a.name, b.name));
+  return Array.from(grouped, ([name, files]) => ({ name, files })).sort((a, b) => compareNaturally(a.name, b.name));
 }
 
 /** Files given by hand are the deliveries that the contract's path would make them, or else one of their own. */
@@ -38,7 +38,7 @@ export function deliveriesOfInput(
 /** Names that begin with a year tell their order. Others go by when they were first seen, which is the order of `names`. */
 export function isNewestOf(names: string[], name: string): boolean {
   const isDated = (each: string): boolean => /^(19|20)\d\d/.test(each);
-  return name === (isDated(name) ? names.filter(isDated).sort(byName) : names).at(-1);
+  return name === (isDated(name) ? names.filter(isDated).sort(compareNaturally) : names).at(-1);
 }
 
 /** What a delivery is judged on. */

@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
+import { compareNaturally } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 
@@ -17,7 +18,6 @@ export interface SourceFile {
 
 const DELIVERY = "{delivery}";
 const WILDCARDS: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
-const naturally = new Intl.Collator("en", { numeric: true });
 
 const ENDINGS: [RegExp, SourceFile["format"]][] = [
   [/\.(parquet|pq)$/i, "parquet"],
@@ -112,7 +112,7 @@ export function findFiles(source: Source, base: string): SourceFile[] {
   const pattern = firstWild < 0 ? ["*"] : steps.slice(firstWild);
   const matcher = matcherFor(pattern.join("/"));
   return namesIn(root, pattern)
-    .sort(byName)
+    .sort(compareNaturally)
     .filter((name) => matcher.test(name))
     .flatMap((name) =>
       fileAt(root, name, source, source.path.includes(DELIVERY) ? deliveryIn(name, pattern.join("/")) : undefined),
@@ -121,8 +121,4 @@ export function findFiles(source: Source, base: string): SourceFile[] {
 
 export function noFiles(source: Source, base: string): SluiceError {
   return new SluiceError("not_found", `No file matches ${resolve(base, source.path)}.`);
-}
-
-export function byName(a: string, b: string): number {
-  return naturally.compare(a, b);
 }

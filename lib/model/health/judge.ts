@@ -1,3 +1,4 @@
+import { isOverLimit } from "@/lib/model/ledger";
 import { HEALTHS, type Health, type Kind, type Standing } from "@/lib/model/vocabulary";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, type Policy, standingOf } from "./checks";
 import { latestRate, type Memory } from "./memory";
@@ -31,7 +32,7 @@ export function judge(checks: ChecksByName, memory: Memory, policy: Policy, time
     warning: [],
     live: 0,
     stopped: memory.load?.[1] ?? false,
-    overLimit: (latestRate(memory) ?? 0) > (policy.dropLimit ?? DEFAULT_DROP_LIMIT),
+    overLimit: isOverLimit(latestRate(memory), policy.dropLimit ?? DEFAULT_DROP_LIMIT),
     kinds: {},
     until: Infinity,
   };

@@ -1,5 +1,6 @@
 // An ODCS contract as a Sluice one. It promises things of a table as it stands, so it is an audit in which any broken
 // promise fails.
+import { compareNaturally } from "@/lib/model/collections";
 import type { Fault } from "@/lib/model/contract/faults";
 import type { ParsedContract, ParseOptions } from "@/lib/model/contract/parse";
 import { rulesOf } from "@/lib/model/contract/rules";
@@ -127,6 +128,6 @@ export function fromOdcs({ value, locate }: YamlFile, options: ParseOptions): Pa
     if ("dataset" in result) return result;
     throw refuse({ path: table.path, message: result.message });
   });
-  const unenforced = [...new Set(root.unenforced.map(locate))].sort(new Intl.Collator("en", { numeric: true }).compare);
+  const unenforced = [...new Set(root.unenforced.map(locate))].sort(compareNaturally);
   return { contract, unenforced, table: tables.length > 1 ? namesOf(table)[0] : undefined };
 }
