@@ -29,7 +29,7 @@ async function compare(size: Size, width: number, datasets: number): Promise<Rec
   let sluice = 0;
   let baseline = 0;
   await withStore(size, async (dataDir) => {
-    await openStore({ dataDir });
+    await openStore({ dataDir, allowedFolders: [] });
     const before = await db().prisma.result.count();
     for (let number = 0; number < BATCHES; number++) {
       const runs = batchOf(number, width, datasets);

@@ -1,13 +1,23 @@
 // `npm run bench` runs all of these. `npm run bench -- pages lineage` runs one, on the cases that hold a word.
 import { availableParallelism, cpus } from "node:os";
 import { benchChecks } from "./checks/main";
+import { benchGate } from "./gate";
+import { benchIncidents } from "./incidents";
 import { benchIngest } from "./ingest";
+import { benchMonitors } from "./monitors";
 import { benchPages } from "./pages";
+import { benchProfiles } from "./profiles";
+import { benchQuarantine } from "./quarantine";
 
 const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   ingest: benchIngest,
   pages: benchPages,
   checks: benchChecks,
+  quarantine: benchQuarantine,
+  monitors: benchMonitors,
+  profiles: benchProfiles,
+  incidents: benchIncidents,
+  gate: benchGate,
 };
 
 const [chosen, only] = process.argv.slice(2);

@@ -22,7 +22,7 @@ export async function record(parsed: ParsedInput): Promise<void> {
 }
 
 async function fill(dataDir: string, datasets: number): Promise<void> {
-  await openStore({ dataDir });
+  await openStore({ dataDir, allowedFolders: [] });
   const first = LAST_NIGHT - NIGHTS + 1;
   const lineage = { runs: [], events: [], lookups: [], definitions: [lineageOf(datasets, first * DAY)] };
   await record({ format: "", unit: "", skipped: [], notes: [], batches: [lineage] });
@@ -36,7 +36,7 @@ async function fill(dataDir: string, datasets: number): Promise<void> {
 
 /** Runs `use` on a throwaway copy of a store. The original is built through the real ingest path, once a day. */
 export async function withStore<Result>(size: Size, use: (dataDir: string) => Promise<Result>): Promise<Result> {
-  const sources = ["prisma/schema.prisma", "bench/workload.ts"].map((path) => readFileSync(path, "utf8"));
+  const sources = ["prisma/migrations/schema.snapshot", "bench/workload.ts"].map((path) => readFileSync(path, "utf8"));
   const folder = `.cache/bench/${size}`;
   const original = join(folder, createHash("sha1").update(`${sources} ${LAST_NIGHT}`).digest("hex"));
   if (!existsSync(original)) {

@@ -109,7 +109,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
       runs.push(run);
       if (json) records.push(await withReasons(run, run.rows && rowsFile));
       else console.log(describeRun(checked, contract.runbook));
-      if (reports) outbox.keep({ run, contract: { text, table }, environment }, rowsFile);
+      if (reports) outbox.keep({ run, contract: { text, table, file: resolve(path) }, environment }, rowsFile);
     },
   }).finally(progress.clear);
 

@@ -18,11 +18,14 @@ const SHARED = ["package-lock.json", "tsconfig.json", "scripts/build.ts"];
 
 const BUNDLED = ["@duckdb/node-api", "commander", "csv-parse", "fastest-levenshtein", "yaml", "zod"];
 
+/** Each file here is a program that the server starts. */
+const CHILDREN = "lib/jobs/children";
+
 const STEPS: Step[] = [
   {
     name: "clients",
     doing: "Generating the database clients…",
-    sources: ["prisma/schema.prisma", "scripts/prisma.ts"],
+    sources: ["prisma/schema", "scripts/prisma.ts"],
     stamp: "lib/platform/generated/.sources",
     build: () => run(process.execPath, ["--import", "tsx", "scripts/prisma.ts", "generate"]),
   },
@@ -35,7 +38,10 @@ const STEPS: Step[] = [
       const { build } = await import("esbuild");
       rmSync("dist", { recursive: true, force: true });
       await build({
-        entryPoints: { sluice: "cli/main.ts", "parse-upload": "lib/jobs/parse-upload.ts" },
+        entryPoints: [
+          { in: "cli/main.ts", out: "sluice" },
+          ...readdirSync(CHILDREN).map((name) => ({ in: join(CHILDREN, name), out: name.replace(/\.ts$/, "") })),
+        ],
         outdir: "dist",
         bundle: true,
         splitting: true,

@@ -1,10 +1,13 @@
 // `generate` writes both Prisma clients. `migration NAME` writes the SQL that takes both stores from the
 // last migration's schema to the present one.
 import { execFileSync } from "node:child_process";
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 
 const PROVIDERS = ["sqlite", "postgresql"] as const;
-const SCHEMA = "prisma/schema.prisma";
+const SCHEMA = readdirSync("prisma/schema")
+  .sort()
+  .map((name) => readFileSync(`prisma/schema/${name}`, "utf8"))
+  .join("\n");
 const MIGRATIONS = "prisma/migrations";
 const MIGRATED_SCHEMA = `${MIGRATIONS}/schema.snapshot`;
 const SCRATCH = ".cache";
@@ -16,9 +19,8 @@ function prisma(args: string[], env: Record<string, string> = {}): string {
   });
 }
 
-function derive(source: string, provider: string, label: string): string {
+function derive(schema: string, provider: string, label: string): string {
   const path = `${SCRATCH}/${label}.${provider}.prisma`;
-  const schema = readFileSync(source, "utf8");
   writeFileSync(path, schema.replace('"sqlite"', `"${provider}"`).replace("generated/sqlite", `generated/${provider}`));
   return path;
 }
@@ -38,13 +40,13 @@ function writeMigration(name: string): void {
     const url = provider === "sqlite" ? "file:unused" : "postgresql://localhost/unused";
     writeFileSync(config, `export default { datasource: { url: "${url}" } };`);
     const from = existsSync(MIGRATED_SCHEMA)
-      ? ["--from-schema", derive(MIGRATED_SCHEMA, provider, "migrated")]
+      ? ["--from-schema", derive(readFileSync(MIGRATED_SCHEMA, "utf8"), provider, "migrated")]
       : ["--from-empty"];
     const to = ["--to-schema", derive(SCHEMA, provider, "schema")];
     const sql = prisma(["migrate", "diff", "--config", config, ...from, ...to, "--script"]);
     writeFileSync(`${folder}/${provider}.sql`, provider === "sqlite" ? clusterByKey(sql) : sql);
   }
-  copyFileSync(SCHEMA, MIGRATED_SCHEMA);
+  writeFileSync(MIGRATED_SCHEMA, SCHEMA);
 }
 
 const [command, name] = process.argv.slice(2);

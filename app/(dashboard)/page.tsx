@@ -7,6 +7,8 @@ import { OverviewQuery } from "@/lib/model/views/overview";
 import { currentActor, type PageProps, readQuery } from "@/lib/pages/request";
 import { readDropRates } from "@/lib/services/drop-rates/read";
 import { readOverview } from "@/lib/services/overview/read";
+import { BrokenChannels } from "./overview-channels";
+import { OpenIncidents } from "./overview-incidents";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -19,5 +21,14 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const { drops, lastRunAt, range } = overview;
   const lacksOnlyCounts = drops.days.length === 0 && lastRunAt !== null && lastRunAt >= range.from;
   const lastCounted = lacksOnlyCounts ? (await readDropRates(actor, { ...query, cursor: 0, limit: 1 })).newest : null;
-  return <OverviewView overview={overview} query={query} lastCounted={lastCounted} />;
+  const asked = { actor, environment: query.environment };
+  return (
+    <OverviewView
+      overview={overview}
+      query={query}
+      lastCounted={lastCounted}
+      notices={<BrokenChannels {...asked} />}
+      incidents={<OpenIncidents {...asked} />}
+    />
+  );
 }

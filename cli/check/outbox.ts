@@ -28,7 +28,7 @@ const [DRAFT, REFUSED] = ["draft-", "refused-"];
 
 export interface Letter {
   run: Run;
-  contract: { text: string; table?: string };
+  contract: { text: string; table?: string; file?: string };
   environment?: string;
 }
 

@@ -17,14 +17,16 @@ interface DatasetHeaderProps {
   tab: DatasetPageQuery["tab"];
   range: RangeView;
   mayEdit: boolean;
+  action: ReactNode;
 }
 
-export function DatasetHeader({ dataset, links, tab, range, mayEdit }: DatasetHeaderProps): ReactNode {
+export function DatasetHeader({ dataset, links, tab, range, mayEdit, action }: DatasetHeaderProps): ReactNode {
   const { name, type, health, owner, description, aliases, lastRunAt } = dataset;
   const isDataset = type === "dataset";
   const tabs = [
     { label: "Overview", href: links.page(), current: tab === undefined },
     isDataset && { label: "Runs", href: links.page({ tab: "runs" }), current: tab === "runs" },
+    isDataset && { label: "Profile", href: links.page({ tab: "profile" }), current: tab === "profile" },
     isDataset && { label: "Contract", href: links.contract(), current: tab === "contract" },
     mayEdit && { label: "Settings", href: links.page({ tab: "settings" }), current: tab === "settings" },
   ];
@@ -61,7 +63,14 @@ export function DatasetHeader({ dataset, links, tab, range, mayEdit }: DatasetHe
             </span>
           </>
         }
-        actions={isDataset && tab === undefined && lastRunAt && <RangePicker range={range} />}
+        actions={
+          isDataset && (
+            <>
+              {action}
+              {tab === undefined && lastRunAt && <RangePicker range={range} />}
+            </>
+          )
+        }
       />
       <Tabs label="Dataset" choices={tabs.filter((choice) => choice !== false)} />
     </>

@@ -65,6 +65,8 @@ interface OverviewViewProps {
   query: OverviewQuery;
   /** The last day with row counts, when the range has runs but none of those. */
   lastCounted: string | null;
+  notices: ReactNode;
+  incidents: ReactNode;
 }
 
 export function OverviewView(props: OverviewViewProps): ReactNode {
@@ -75,7 +77,9 @@ export function OverviewView(props: OverviewViewProps): ReactNode {
     <>
       <PageHeader title="Overview" lead={describeHealth(overview) + lastRun} actions={<RangePicker range={range} />} />
       <OlderData range={range} newest={lastRunAt} />
+      {props.notices}
       <HealthCard overview={overview} />
+      {props.incidents}
       <div className="grid gap-4 lg:grid-cols-3">
         <AttentionCard overview={overview} className="lg:col-span-2" />
         <div className="grid min-w-0 gap-4">

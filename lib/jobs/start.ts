@@ -1,33 +1,71 @@
 import { MINUTE } from "@/lib/model/time";
 import { log } from "@/lib/platform/log";
+import { wakes } from "@/lib/platform/wake";
 import { sweepHealth } from "@/lib/services/health/sweep";
 import { removeAbandonedUploads } from "@/lib/services/imports/receive";
 import { noteJobsRan } from "@/lib/services/system/liveness";
+import { ALERT_JOBS } from "./alerts";
+import { INCIDENT_JOBS } from "./incidents";
+import type { Job } from "./job";
+import { MONITOR_JOBS } from "./monitors";
+import { QUARANTINE_JOBS } from "./quarantine";
+import { SCHEDULE_JOBS } from "./schedule";
 
-const JOBS = [sweepHealth, removeAbandonedUploads];
+const UPKEEP: Job = {
+  name: "upkeep",
+  everyMs: MINUTE / 2,
+  async run(): Promise<void> {
+    await sweepHealth();
+    await removeAbandonedUploads();
+    noteJobsRan();
+  },
+};
 
-async function runJobs(): Promise<void> {
-  let failed = false;
-  for (const job of JOBS) {
-    await job().catch(({ name, code }: NodeJS.ErrnoException) => {
-      failed = true;
-      log.error({ job: job.name, name, code }, "a background job failed, and will be tried again");
-    });
-  }
-  if (!failed) noteJobsRan();
+const JOBS = [...QUARANTINE_JOBS, ...MONITOR_JOBS, ...SCHEDULE_JOBS, ...INCIDENT_JOBS, ...ALERT_JOBS];
+
+interface Lane {
+  first: Promise<void>;
+  stop(): Promise<void>;
 }
 
-/** Runs the jobs once before giving way, so that no page shows health from before a long stop. */
-export async function startJobs(): Promise<{ stop(): Promise<void> }> {
-  let running = runJobs();
-  await running;
-  const timer = setInterval(() => {
-    running = running.then(runJobs);
-  }, MINUTE / 2);
+function startLane(job: Job, stopping: AbortSignal): Lane {
+  let running = Promise.resolve();
+  let isQueued = false;
+  function queue(): void {
+    if (isQueued) return;
+    isQueued = true;
+    running = running.then(async () => {
+      isQueued = false;
+      if (stopping.aborted) return;
+      await job.run(stopping).catch(({ name, code }: NodeJS.ErrnoException) => {
+        if (!stopping.aborted)
+          log.error({ job: job.name, name, code }, "a background job failed, and will be tried again");
+      });
+    });
+  }
+  const timer = setInterval(queue, job.everyMs);
+  wakes().on(job.name, queue);
+  queue();
   return {
+    first: running,
     stop(): Promise<void> {
       clearInterval(timer);
+      wakes().off(job.name, queue);
       return running;
+    },
+  };
+}
+
+/** Sweeps health once before giving way, so that no page shows it from before a long stop. */
+export async function startJobs(): Promise<{ stop(): Promise<void> }> {
+  const stopping = new AbortController();
+  const upkeep = startLane(UPKEEP, stopping.signal);
+  await upkeep.first;
+  const lanes = [upkeep, ...JOBS.map((job) => startLane(job, stopping.signal))];
+  return {
+    async stop(): Promise<void> {
+      stopping.abort();
+      await Promise.all(lanes.map((lane) => lane.stop()));
     },
   };
 }

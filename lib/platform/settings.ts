@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, join, resolve } from "node:path";
 
 export interface Settings {
   /** Holds the embedded store, uploads in progress, and what lets a local CLI find the server. */
@@ -8,6 +8,8 @@ export interface Settings {
   adminToken?: string;
   /** The address people open, when it differs from the one the server listens on. */
   publicUrl?: string;
+  /** The only folders in which the server reads a contract's files, or writes its target. */
+  allowedFolders: string[];
 }
 
 export function readSettings(): Settings {
@@ -18,5 +20,9 @@ export function readSettings(): Settings {
     databaseUrl: SLUICE_DATABASE_URL || undefined,
     adminToken: SLUICE_ADMIN_TOKEN || undefined,
     publicUrl: SLUICE_PUBLIC_URL || undefined,
+    allowedFolders: (process.env.SLUICE_ALLOWED_FOLDERS ?? "")
+      .split(delimiter)
+      .filter(Boolean)
+      .map((folder) => resolve(folder)),
   };
 }

@@ -1,13 +1,20 @@
 import type { Endpoint } from "@/lib/api/endpoint";
 import { openApiEndpoint } from "@/lib/api/openapi";
 import { ACCESS_ENDPOINTS } from "./access";
+import { ALERT_ENDPOINTS } from "./alerts";
 import { CONTRACT_ENDPOINTS } from "./contracts";
 import { DATASET_ENDPOINTS } from "./dataset";
+import { GATE_ENDPOINTS } from "./gate";
+import { INCIDENT_ENDPOINTS } from "./incidents";
 import { INTAKE_ENDPOINTS } from "./intake";
 import { LINEAGE_ENDPOINTS } from "./lineage";
+import { MONITOR_ENDPOINTS } from "./monitors";
 import { OVERVIEW_ENDPOINTS } from "./overview";
 import { PIPELINE_ENDPOINTS } from "./pipelines";
+import { PROFILE_ENDPOINTS } from "./profiles";
+import { PROMOTION_ENDPOINTS } from "./promotions";
 import { QUARANTINE_ENDPOINTS } from "./quarantine";
+import { SCHEDULE_ENDPOINTS } from "./schedule";
 import { SEARCH_ENDPOINTS } from "./search";
 import { SYSTEM_ENDPOINTS } from "./system";
 
@@ -21,6 +28,13 @@ export const ENDPOINTS: Endpoint[] = [
   ...DATASET_ENDPOINTS,
   ...CONTRACT_ENDPOINTS,
   ...QUARANTINE_ENDPOINTS,
+  ...MONITOR_ENDPOINTS,
+  ...PROFILE_ENDPOINTS,
+  ...SCHEDULE_ENDPOINTS,
+  ...INCIDENT_ENDPOINTS,
+  ...ALERT_ENDPOINTS,
+  ...GATE_ENDPOINTS,
+  ...PROMOTION_ENDPOINTS,
   ...ACCESS_ENDPOINTS,
   openApiEndpoint(() => ENDPOINTS),
 ];

@@ -2,6 +2,10 @@
 import * as z from "zod";
 import { Count, DatasetName, Label, Text } from "@/lib/model/fields";
 import { ACTIONS, KINDS } from "@/lib/model/vocabulary";
+import { GATE_KEYS } from "./sections/gate";
+import { MONITORS_KEYS } from "./sections/monitors";
+import { PROFILE_KEYS } from "./sections/profile";
+import { SCHEDULE_KEYS } from "./sections/schedule";
 import { DateFormat, Duration, Flag, Literal, NumberText, Percent, TimeZone, Type, tolerance } from "./values";
 
 const Sql = Text.trim().min(1, "is empty");
@@ -165,6 +169,10 @@ export const Contract = z.strictObject({
   quarantine: z
     .strictObject({ keep: z.array(Label).optional().describe("The only columns sent to the server.") })
     .prefault({}),
+  ...MONITORS_KEYS,
+  ...PROFILE_KEYS,
+  ...SCHEDULE_KEYS,
+  ...GATE_KEYS,
   runbook: z.record(Label, Text).default({}).describe("What to do first, by check name."),
 });
 export type Contract = z.output<typeof Contract>;

@@ -8,6 +8,7 @@ export const SentContract = z.strictObject({
   ...InEnvironment.shape,
   text: LongText.describe("The contract's file, as YAML."),
   table: Label.optional().describe("Which table is meant, in an ODCS contract that describes several."),
+  file: Label.optional().describe("Its absolute path, for a server that is to run it or deliver to its target."),
   at: eventTime("refuse").optional().describe("When it was in use. Now unless set."),
 });
 export type SentContract = z.output<typeof SentContract>;

@@ -9,7 +9,7 @@ const Offset = z.coerce.number().int().min(0).optional();
 /** The Dataset page's URL. */
 export const DatasetPageQuery = RangeQuery.safeExtend({
   ...InEnvironment.shape,
-  tab: z.enum(["runs", "contract", "settings"]).optional(),
+  tab: z.enum(["runs", "profile", "contract", "settings"]).optional(),
   check: Label.optional(),
   run: Label.optional(),
   version: Label.optional(),

@@ -19,6 +19,7 @@ import { type Intake, Tally } from "@/lib/services/ingest/intake";
 import { resolveNames } from "@/lib/services/ingest/names";
 import { storeSlice } from "@/lib/services/ingest/store-slice";
 import { maskByContract } from "@/lib/services/quarantine/masks";
+import { noteContractFile } from "./file";
 import { type Entry, findEntries, findParsed, isNewer } from "./find";
 import { settlePolicy } from "./policy";
 import { contractScope } from "./scope";
@@ -109,20 +110,23 @@ async function storeContract(intake: Intake, sent: Sent, parsed: ParsedContract)
   }
 }
 
-/** Stores a version of a contract. The answer holds nothing but what was sent, as an ingest token may read nothing. */
-export async function recordContract(actor: Actor, input: SentContract, sample = false): Promise<ContractReceipt> {
-  const environment = authoriseIn(actor, "ingest", input.environment);
-  const { text, table = "", at = Date.now() } = input;
-  const version = contractVersion(text);
-  const sent = { text, table, at, version, sentBy: actor.name };
-  const settled = await nameIfSettled(environment, sent);
-  if (settled) return { dataset: settled, version };
-
-  const parsed = parseContract(text, { name: "contract", table: input.table });
+async function store(actor: Actor, environment: string, sent: Sent, sample: boolean): Promise<string> {
+  const parsed = parseContract(sent.text, { name: "contract", table: sent.table || undefined });
   const { dataset } = parsed.contract;
   if (isConsumerKey(dataset)) throw new SluiceError("invalid", `${dataset} names a consumer, which has no contract.`);
   await changeDatasets((changes) =>
     storeContract({ ...changes, actor, environment, sample, tally: new Tally(), ids: new Map() }, sent, parsed),
   );
+  return dataset;
+}
+
+/** Stores a version of a contract. The answer holds nothing but what was sent, as an ingest token may read nothing. */
+export async function recordContract(actor: Actor, input: SentContract, sample = false): Promise<ContractReceipt> {
+  const environment = authoriseIn(actor, "ingest", input.environment);
+  const { text, table = "", file, at = Date.now() } = input;
+  const version = contractVersion(text);
+  const sent = { text, table, at, version, sentBy: actor.name };
+  const dataset = (await nameIfSettled(environment, sent)) ?? (await store(actor, environment, sent, sample));
+  if (file) await noteContractFile(environment, dataset, file, at);
   return { dataset, version };
 }

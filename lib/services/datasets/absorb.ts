@@ -10,6 +10,7 @@ import { keepNewest, settleOmissions, settleScopes } from "@/lib/services/ingest
 import { settleDeliveries } from "@/lib/services/ingest/deliveries";
 import { mergeMasks } from "@/lib/services/quarantine/masks";
 import { recountBacklog } from "@/lib/services/quarantine/tally";
+import { allBelongings } from "./all-belongings";
 import { eraseDatasets } from "./erase";
 
 async function moveChecks(tx: Transaction, from: number, into: number): Promise<void> {
@@ -71,6 +72,7 @@ export async function absorbDataset(changes: Changes, from: number, into: number
   if (source.sample !== target.sample)
     throw new SluiceError("conflict", "Sample data cannot be merged with real data.");
 
+  for (const { move } of allBelongings()) await move?.(changes, from, into);
   await mergeMasks(tx, from, into);
   await moveContracts(tx, source, target);
   await moveChecks(tx, from, into);

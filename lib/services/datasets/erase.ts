@@ -5,6 +5,7 @@ import { storedScope } from "@/lib/services/contracts/scope";
 import type { Changes } from "@/lib/services/health/changes";
 import { readDays, writeDays } from "@/lib/services/health/rollups";
 import { removeEmptyUpdates } from "@/lib/services/ingest/updates";
+import { allBelongings } from "./all-belongings";
 
 const OWNED_TABLES = [
   "Run",
@@ -16,6 +17,7 @@ const OWNED_TABLES = [
   "ColumnMask",
   "Contract",
   "ContractEntry",
+  "ContractFile",
 ];
 
 /** Deletes datasets with all that belongs to them, and takes them out of the rollups. */
@@ -23,6 +25,7 @@ export async function eraseDatasets(changes: Changes, datasetIds: number[]): Pro
   if (datasetIds.length === 0) return;
   const { tx } = changes;
   const ids = idList(datasetIds);
+  for (const { erase } of allBelongings()) await erase?.(changes, datasetIds);
   const datasets = await tx.query<{ id: number; environment: string; filedUnder: string }>(sql`
     SELECT id, environment, "filedUnder" FROM "Dataset" WHERE id IN ${ids}`);
   const days = await readDays(
@@ -43,7 +46,7 @@ export async function eraseDatasets(changes: Changes, datasetIds: number[]): Pro
     sql`SELECT DISTINCT "updateId" FROM "Run" WHERE "datasetId" IN ${ids}`,
   );
   await tx.execute(sql`DELETE FROM "Result" WHERE "runId" IN (SELECT id FROM "Run" WHERE "datasetId" IN ${ids})`);
-  for (const table of OWNED_TABLES)
+  for (const table of [...OWNED_TABLES, ...allBelongings().flatMap(({ tables }) => tables)])
     await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "datasetId" IN ${ids}`);
   for (const table of ["Edge", "ColumnEdge"]) {
     await tx.execute(sql`DELETE FROM ${literal(`"${table}"`)} WHERE "fromId" IN ${ids} OR "toId" IN ${ids}`);

@@ -1,6 +1,7 @@
 import { groupBy, known } from "@/lib/model/collections";
 import type { CheckState, Policy } from "@/lib/model/health/checks";
 import { explain } from "@/lib/model/health/explain";
+import { faultsOf, parseFaults } from "@/lib/model/health/faults";
 import { emptyMemory, latestRate, usualRate } from "@/lib/model/health/memory";
 import { type History, type Replayed, replay } from "@/lib/model/health/replay";
 import { dayOf } from "@/lib/model/time";
@@ -8,6 +9,7 @@ import { updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { transact } from "@/lib/platform/store/transaction";
+import { type FaultChange, noteFaults } from "@/lib/services/incidents/note-faults";
 import { type Changes, loadChecks } from "./changes";
 import { rewind } from "./rewind";
 import { type DayChange, parseDay, readDays, writeDays } from "./rollups";
@@ -20,6 +22,7 @@ interface Subject extends Policy {
   health: string;
   lastRunAt: number | null;
   memory: string | null;
+  faults: string | null;
 }
 
 interface Start {
@@ -38,6 +41,7 @@ const DERIVED = {
   liveChecks: "int",
   warnings: "int",
   kinds: "text",
+  faults: "text",
   dropRate: "float",
   usualRate: "float",
   lastRunAt: "float",
@@ -47,7 +51,7 @@ const DERIVED = {
   revision: "float",
 } as const;
 
-type Derived = { id: number } & Record<keyof typeof DERIVED, string | number | null>;
+type Derived = { id: number; faults: string | null } & Record<keyof typeof DERIVED, string | number | null>;
 
 /** Nearly every run is its dataset's newest, and then nothing stored needs reading. */
 async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
@@ -65,6 +69,7 @@ async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
 
 function derive({ dataset, history, rewound }: Start, { verdict, since }: Replayed, revision: number): Derived {
   const lastRunAt = history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt);
+  const faults = faultsOf(verdict);
   return {
     id: dataset.id,
     health: verdict.standing,
@@ -73,6 +78,7 @@ function derive({ dataset, history, rewound }: Start, { verdict, since }: Replay
     liveChecks: verdict.live,
     warnings: verdict.warning.length,
     kinds: JSON.stringify(verdict.kinds),
+    faults: faults.length > 0 ? JSON.stringify(faults) : null,
     dropRate: latestRate(history.memory),
     usualRate: usualRate(history.memory),
     lastRunAt,
@@ -89,7 +95,7 @@ async function refresh(changes: Changes): Promise<void> {
   if (marks.size === 0) return;
   const datasets = await tx.query<Subject>(sql`
     SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "omittedAt", "retiredAt", "lastRunAt",
-      health, memory
+      health, memory, faults
     FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
   await loadChecks(changes, marks.keys());
   const starts: Start[] = [];
@@ -102,6 +108,7 @@ async function refresh(changes: Changes): Promise<void> {
 
   const checks: CheckState[] = [];
   const dayChanges: DayChange[] = [];
+  const faultChanges: FaultChange[] = [];
   const derived = starts.map((start) => {
     const { dataset, history, rewound } = start;
     const days = daysOf.get(dataset.id) ?? [];
@@ -115,11 +122,17 @@ async function refresh(changes: Changes): Promise<void> {
       before: { owner: dataset.filedUnder, days },
       after: { owner: dataset.owner ?? "", days: replayed.days },
     });
-    return derive(start, replayed, tx.revision);
+    const row = derive(start, replayed, tx.revision);
+    if (row.faults !== dataset.faults) {
+      const [before, after] = [parseFaults(dataset.faults), parseFaults(row.faults)];
+      faultChanges.push({ datasetId: dataset.id, environment: dataset.environment, before, after });
+    }
+    return row;
   });
   await updateRows(tx, "Check", LATEST_RESULT, checks);
   await updateRows(tx, "Dataset", DERIVED, derived);
   await writeDays(tx, dayChanges);
+  if (faultChanges.length > 0) await noteFaults(changes, faultChanges);
 }
 
 /** A transaction that ends by judging again each dataset that `work` marks. */

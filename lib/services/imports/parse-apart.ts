@@ -1,17 +1,18 @@
-import { fork } from "node:child_process";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ImportContext } from "@/lib/importers/parse-input";
-import { type ErrorCode, SluiceError } from "@/lib/model/errors";
+import { SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import type { Batch } from "@/lib/model/report";
-import { installedPath } from "@/lib/platform/install";
+import { runChild } from "@/lib/platform/child";
 import type { SlicedInput } from "@/lib/services/ingest/record";
 import type { Summary } from "@/lib/services/ingest/slices";
 import type { InputKind } from "./read-input";
 
-export type ParserMessage =
-  { lookup: string[] } | { summary: Summary } | { error: { code: ErrorCode; message: string } };
+export interface ParserTask {
+  kind: InputKind;
+  folder: string;
+}
 
 /** The parser reads this file in the folder it is given, and writes one file for each slice beside it. */
 export const INPUT_FILE = "input";
@@ -21,27 +22,13 @@ export function sliceFile(folder: string, index: number): string {
 }
 
 function runParser(kind: InputKind, folder: string, context: ImportContext): Promise<Summary> {
-  return new Promise((resolve, reject) => {
-    const child = fork(installedPath("dist/parse-upload.js"), [kind, folder], {
-      execArgv: [`--max-old-space-size=${LIMITS.parseMemoryMib}`],
-      // Its crash report could quote the file.
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
-      serialization: "advanced",
-      timeout: LIMITS.parseSeconds * 1000,
-      killSignal: "SIGKILL",
-    });
-    child.on("message", (message: ParserMessage) => {
-      if ("summary" in message) resolve(message.summary);
-      else if ("error" in message) reject(new SluiceError(message.error.code, message.error.message));
-      else context.lookup(message.lookup).then((found) => child.send(found), reject);
-    });
-    child.on("error", reject);
-    child.on("close", (code, signal) => {
-      const limits = `${LIMITS.parseSeconds} seconds and ${LIMITS.parseMemoryMib} MiB of memory`;
-      if (signal)
-        reject(new SluiceError("too_large", `It could not be read within ${limits}. Send it in smaller pieces.`));
-      else reject(new Error(`The parser exited with ${code}`));
-    });
+  const { parseSeconds: seconds, parseMemoryMib: memoryMib } = LIMITS;
+  const limits = `${seconds} seconds and ${memoryMib} MiB of memory`;
+  return runChild<Summary, string[]>("parse-upload", { kind, folder } satisfies ParserTask, {
+    seconds,
+    memoryMib,
+    whenKilled: new SluiceError("too_large", `It could not be read within ${limits}. Send it in smaller pieces.`),
+    onNote: (keys) => context.lookup(keys),
   });
 }
 

@@ -6,8 +6,13 @@ import { sampleContracts, sampleDefinition, sampleRuns } from "@/lib/sample/gene
 import { authoriseIn } from "@/lib/services/authorise";
 import { recordContract } from "@/lib/services/contracts/record";
 import { readCatalog } from "@/lib/services/datasets/catalog";
+import { addSampleIncidents } from "@/lib/services/incidents/sample";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
+import { addSampleVerdicts } from "@/lib/services/monitors/sample";
+import { addSampleProfiles } from "@/lib/services/profiles/sample";
+import { addSamplePromotions } from "@/lib/services/promotions/sample";
+import { addSampleQueue } from "@/lib/services/quarantine/sample";
 import { removeSample } from "./remove";
 
 export async function hasSample(actor: Actor, input: InEnvironment): Promise<boolean> {
@@ -26,5 +31,7 @@ export async function loadSample(actor: Actor, input: InEnvironment): Promise<Do
   const parsed = parseRunRecords(sampleRuns(now, contractVersion));
   parsed.batches[0]?.definitions.push(sampleDefinition(now));
   await recordInput(actor, sliceInput(parsed), { environment, sample: true });
+  for (const add of [addSampleProfiles, addSampleVerdicts, addSampleQueue, addSampleIncidents, addSamplePromotions])
+    await add({ actor, environment, now });
   return DONE;
 }

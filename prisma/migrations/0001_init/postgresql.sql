@@ -2,6 +2,118 @@
 CREATE SCHEMA IF NOT EXISTS "public";
 
 -- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" SERIAL NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT,
+
+    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" SERIAL NOT NULL,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" SERIAL NOT NULL,
+    "name" TEXT NOT NULL,
+
+    CONSTRAINT "Team_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "userId" INTEGER NOT NULL,
+    "teamId" INTEGER NOT NULL,
+
+    CONSTRAINT "Membership_pkey" PRIMARY KEY ("userId","teamId")
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "hash" TEXT NOT NULL,
+    "userId" INTEGER NOT NULL,
+    "expiresAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Session_pkey" PRIMARY KEY ("hash")
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "role" TEXT NOT NULL,
+    "teams" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "expiresAt" DOUBLE PRECISION NOT NULL,
+    "madeById" INTEGER,
+
+    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" SERIAL NOT NULL,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "environment" TEXT,
+    "userId" INTEGER,
+    "parentId" INTEGER,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "lastUsedAt" DOUBLE PRECISION,
+    "expiresAt" DOUBLE PRECISION,
+    "revokedAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Contract" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "table" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "parsed" TEXT NOT NULL,
+
+    CONSTRAINT "Contract_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ContractEntry" (
+    "datasetId" INTEGER NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "version" TEXT NOT NULL,
+    "sentBy" TEXT NOT NULL,
+
+    CONSTRAINT "ContractEntry_pkey" PRIMARY KEY ("datasetId","at","version")
+);
+
+-- CreateTable
+CREATE TABLE "ContractFile" (
+    "datasetId" INTEGER NOT NULL,
+    "path" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "ContractFile_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
 CREATE TABLE "Revision" (
     "id" INTEGER NOT NULL,
     "data" DOUBLE PRECISION NOT NULL,
@@ -38,6 +150,7 @@ CREATE TABLE "Dataset" (
     "liveChecks" INTEGER NOT NULL DEFAULT 0,
     "warnings" INTEGER NOT NULL DEFAULT 0,
     "kinds" TEXT NOT NULL DEFAULT '{}',
+    "faults" TEXT,
     "dropRate" DOUBLE PRECISION,
     "usualRate" DOUBLE PRECISION,
     "lastRunAt" DOUBLE PRECISION,
@@ -283,108 +396,32 @@ CREATE TABLE "ColumnMask" (
     CONSTRAINT "ColumnMask_pkey" PRIMARY KEY ("datasetId","column")
 );
 
--- CreateTable
-CREATE TABLE "Contract" (
-    "id" SERIAL NOT NULL,
-    "datasetId" INTEGER NOT NULL,
-    "version" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "table" TEXT NOT NULL,
-    "text" TEXT NOT NULL,
-    "parsed" TEXT NOT NULL,
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
-    CONSTRAINT "Contract_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
--- CreateTable
-CREATE TABLE "ContractEntry" (
-    "datasetId" INTEGER NOT NULL,
-    "at" DOUBLE PRECISION NOT NULL,
-    "version" TEXT NOT NULL,
-    "sentBy" TEXT NOT NULL,
+-- CreateIndex
+CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
 
-    CONSTRAINT "ContractEntry_pkey" PRIMARY KEY ("datasetId","at","version")
-);
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
 
--- CreateTable
-CREATE TABLE "AuditEntry" (
-    "id" SERIAL NOT NULL,
-    "at" DOUBLE PRECISION NOT NULL,
-    "actor" TEXT NOT NULL,
-    "action" TEXT NOT NULL,
-    "subject" TEXT NOT NULL,
-    "detail" TEXT,
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 
-    CONSTRAINT "AuditEntry_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
--- CreateTable
-CREATE TABLE "User" (
-    "id" SERIAL NOT NULL,
-    "email" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
-    "createdAt" DOUBLE PRECISION NOT NULL,
+-- CreateIndex
+CREATE INDEX "Token_userId_idx" ON "Token"("userId");
 
-    CONSTRAINT "User_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE INDEX "Contract_version_idx" ON "Contract"("version");
 
--- CreateTable
-CREATE TABLE "Team" (
-    "id" SERIAL NOT NULL,
-    "name" TEXT NOT NULL,
-
-    CONSTRAINT "Team_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Membership" (
-    "userId" INTEGER NOT NULL,
-    "teamId" INTEGER NOT NULL,
-
-    CONSTRAINT "Membership_pkey" PRIMARY KEY ("userId","teamId")
-);
-
--- CreateTable
-CREATE TABLE "Session" (
-    "hash" TEXT NOT NULL,
-    "userId" INTEGER NOT NULL,
-    "expiresAt" DOUBLE PRECISION NOT NULL,
-
-    CONSTRAINT "Session_pkey" PRIMARY KEY ("hash")
-);
-
--- CreateTable
-CREATE TABLE "Invitation" (
-    "id" SERIAL NOT NULL,
-    "hash" TEXT NOT NULL,
-    "email" TEXT,
-    "role" TEXT NOT NULL,
-    "teams" TEXT NOT NULL,
-    "createdAt" DOUBLE PRECISION NOT NULL,
-    "expiresAt" DOUBLE PRECISION NOT NULL,
-    "madeById" INTEGER,
-
-    CONSTRAINT "Invitation_pkey" PRIMARY KEY ("id")
-);
-
--- CreateTable
-CREATE TABLE "Token" (
-    "id" SERIAL NOT NULL,
-    "hash" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
-    "environment" TEXT,
-    "userId" INTEGER,
-    "parentId" INTEGER,
-    "createdAt" DOUBLE PRECISION NOT NULL,
-    "lastUsedAt" DOUBLE PRECISION,
-    "expiresAt" DOUBLE PRECISION,
-    "revokedAt" DOUBLE PRECISION,
-
-    CONSTRAINT "Token_pkey" PRIMARY KEY ("id")
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
 
 -- CreateIndex
 CREATE INDEX "Dataset_revision_idx" ON "Dataset"("revision");
@@ -442,33 +479,6 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
-
--- CreateIndex
-CREATE INDEX "Contract_version_idx" ON "Contract"("version");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
-
--- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
-
--- CreateIndex
-CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
-
--- CreateIndex
-CREATE INDEX "Session_userId_idx" ON "Session"("userId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
-
--- CreateIndex
-CREATE INDEX "Token_userId_idx" ON "Token"("userId");
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

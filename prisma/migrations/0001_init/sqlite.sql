@@ -1,4 +1,105 @@
 -- CreateTable
+CREATE TABLE "AuditEntry" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "at" REAL NOT NULL,
+    "actor" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "detail" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "User" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "email" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "passwordHash" TEXT NOT NULL,
+    "createdAt" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Team" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "name" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Membership" (
+    "userId" INTEGER NOT NULL,
+    "teamId" INTEGER NOT NULL,
+
+    PRIMARY KEY ("userId", "teamId"),
+    CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
+    CONSTRAINT "Membership_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Session" (
+    "hash" TEXT NOT NULL PRIMARY KEY,
+    "userId" INTEGER NOT NULL,
+    "expiresAt" REAL NOT NULL,
+    CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Invitation" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "hash" TEXT NOT NULL,
+    "email" TEXT,
+    "role" TEXT NOT NULL,
+    "teams" TEXT NOT NULL,
+    "createdAt" REAL NOT NULL,
+    "expiresAt" REAL NOT NULL,
+    "madeById" INTEGER,
+    CONSTRAINT "Invitation_madeById_fkey" FOREIGN KEY ("madeById") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Token" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "hash" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "role" TEXT NOT NULL,
+    "environment" TEXT,
+    "userId" INTEGER,
+    "parentId" INTEGER,
+    "createdAt" REAL NOT NULL,
+    "lastUsedAt" REAL,
+    "expiresAt" REAL,
+    "revokedAt" REAL,
+    CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Contract" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "version" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "table" TEXT NOT NULL,
+    "text" TEXT NOT NULL,
+    "parsed" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ContractEntry" (
+    "datasetId" INTEGER NOT NULL,
+    "at" REAL NOT NULL,
+    "version" TEXT NOT NULL,
+    "sentBy" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "at", "version")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "ContractFile" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "path" TEXT NOT NULL,
+    "at" REAL NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Revision" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "data" REAL NOT NULL,
@@ -33,6 +134,7 @@ CREATE TABLE "Dataset" (
     "liveChecks" INTEGER NOT NULL DEFAULT 0,
     "warnings" INTEGER NOT NULL DEFAULT 0,
     "kinds" TEXT NOT NULL DEFAULT '{}',
+    "faults" TEXT,
     "dropRate" REAL,
     "usualRate" REAL,
     "lastRunAt" REAL,
@@ -264,99 +366,32 @@ CREATE TABLE "ColumnMask" (
     PRIMARY KEY ("datasetId", "column")
 ) WITHOUT ROWID;
 
--- CreateTable
-CREATE TABLE "Contract" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "datasetId" INTEGER NOT NULL,
-    "version" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "table" TEXT NOT NULL,
-    "text" TEXT NOT NULL,
-    "parsed" TEXT NOT NULL
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
--- CreateTable
-CREATE TABLE "ContractEntry" (
-    "datasetId" INTEGER NOT NULL,
-    "at" REAL NOT NULL,
-    "version" TEXT NOT NULL,
-    "sentBy" TEXT NOT NULL,
+-- CreateIndex
+CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
-    PRIMARY KEY ("datasetId", "at", "version")
-) WITHOUT ROWID;
+-- CreateIndex
+CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
 
--- CreateTable
-CREATE TABLE "AuditEntry" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "at" REAL NOT NULL,
-    "actor" TEXT NOT NULL,
-    "action" TEXT NOT NULL,
-    "subject" TEXT NOT NULL,
-    "detail" TEXT
-);
+-- CreateIndex
+CREATE INDEX "Session_userId_idx" ON "Session"("userId");
 
--- CreateTable
-CREATE TABLE "User" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "email" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
-    "createdAt" REAL NOT NULL
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
 
--- CreateTable
-CREATE TABLE "Team" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "name" TEXT NOT NULL
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
--- CreateTable
-CREATE TABLE "Membership" (
-    "userId" INTEGER NOT NULL,
-    "teamId" INTEGER NOT NULL,
+-- CreateIndex
+CREATE INDEX "Token_userId_idx" ON "Token"("userId");
 
-    PRIMARY KEY ("userId", "teamId"),
-    CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE,
-    CONSTRAINT "Membership_teamId_fkey" FOREIGN KEY ("teamId") REFERENCES "Team" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
+-- CreateIndex
+CREATE INDEX "Contract_version_idx" ON "Contract"("version");
 
--- CreateTable
-CREATE TABLE "Session" (
-    "hash" TEXT NOT NULL PRIMARY KEY,
-    "userId" INTEGER NOT NULL,
-    "expiresAt" REAL NOT NULL,
-    CONSTRAINT "Session_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "Invitation" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "hash" TEXT NOT NULL,
-    "email" TEXT,
-    "role" TEXT NOT NULL,
-    "teams" TEXT NOT NULL,
-    "createdAt" REAL NOT NULL,
-    "expiresAt" REAL NOT NULL,
-    "madeById" INTEGER,
-    CONSTRAINT "Invitation_madeById_fkey" FOREIGN KEY ("madeById") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
-
--- CreateTable
-CREATE TABLE "Token" (
-    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "hash" TEXT NOT NULL,
-    "name" TEXT NOT NULL,
-    "role" TEXT NOT NULL,
-    "environment" TEXT,
-    "userId" INTEGER,
-    "parentId" INTEGER,
-    "createdAt" REAL NOT NULL,
-    "lastUsedAt" REAL,
-    "expiresAt" REAL,
-    "revokedAt" REAL,
-    CONSTRAINT "Token_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE CASCADE ON UPDATE CASCADE
-);
+-- CreateIndex
+CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
 
 -- CreateIndex
 CREATE INDEX "Dataset_revision_idx" ON "Dataset"("revision");
@@ -414,31 +449,4 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
-
--- CreateIndex
-CREATE INDEX "Contract_version_idx" ON "Contract"("version");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", "version");
-
--- CreateIndex
-CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
-
--- CreateIndex
-CREATE INDEX "Membership_teamId_idx" ON "Membership"("teamId");
-
--- CreateIndex
-CREATE INDEX "Session_userId_idx" ON "Session"("userId");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Invitation_hash_key" ON "Invitation"("hash");
-
--- CreateIndex
-CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
-
--- CreateIndex
-CREATE INDEX "Token_userId_idx" ON "Token"("userId");
 

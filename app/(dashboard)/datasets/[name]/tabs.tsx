@@ -5,7 +5,6 @@ import { ContractHistory } from "@/components/contract/history";
 import { ContractText, NoContract } from "@/components/contract/text";
 import { CheckHistory } from "@/components/dataset/check-history";
 import { Checks } from "@/components/dataset/checks";
-import type { DatasetLinks } from "@/components/dataset/links";
 import { PAGE_ROWS } from "@/components/dataset/page-size";
 import { LatestReconciliations } from "@/components/dataset/reconciliation";
 import { RunPanel } from "@/components/dataset/run-panel";
@@ -13,11 +12,9 @@ import { Runs } from "@/components/dataset/runs";
 import { Downstream, Upstream } from "@/components/dataset/surroundings";
 import { Trends } from "@/components/dataset/trends";
 import { Verdict } from "@/components/dataset/verdict";
-import { type Actor, may } from "@/lib/model/actor";
+import { may } from "@/lib/model/actor";
 import { isSluiceError } from "@/lib/model/errors";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
-import type { DatasetView } from "@/lib/model/views/dataset";
-import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import { orNotFound } from "@/lib/pages/request";
 import { listResults } from "@/lib/services/checks/list-results";
 import { listContracts } from "@/lib/services/contracts/list";
@@ -25,39 +22,45 @@ import { readContract } from "@/lib/services/contracts/read";
 import { readHistory } from "@/lib/services/datasets/history";
 import { listRuns } from "@/lib/services/runs/list";
 import { readRun } from "@/lib/services/runs/read";
+import { GateSection } from "./gate";
+import { IncidentSection } from "./incident";
+import { LedgerSection } from "./ledger";
+import { MonitorsSection } from "./monitors";
+import { PromotionSection } from "./promotion";
+import { ScheduleSection } from "./schedule";
+import type { TabProps } from "./tab-props";
 
 const RECENT_RUNS = 20;
 const RESULTS_CHARTED = 250;
 const RESULTS_LISTED = 7;
 const VERSIONS_LISTED = 10;
 
-export interface TabProps {
-  actor: Actor;
-  dataset: DatasetView;
-  query: DatasetPageQuery;
-  links: DatasetLinks;
-}
-
-export async function OverviewTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+export async function OverviewTab(props: TabProps): Promise<ReactNode> {
+  const { actor, dataset, query, links } = props;
   const { name, environment } = dataset;
   const history = await readHistory(actor, { ...query, name });
   const runs = await listRuns(actor, { name, environment, limit: RECENT_RUNS, problemsOnly: true });
   return (
     <>
       <OlderData range={history.range} newest={dataset.lastRunAt} />
+      <IncidentSection {...props} />
       <div className="grid gap-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
         <Verdict dataset={dataset} runs={runs.items} links={links} />
         <Downstream dataset={dataset} links={links} />
       </div>
+      <GateSection {...props} />
       <Upstream dataset={dataset} links={links} />
       <LatestReconciliations checks={dataset.checks} links={links} />
       <Trends dataset={dataset} history={history} links={links} />
+      <MonitorsSection {...props} />
+      <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
     </>
   );
 }
 
-export async function CheckTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+export async function CheckTab(props: TabProps): Promise<ReactNode> {
+  const { actor, dataset, query, links } = props;
   const check = [...dataset.checks, ...dataset.retiredChecks].find(({ name }) => name === query.check) ?? notFound();
   const asked = { ...query, name: dataset.name, check: check.name };
   const charted = await listResults(actor, { ...asked, cursor: undefined, limit: RESULTS_CHARTED });
@@ -70,6 +73,7 @@ export async function CheckTab({ actor, dataset, query, links }: TabProps): Prom
         isFirstPage={!query.cursor}
         mayEdit={may(actor, "editor")}
       />
+      <PromotionSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
     </>
   );
@@ -97,7 +101,8 @@ export async function ContractTab({ actor, dataset, query, links }: TabProps): P
   );
 }
 
-export async function RunsTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+export async function RunsTab(props: TabProps): Promise<ReactNode> {
+  const { actor, dataset, query, links } = props;
   const { name, environment, dropLimit } = dataset;
   const page = await listRuns(actor, { ...query, name, limit: PAGE_ROWS, problemsOnly: true });
   // A day with one run leads straight to it.
@@ -106,6 +111,7 @@ export async function RunsTab({ actor, dataset, query, links }: TabProps): Promi
   return (
     <>
       {run && <RunPanel run={run} dataset={dataset} start={query.checksFrom ?? 0} links={links} />}
+      <ScheduleSection {...props} />
       <Runs page={page} dropLimit={dropLimit ?? DEFAULT_DROP_LIMIT} query={{ ...query, run: id }} links={links} />
     </>
   );

@@ -1,0 +1,6 @@
+import type { ReactNode } from "react";
+import type { Actor } from "@/lib/model/actor";
+
+export async function BrokenChannels(_props: { actor: Actor; environment?: string }): Promise<ReactNode> {
+  return null;
+}

@@ -1,0 +1,20 @@
+import type { Command } from "commander";
+
+export function declareCheck(program: Command): void {
+  program
+    .command("check")
+    .description("run a contract: route every row, publish the good ones and report to the server")
+    .argument("<contract>", "a Sluice or ODCS contract")
+    .option("--input <file>", "check this file, folder or glob in place of the contract's source")
+    .option("--delivery <name>", "check this delivery; with --input, what to call it")
+    .option("--out <folder>", "write accepted.parquet and quarantined.parquet here, in place of the contract's target")
+    .option("--table <name>", "which table is meant, in an ODCS contract that has several")
+    .option("--dry-run", "publish and report nothing")
+    .option("--no-report", "publish, but send nothing to a server and keep nothing for one")
+    .option("--environment <name>", "where the results belong (default: the token's, or production)")
+    .option("--json", "print the run records as JSON")
+    .option("--junit <file>", "also write the results as JUnit XML")
+    .option("--timeout <duration>", "the time allowed for each delivery", "30m")
+    .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280")
+    .action(async (path, options) => (await import("@/cli/check")).check(path, options));
+}

@@ -1,0 +1,19 @@
+import type { Command } from "commander";
+
+export function declareContract(program: Command): void {
+  const contract = program.command("contract").description("work with contract files");
+
+  contract
+    .command("diff")
+    .description("list what changed between two contracts, and exit 1 if it can break a consumer")
+    .argument("<old>", "a Sluice or ODCS contract")
+    .argument("<new>")
+    .option("--table <name>", "which table is meant, in ODCS contracts that have several")
+    .option("--json", "print the changes as JSON")
+    .action(async (old, next, options) => (await import("@/cli/contract-diff")).contractDiff(old, next, options));
+
+  contract
+    .command("schema")
+    .description("print the JSON Schema that gives editors completion")
+    .action(async () => (await import("@/cli/contract-schema")).printContractSchema());
+}

@@ -1,0 +1,39 @@
+import { compareText } from "@/lib/model/collections";
+import type { CheckState } from "./checks";
+import type { Verdict } from "./judge";
+
+/** `stale`, `incomplete`, `surplus`, `jump` and `drift` are monitors' verdicts. The last three leave health as it is. */
+export const FAULT_TYPES = [
+  ...(["failed", "stopped", "overLimit", "broken", "overdue"] as const),
+  ...(["stale", "incomplete", "surplus", "jump", "drift"] as const),
+] as const;
+export type FaultType = (typeof FAULT_TYPES)[number];
+
+/** One thing that is wrong with a dataset now. Incidents and the gate read these, and nothing else of its health. */
+export interface Fault {
+  type: FaultType;
+  /** The check that failed, broke or is overdue. */
+  check?: string;
+  /** Judged against the dataset's own history, and not by anything that someone stated. */
+  learned?: boolean;
+  /** A monitor's sentence. */
+  because?: string;
+}
+
+/** In a fixed order, so that equal faults have equal text. */
+export function faultsOf({ standing, failing, broken, overdue, stopped, overLimit }: Verdict): Fault[] {
+  if (standing === "retired") return [];
+  const each = (type: FaultType, checks: CheckState[]): Fault[] =>
+    checks.map(({ name }) => ({ type, check: name })).sort((a, b) => compareText(a.check, b.check));
+  return [
+    ...each("failed", failing),
+    ...(stopped ? [{ type: "stopped" } as const] : []),
+    ...(overLimit ? [{ type: "overLimit" } as const] : []),
+    ...each("broken", broken),
+    ...each("overdue", overdue),
+  ];
+}
+
+export function parseFaults(stored: string | null): Fault[] {
+  return stored === null ? [] : JSON.parse(stored);
+}

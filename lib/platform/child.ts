@@ -1,0 +1,79 @@
+// Heavy or untrusted work runs in a child process, so that it cannot slow a page, and can always be stopped.
+import { fork, type Serializable } from "node:child_process";
+import { type ErrorCode, isSluiceError, SluiceError } from "@/lib/model/errors";
+import { installedPath } from "./install";
+
+type Message<Note, Answer> = { note: Note } | { answer: Answer } | { error: { code: ErrorCode; message: string } };
+
+export interface ChildOptions<Note> {
+  seconds: number;
+  /** Of its JavaScript heap. */
+  memoryMib: number;
+  signal?: AbortSignal;
+  /** The error for a child that was killed, by its limits or otherwise. */
+  whenKilled: SluiceError;
+  /** Hears what the child tells it, and gives the reply. */
+  onNote?(note: Note): Promise<unknown> | undefined;
+}
+
+/** Runs a program of `lib/jobs/children`, which calls `serveParent`. It is over when the promise settles. */
+export function runChild<Answer, Note = never>(
+  name: string,
+  task: Serializable,
+  options: ChildOptions<Note>,
+): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const child = fork(installedPath(`dist/${name}.js`), {
+      execArgv: [`--max-old-space-size=${options.memoryMib}`],
+      // Its crash report could quote the data.
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      serialization: "advanced",
+      timeout: options.seconds * 1000,
+      signal: options.signal,
+      killSignal: "SIGKILL",
+    });
+    let settle: (() => void) | undefined;
+    const fail = (error: unknown): void => {
+      settle ??= () => reject(error);
+      child.kill("SIGKILL");
+    };
+    child.on("message", (message: Message<Note, Answer>) => {
+      if ("note" in message)
+        Promise.resolve(options.onNote?.(message.note)).then((reply) => child.send({ reply }), fail);
+      else if ("error" in message) fail(new SluiceError(message.error.code, message.error.message));
+      else settle ??= () => resolve(message.answer);
+    });
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      if (child.pid === undefined) reject(error);
+      else if (error.name === "AbortError") fail(error);
+    });
+    child.on("close", (code, signal) => {
+      if (settle) settle();
+      else reject(signal ? options.whenKilled : new Error(`${name} exited with ${code}`));
+    });
+    child.send(task);
+  });
+}
+
+/** The child's side. `tell` sends a note and gives the parent's reply; wait for one before sending the next. */
+export async function serveParent<Task, Answer, Note = never>(
+  work: (task: Task, tell: (note: Note) => Promise<unknown>) => Promise<Answer>,
+): Promise<void> {
+  // Exiting would wait for a query that may never end, and an orphan must not go on to publish.
+  const die = (): void => void process.kill(process.pid, "SIGKILL");
+  process.on("disconnect", die);
+  const next = <Value>(): Promise<Value> =>
+    new Promise((resolve) => process.once("message", (value) => resolve(value as Value)));
+  async function tell(note: Note): Promise<unknown> {
+    process.send?.({ note });
+    return (await next<{ reply: unknown }>()).reply;
+  }
+  const last = await work(await next<Task>(), tell).then(
+    (answer) => ({ answer }),
+    (error: unknown) => {
+      if (!isSluiceError(error)) throw error;
+      return { error: { code: error.code, message: error.message } };
+    },
+  );
+  process.send?.(last, die);
+}
