@@ -82,6 +82,80 @@ CREATE TABLE "Token" (
 );
 
 -- CreateTable
+CREATE TABLE "Channel" (
+    "id" SERIAL NOT NULL,
+    "uid" TEXT NOT NULL,
+    "team" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "settings" TEXT NOT NULL,
+    "secrets" TEXT,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "pausedUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "lease" TEXT,
+    "leaseUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
+    "lastSentAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "AlertSettings" (
+    "id" INTEGER NOT NULL,
+    "fallbackTeam" TEXT,
+    "mailServer" TEXT,
+    "mailPassword" TEXT,
+    "digestTime" TEXT NOT NULL DEFAULT '08:00',
+    "digestZone" TEXT NOT NULL DEFAULT 'UTC',
+    "digestDate" TEXT,
+
+    CONSTRAINT "AlertSettings_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" SERIAL NOT NULL,
+    "key" TEXT NOT NULL,
+    "incidentId" INTEGER,
+    "kind" TEXT NOT NULL,
+    "team" TEXT,
+    "routedTo" TEXT,
+    "message" TEXT NOT NULL,
+    "queuedAt" DOUBLE PRECISION NOT NULL,
+    "notBefore" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" SERIAL NOT NULL,
+    "uid" TEXT NOT NULL,
+    "alertId" INTEGER NOT NULL,
+    "incidentId" INTEGER,
+    "channelId" INTEGER NOT NULL,
+    "channelType" TEXT NOT NULL,
+    "channelName" TEXT NOT NULL,
+    "state" TEXT NOT NULL DEFAULT 'waiting',
+    "dueAt" DOUBLE PRECISION NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "failedAt" DOUBLE PRECISION,
+    "error" TEXT,
+    "sentAt" DOUBLE PRECISION,
+
+    CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "OwnerRule" (
+    "id" SERIAL NOT NULL,
+    "schema" TEXT NOT NULL,
+    "team" TEXT NOT NULL,
+
+    CONSTRAINT "OwnerRule_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "Contract" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,
@@ -416,6 +490,27 @@ CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
 -- CreateIndex
 CREATE INDEX "Token_userId_idx" ON "Token"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Alert_key_key" ON "Alert"("key");
+
+-- CreateIndex
+CREATE INDEX "Alert_incidentId_idx" ON "Alert"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Alert_queuedAt_idx" ON "Alert"("queuedAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_alertId_idx" ON "Delivery"("alertId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_state_channelId_incidentId_idx" ON "Delivery"("state", "channelId", "incidentId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_incidentId_idx" ON "Delivery"("incidentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "OwnerRule_schema_key" ON "OwnerRule"("schema");
 
 -- CreateIndex
 CREATE INDEX "Contract_version_idx" ON "Contract"("version");

@@ -72,6 +72,70 @@ CREATE TABLE "Token" (
 );
 
 -- CreateTable
+CREATE TABLE "Channel" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "uid" TEXT NOT NULL,
+    "team" TEXT NOT NULL,
+    "type" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "settings" TEXT NOT NULL,
+    "secrets" TEXT,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "pausedUntil" REAL NOT NULL DEFAULT 0,
+    "lease" TEXT,
+    "leaseUntil" REAL NOT NULL DEFAULT 0,
+    "lastSentAt" REAL
+);
+
+-- CreateTable
+CREATE TABLE "AlertSettings" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "fallbackTeam" TEXT,
+    "mailServer" TEXT,
+    "mailPassword" TEXT,
+    "digestTime" TEXT NOT NULL DEFAULT '08:00',
+    "digestZone" TEXT NOT NULL DEFAULT 'UTC',
+    "digestDate" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Alert" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "key" TEXT NOT NULL,
+    "incidentId" INTEGER,
+    "kind" TEXT NOT NULL,
+    "team" TEXT,
+    "routedTo" TEXT,
+    "message" TEXT NOT NULL,
+    "queuedAt" REAL NOT NULL,
+    "notBefore" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Delivery" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "uid" TEXT NOT NULL,
+    "alertId" INTEGER NOT NULL,
+    "incidentId" INTEGER,
+    "channelId" INTEGER NOT NULL,
+    "channelType" TEXT NOT NULL,
+    "channelName" TEXT NOT NULL,
+    "state" TEXT NOT NULL DEFAULT 'waiting',
+    "dueAt" REAL NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "failedAt" REAL,
+    "error" TEXT,
+    "sentAt" REAL
+);
+
+-- CreateTable
+CREATE TABLE "OwnerRule" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "schema" TEXT NOT NULL,
+    "team" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Contract" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,
@@ -386,6 +450,27 @@ CREATE UNIQUE INDEX "Token_hash_key" ON "Token"("hash");
 
 -- CreateIndex
 CREATE INDEX "Token_userId_idx" ON "Token"("userId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Alert_key_key" ON "Alert"("key");
+
+-- CreateIndex
+CREATE INDEX "Alert_incidentId_idx" ON "Alert"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Alert_queuedAt_idx" ON "Alert"("queuedAt");
+
+-- CreateIndex
+CREATE INDEX "Delivery_alertId_idx" ON "Delivery"("alertId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_state_channelId_incidentId_idx" ON "Delivery"("state", "channelId", "incidentId");
+
+-- CreateIndex
+CREATE INDEX "Delivery_incidentId_idx" ON "Delivery"("incidentId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "OwnerRule_schema_key" ON "OwnerRule"("schema");
 
 -- CreateIndex
 CREATE INDEX "Contract_version_idx" ON "Contract"("version");
