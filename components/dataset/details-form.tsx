@@ -2,16 +2,17 @@
 
 import type { ReactNode } from "react";
 import { ApiForm } from "@/components/access/api-form";
-import { Field, Input, Textarea } from "@/components/ui/field";
+import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import { LIMITS } from "@/lib/model/limits";
 import { datasetApiPath } from "@/lib/model/links";
 import { fractionToPercent, percentToFraction } from "@/lib/model/percent";
+import { TIERS } from "@/lib/model/tier";
 import type { DatasetView } from "@/lib/model/views/dataset";
 
 export type Details = Pick<
   DatasetView,
-  "key" | "name" | "type" | "environment" | "owner" | "description" | "dropLimit" | "intervalHours"
+  "key" | "name" | "type" | "environment" | "owner" | "description" | "dropLimit" | "intervalHours" | "tier"
 >;
 
 /** Only what was edited is sent, so that imports go on setting the rest. */
@@ -22,6 +23,7 @@ function changesIn(fields: FormData, details: Details): object {
     displayName: text("displayName"),
     owner: text("owner"),
     description: text("description"),
+    tier: text("tier"),
     dropLimit: percent && percentToFraction(Number(percent)),
     intervalHours: hours && Number(hours),
   };
@@ -31,7 +33,7 @@ function changesIn(fields: FormData, details: Details): object {
 }
 
 export function DetailsForm({ details }: { details: Details }): ReactNode {
-  const { key, name, type, owner, description, dropLimit, intervalHours } = details;
+  const { key, name, type, owner, description, dropLimit, intervalHours, tier } = details;
   const isDataset = type === "dataset";
   // The key gives the fields their new values when a merge or a save changes them.
   const values = JSON.stringify(details);
@@ -52,6 +54,19 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
         <Field label="Owner" hint={isDataset && "Stewards of the team with this name can see its quarantined rows."}>
           <Input name="owner" maxLength={LIMITS.nameLength} defaultValue={owner ?? ""} />
         </Field>
+        {isDataset && (
+          <Field
+            label="Tier"
+            hint="Learned monitors alert only for critical and important datasets, which also run first."
+          >
+            <Select name="tier" defaultValue={tier ?? ""}>
+              <option value="">As the contract says, or important if a consumer reads it</option>
+              {TIERS.map((name) => (
+                <option key={name}>{name}</option>
+              ))}
+            </Select>
+          </Field>
+        )}
         <div className="sm:col-span-2">
           <Field
             label="Description"

@@ -111,7 +111,9 @@ export function Settings(props: SettingsProps): ReactNode {
     <div className="grid items-start gap-4 lg:grid-cols-[3fr_2fr]">
       <div className="grid min-w-0 gap-4">
         <Card title="Details">
-          <DetailsForm details={{ key, name, type, environment, owner, description, dropLimit, intervalHours }} />
+          <DetailsForm
+            details={{ key, name, type, environment, owner, description, dropLimit, intervalHours, tier: dataset.tier }}
+          />
         </Card>
         <CheckRetirement {...props} />
       </div>

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { Comparison } from "@/lib/model/comparison";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { isConsumerKey } from "@/lib/model/names";
+import { TIERS, TierName } from "@/lib/model/tier";
 import { ACTIONS, CONSUMER_TYPES, HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";
 import { IsoDay, IsoTime, OneDataset, Rate } from "./common";
 import { RangeQuery, RangeView } from "./range";
@@ -59,6 +60,8 @@ export const DatasetView = z.object({
   usualRate: Rate,
   dropLimit: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 0.05."),
   intervalHours: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 7 days."),
+  tier: z.enum(TIERS).nullable().describe("Set by hand, or else by the contract."),
+  important: z.boolean().describe("Its tier is not minor, or it has no tier and a consumer is downstream."),
   lastRunAt: IsoTime.nullable(),
   pending: z.number(),
   oldestPendingAt: IsoTime.nullable(),
@@ -128,6 +131,7 @@ export const DatasetChange = z.strictObject({
   description: Text.trim().nullish().describe("Imports no longer change it. Null clears it, and lets them."),
   dropLimit: z.number(FRACTION).min(0, FRACTION).max(1, FRACTION).nullish(),
   intervalHours: z.number(HOURS).min(0.01, HOURS).max(100_000, HOURS).nullish(),
+  tier: TierName.nullish().describe("critical, important or minor. Null lets the contract say."),
   displayName: Label.optional().describe("For a consumer only."),
   retired: z.boolean().optional().describe("A retired dataset comes back when a newer run reports it."),
 });

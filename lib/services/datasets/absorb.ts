@@ -59,6 +59,8 @@ function mergedSettings(source: Dataset, target: Dataset): Partial<Dataset> {
     dropLimitByHand: source.dropLimitByHand || target.dropLimitByHand,
     intervalHours: (target.intervalByHand ? target : source).intervalHours,
     intervalByHand: source.intervalByHand || target.intervalByHand,
+    tier: (target.tierByHand ? target : source).tier,
+    tierByHand: source.tierByHand || target.tierByHand,
     onServer: source.onServer || target.onServer,
   };
 }

@@ -1,4 +1,6 @@
+import { type Fault, parseFaults } from "@/lib/model/health/faults";
 import { schemaOf } from "@/lib/model/names";
+import type { Tier } from "@/lib/model/tier";
 import type { Health, Kind, NodeType, Standing } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
@@ -15,6 +17,7 @@ export interface Entry {
   contact: string | null;
   url: string | null;
   dropLimit: number | null;
+  tier: Tier | null;
   /** A consumer's is `unmonitored` or `retired`. */
   health: Standing;
   healthSince: number | null;
@@ -22,6 +25,7 @@ export interface Entry {
   liveChecks: number;
   warnings: number;
   kinds: Partial<Record<Kind, Health>>;
+  faults: readonly Fault[];
   dropRate: number | null;
   usualRate: number | null;
   lastRunAt: number | null;
@@ -30,6 +34,8 @@ export interface Entry {
   /** Revision.data at its last change, its runs and days included. */
   revision: number;
 }
+
+type StoredEntry = Omit<Entry, "kinds" | "faults" | "schema"> & { kinds: string; faults: string | null };
 
 export type ListedEntry = Entry & { health: Health };
 
@@ -44,13 +50,20 @@ export interface Catalog {
 
 async function update(environment: string, revision: Revision, previous: Catalog | undefined): Promise<Catalog> {
   const base = previous?.revision.removals === revision.removals ? previous : undefined;
-  const changed = await db().query<Omit<Entry, "kinds" | "schema"> & { kinds: string }>(sql`
-    SELECT id, name, type, sample, owner, contact, url, "dropLimit", health, "healthSince", because, "liveChecks",
-      warnings, kinds, "dropRate", "usualRate", "lastRunAt", pending, "oldestPendingAt", revision
+  const changed = await db().query<StoredEntry>(sql`
+    SELECT id, name, type, sample, owner, contact, url, "dropLimit", tier, health, "healthSince", because, "liveChecks",
+      warnings, kinds, faults, "dropRate", "usualRate", "lastRunAt", pending, "oldestPendingAt", revision
     FROM "Dataset" WHERE revision > ${base?.revision.data ?? -1} AND environment = ${environment}`);
   const byId = new Map(base?.byId);
   // With a field before the spread, V8 gives all entries one shape, and scans over them run three times as fast.
-  for (const row of changed) byId.set(row.id, { schema: schemaOf(row.name), ...row, kinds: JSON.parse(row.kinds) });
+  for (const row of changed) {
+    byId.set(row.id, {
+      schema: schemaOf(row.name),
+      ...row,
+      kinds: JSON.parse(row.kinds),
+      faults: parseFaults(row.faults),
+    });
+  }
   const datasets = [...byId.values()].filter(
     (entry): entry is ListedEntry => entry.type === "dataset" && entry.health !== "retired",
   );

@@ -25,7 +25,7 @@ function fromTo(before: string | number | null, after: string | number | null): 
 }
 
 function* editsOf(dataset: Dataset, change: DatasetChange, now: number): Generator<Edit> {
-  const { owner, description, displayName, dropLimit, intervalHours, retired } = change;
+  const { owner, description, displayName, dropLimit, intervalHours, tier, retired } = change;
   if (owner !== undefined) {
     // The contact was the last owner's.
     const contact = owner === dataset.owner ? dataset.contact : null;
@@ -58,6 +58,10 @@ function* editsOf(dataset: Dataset, change: DatasetChange, now: number): Generat
       data: { intervalHours, intervalByHand: intervalHours !== null },
       detail: `${fromTo(dataset.intervalHours, intervalHours)} hours`,
     };
+  }
+  if (tier !== undefined && tier !== (dataset.tierByHand ? dataset.tier : null)) {
+    refuseConsumer(dataset, "tier");
+    yield { action: "tier", data: { tier, tierByHand: tier !== null }, detail: fromTo(dataset.tier, tier) };
   }
   if (retired === undefined || retired === (dataset.health === "retired")) return;
   if (retired) yield { action: "retire", data: { retiredAt: retirementTime(dataset.name, dataset.lastRunAt, now) } };

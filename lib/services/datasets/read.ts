@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText, known } from "@/lib/model/collections";
+import { isImportantBy, type Tier } from "@/lib/model/tier";
 import { isoTimeOrNull } from "@/lib/model/time";
 import type { OneDataset } from "@/lib/model/views/common";
 import type { DatasetView } from "@/lib/model/views/dataset";
@@ -18,6 +19,8 @@ export async function readDataset(actor: Actor, input: OneDataset): Promise<Data
   const key = dataset.type === "dataset" ? name : input.name;
   const aliases = await db().query<{ name: string }>(sql`
     SELECT name FROM "Alias" WHERE "datasetId" = ${id} AND name <> ${key}`);
+  const surroundings = await readSurroundings(environment, id);
+  const tier = dataset.tier as Tier | null;
   return {
     name,
     key,
@@ -34,10 +37,12 @@ export async function readDataset(actor: Actor, input: OneDataset): Promise<Data
     usualRate: dataset.usualRate,
     dropLimit: dataset.dropLimit,
     intervalHours: dataset.intervalHours,
+    tier,
+    important: isImportantBy(tier, () => surroundings.downstream.consumers > 0),
     lastRunAt: isoTimeOrNull(dataset.lastRunAt),
     pending: dataset.pending,
     oldestPendingAt: isoTimeOrNull(dataset.oldestPendingAt),
     ...describeChecks(known(await readChecks(db(), [id]), id), dataset, Date.now(), await readCheckNotes(id)),
-    ...(await readSurroundings(environment, id)),
+    ...surroundings,
   };
 }
