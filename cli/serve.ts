@@ -6,6 +6,7 @@ import { closeStore, openStore } from "@/lib/platform/store/open";
 import { issueSetupLink } from "@/lib/services/access/invitations/issue";
 import { SYSTEM } from "@/lib/services/authorise";
 import { announceLocalServer, withdrawLocalServer } from "./local-server";
+import { allowFolders } from "./server/allow-folders";
 import { checkSettings, parsePort } from "./server/check-settings";
 import { explainStoreFailure } from "./server/store-failure";
 import { startWebServer } from "./server/web";
@@ -15,6 +16,7 @@ interface ServeOptions {
   port: string;
   host: string;
   demo?: boolean;
+  allowFolder?: string[];
   /** Compile pages as they are asked for. For `npm run dev`. */
   dev?: boolean;
 }
@@ -42,9 +44,10 @@ function untilAskedToStop(): Promise<unknown> {
   });
 }
 
-export async function serve({ port, host, demo, dev = false }: ServeOptions): Promise<void> {
+export async function serve({ port, host, demo, allowFolder = [], dev = false }: ServeOptions): Promise<void> {
   // On a roomy machine V8 lets garbage grow to four times what is live. This nearly halves the server's memory.
   setFlagsFromString("--heap-growing-percent=25");
+  allowFolders(allowFolder);
   const settings = readSettings();
   const { dataDir, databaseUrl, publicUrl } = settings;
   const address = { host, port: parsePort(port) };

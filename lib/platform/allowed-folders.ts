@@ -1,14 +1,26 @@
-import { existsSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { SluiceError } from "@/lib/model/errors";
 import { readSettings } from "./settings";
 
-/** With links followed, as far as the path exists. */
-function real(path: string): string {
-  return existsSync(path) || dirname(path) === path ? realpathSync(path) : join(real(dirname(path)), basename(path));
+/** With links followed as far as the path exists, and a link that leads nowhere too: writing would create its end. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "ENOENT" && code !== "ENOTDIR") throw error;
+  }
+  const parent = realPath(dirname(path));
+  const own = join(parent, basename(path));
+  if (!lstatSync(own, { throwIfNoEntry: false })?.isSymbolicLink()) return own;
+  const end = readlinkSync(own);
+  // Not joined, which would drop a ".." before the link that precedes it is followed.
+  return realPath(isAbsolute(end) ? end : parent + sep + end);
 }
 
 function isWithin(folder: string, path: string): boolean {
-  const way = relative(real(folder), path);
+  const way = relative(realPath(folder), path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
 }
 
@@ -20,7 +32,22 @@ export function sampleFolder(): string {
 /** Whether the server may read or write there. Its own data folder is never allowed, apart from the sample's files. */
 export function isAllowedPath(given: string): boolean {
   const { allowedFolders, dataDir } = readSettings();
-  const path = real(resolve(given));
+  let path: string;
+  try {
+    path = realPath(resolve(given));
+  } catch {
+    // Links in a circle, or a folder that may not be entered.
+    return false;
+  }
   if (isWithin(dataDir, path)) return isWithin(sampleFolder(), path);
   return allowedFolders.some((folder) => isWithin(folder, path));
+}
+
+/** The server's fence for the engine. Its message does not say where a link leads, nor whether the path exists. */
+export function requireAllowedPath(path: string): void {
+  if (isAllowedPath(path)) return;
+  throw new SluiceError(
+    "forbidden",
+    `${resolve(path)} is outside the folders that this server may use, or leads out of them. Its operator can allow one with \`sluice serve --allow-folder FOLDER\`.`,
+  );
 }

@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { compareNaturally } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
+import { passFence } from "./fence";
 
 export interface SourceFile {
   /** Absolute. */
@@ -81,6 +82,7 @@ const HIDDEN = /^[._]|\.(tmp|part|crc)$/;
 
 /** Enters only the folders that the steps of a pattern can lead into, since the rest may be vast. */
 function namesIn(folder: string, [step = "**", ...deeper]: string[]): string[] {
+  passFence(folder);
   const isAnyDepth = step.includes("**");
   const matcher = matcherFor(isAnyDepth ? "*" : step);
   const names = readdirSync(folder).filter((name) => !HIDDEN.test(name) && matcher.test(name));
@@ -93,21 +95,28 @@ function namesIn(folder: string, [step = "**", ...deeper]: string[]): string[] {
 }
 
 function fileAt(root: string, name: string, source: Source, delivery?: string): SourceFile[] {
+  passFence(join(root, name));
   const stats = statSync(join(root, name), { throwIfNoEntry: false });
   if (!stats?.isFile()) return [];
   // Not the time of modification, which a copy can keep although the content differs.
   const stamp = `${name} ${stats.size} ${stats.ctimeMs}`;
-  return [{ path: realpathSync(join(root, name)), name, format: formatOf(name, source), delivery, stamp }];
+  const path = realpathSync(join(root, name));
+  // DuckDB opens this very path, and a database's write-ahead log beside it.
+  passFence(path, `${path}.wal`);
+  return [{ path, name, format: formatOf(name, source), delivery, stamp }];
 }
 
 /** The files of a source, in the order of their names. `base` is the folder that its path is relative to. */
 export function findFiles(source: Source, base: string): SourceFile[] {
   const whole = resolve(base, source.path);
+  // Before any look, so that the answer cannot tell what exists outside.
+  passFence(whole);
   const found = statSync(whole, { throwIfNoEntry: false });
   if (found?.isFile()) return fileAt(dirname(whole), basename(whole), source);
   const steps = source.path.replaceAll(sep, "/").replace(/\/+$/, "").split("/");
   const firstWild = found ? -1 : steps.findIndex((step) => /[*?]|\{delivery\}/.test(step));
   const root = firstWild < 0 ? whole : resolve(base, [...steps.slice(0, firstWild), "."].join("/"));
+  passFence(root);
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) return [];
   const pattern = firstWild < 0 ? ["*"] : steps.slice(firstWild);
   const matcher = matcherFor(pattern.join("/"));
