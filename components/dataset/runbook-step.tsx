@@ -10,7 +10,7 @@ export function needsAction({ status }: Pick<CheckView, "status">): boolean {
 interface RunbookStepProps {
   step: string;
   /** Where the check is not named beside it. */
-  check?: string;
+  check?: string | null;
   className?: string;
 }
 

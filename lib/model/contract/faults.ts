@@ -1,6 +1,7 @@
 // What a contract can get wrong that its schema cannot say.
 import { closest, distance } from "fastest-levenshtein";
 import { LIMITS } from "@/lib/model/limits";
+import { WHOLE_DATASET } from "@/lib/model/runbook";
 import { isBounded, limitsOf } from "./bounds";
 import { rulesOf, SHORTHAND_NAMES } from "./rules";
 import { type Contract, type Expectation, modeOf, type Reconciliation } from "./schema";
@@ -110,8 +111,9 @@ export function faultOf(contract: Contract): Fault | undefined {
     ["expectations"],
     rules.length > LIMITS.checksPerRun && `a contract can make up to ${LIMITS.checksPerRun} checks`,
   );
+  const steps = [...names, WHOLE_DATASET];
   for (const name of Object.keys(contract.runbook)) {
-    add(["runbook", name], !names.includes(name) && `no check is named "${name}".${suggest(name, names)}`);
+    add(["runbook", name], !steps.includes(name) && `no check is named "${name}".${suggest(name, steps)}`);
   }
   add(
     ["target"],

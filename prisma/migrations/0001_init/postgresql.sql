@@ -472,6 +472,17 @@ CREATE TABLE "ColumnMask" (
     CONSTRAINT "ColumnMask_pkey" PRIMARY KEY ("datasetId","column")
 );
 
+-- CreateTable
+CREATE TABLE "RunbookStep" (
+    "datasetId" INTEGER NOT NULL,
+    "checkName" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "typedBy" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "RunbookStep_pkey" PRIMARY KEY ("datasetId","checkName")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 

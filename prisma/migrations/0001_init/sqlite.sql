@@ -432,6 +432,17 @@ CREATE TABLE "ColumnMask" (
     PRIMARY KEY ("datasetId", "column")
 ) WITHOUT ROWID;
 
+-- CreateTable
+CREATE TABLE "RunbookStep" (
+    "datasetId" INTEGER NOT NULL,
+    "checkName" TEXT NOT NULL,
+    "step" TEXT NOT NULL,
+    "typedBy" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+
+    PRIMARY KEY ("datasetId", "checkName")
+) WITHOUT ROWID;
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
