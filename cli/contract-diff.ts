@@ -1,6 +1,6 @@
 import { diffContracts } from "@/lib/model/contract/diff";
 import { counted } from "@/lib/model/format";
-import { readContractFile } from "./contract-file";
+import { readContractFile } from "@/lib/platform/contract-file";
 import { EXIT } from "./exit";
 import { plain, printProgress, styled } from "./terminal";
 

@@ -16,7 +16,7 @@ interface Step {
 
 const SHARED = ["package-lock.json", "tsconfig.json", "scripts/build.ts"];
 
-const BUNDLED = ["@duckdb/node-api", "commander", "csv-parse", "fastest-levenshtein", "yaml", "zod"];
+const BUNDLED = ["@duckdb/node-api", "commander", "croner", "csv-parse", "fastest-levenshtein", "yaml", "zod"];
 
 /** Each file here is a program that the server starts. */
 const CHILDREN = "lib/jobs/children";

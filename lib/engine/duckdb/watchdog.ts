@@ -7,6 +7,8 @@ export interface SessionLimits {
   seconds: number;
   /** What DuckDB may hold before it spills to disk. The process needs some more. */
   memoryMib: number;
+  /** What raises each limit, for messages, where that is not an option of the command. */
+  setBy?: { seconds: string; memoryMib: string };
 }
 
 const MIB = 1024 * 1024;
@@ -19,16 +21,19 @@ export function hasRunaway(): boolean {
   return runaways > 0;
 }
 
-export function outOfMemory({ memoryMib }: SessionLimits): SluiceError {
+export function outOfMemory({ memoryMib, setBy }: SessionLimits): SluiceError {
   return new SluiceError(
     "too_large",
-    `The check needs more than its ${memoryMib} MiB of memory. Raise it with --memory.`,
+    `The check needs more than its ${memoryMib} MiB of memory. Raise it with ${setBy?.memoryMib ?? "--memory"}.`,
   );
 }
 
-function outOfTime({ seconds }: SessionLimits): SluiceError {
+function outOfTime({ seconds, setBy }: SessionLimits): SluiceError {
   const limit = seconds < 60 ? `${seconds} s` : formatDuration(seconds * 1000);
-  return new SluiceError("too_large", `The check passed its time limit of ${limit}. Raise it with --timeout.`);
+  return new SluiceError(
+    "too_large",
+    `The check passed its time limit of ${limit}. Raise it with ${setBy?.seconds ?? "--timeout"}.`,
+  );
 }
 
 export class Watchdog {

@@ -1,0 +1,58 @@
+// Runs a contract's file and keeps its runs for the server. `sluice check` and the server's own children both do this.
+import { hash } from "node:crypto";
+import { dirname, join, resolve } from "node:path";
+import { checkContract } from "@/lib/engine/check-contract";
+import type { CheckRequest, Finished } from "@/lib/engine/request";
+import type { ContractFile } from "@/lib/platform/contract-file";
+import { contractVersion } from "@/lib/platform/contract-version";
+import { readSettings } from "@/lib/platform/settings";
+import { Outbox } from "./outbox";
+
+export interface FileCheck
+  extends Pick<CheckRequest, "input" | "out" | "delivery" | "dryRun" | "limits" | "onProgress"> {
+  path: string;
+  file: ContractFile;
+  environment?: string;
+  /** Without one, quarantined rows are not collected. */
+  outbox?: Outbox;
+  /** Called while the run's rows can still be read, before it is kept. */
+  onChecked?(finished: Finished): Promise<void>;
+  /** Called once the run is in the outbox, and before its delivery is remembered as done. */
+  onKept?(finished: Finished): Promise<void>;
+}
+
+function homeOf(path: string, dataset: string, environment: string | undefined): string {
+  const name = hash("sha256", `${resolve(path)}\n${dataset}\n${environment}`, "hex").slice(0, 16);
+  return join(readSettings().dataDir, "checks", name);
+}
+
+export function outboxOf(path: string, dataset: string, environment: string | undefined): Outbox {
+  return new Outbox(join(homeOf(path, dataset, environment), "outbox"));
+}
+
+export function checkFile({
+  path,
+  file,
+  environment,
+  outbox,
+  onChecked,
+  onKept,
+  ...request
+}: FileCheck): Promise<void> {
+  const { contract, text, table } = file;
+  const memory = `deliveries-${hash("sha256", request.out ?? "", "hex").slice(0, 8)}.json`;
+  return checkContract({
+    ...request,
+    contract,
+    version: contractVersion(text),
+    base: dirname(resolve(path)),
+    memoryFile: join(homeOf(path, contract.dataset, environment), memory),
+    newRowsFile: outbox && (() => outbox.newRowsFile()),
+    async onChecked(finished): Promise<void> {
+      await onChecked?.(finished);
+      const { run, rowsFile } = finished;
+      outbox?.keep({ run, contract: { text, table, file: resolve(path) } }, rowsFile);
+      await onKept?.(finished);
+    },
+  });
+}

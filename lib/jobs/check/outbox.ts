@@ -1,0 +1,142 @@
+// Every run goes to disk before it is sent, so neither a server that is down nor a kill loses one.
+import {
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { isSluiceError } from "@/lib/model/errors";
+import type { Run } from "@/lib/model/report";
+import { DAY, isoTime } from "@/lib/model/time";
+
+/** Small enough for the server to store between two page requests. */
+const PART_BYTES = 800_000;
+const [DRAFT, REFUSED] = ["draft-", "refused-"];
+
+export interface Letter {
+  run?: Run;
+  contract?: { text: string; table?: string; file?: string };
+  profile?: { id: string; at: string };
+}
+
+/** The endpoints under /api/v1 that a letter goes to. */
+export type Door = "contracts" | "runs" | "profiles";
+
+/** Sends JSON text to the server, in the outbox's environment. */
+export type Post = (door: Door, body: string) => Promise<unknown>;
+
+function timeOf({ run, profile }: Letter): number {
+  return run?.at ?? Date.parse(profile?.at ?? "");
+}
+
+export function toRecord(run: Run): object {
+  return { ...run, at: isoTime(run.at) };
+}
+
+/** The lines of a file of quarantined rows. */
+export async function* linesOf(rowsFile: string | undefined): AsyncIterable<string> {
+  if (!rowsFile || !existsSync(rowsFile)) return;
+  const input = createReadStream(rowsFile);
+  try {
+    yield* createInterface({ input });
+  } finally {
+    input.destroy();
+  }
+}
+
+async function* partsOf(rowsFile: string): AsyncIterable<{ rows: string[]; isLast: boolean }> {
+  let rows: string[] = [];
+  let size = 0;
+  for await (const line of linesOf(rowsFile)) {
+    if (size > PART_BYTES) {
+      yield { rows, isLast: false };
+      [rows, size] = [[], 0];
+    }
+    rows.push(line);
+    size += Buffer.byteLength(line);
+  }
+  yield { rows, isLast: true };
+}
+
+async function deliverRun(post: Post, run: Run, rowsFile: string, onProgress: (doing: string) => void): Promise<void> {
+  let [part, sent] = [0, 0];
+  for await (const { rows, isLast } of partsOf(rowsFile)) {
+    const { dataset, id, at, mode, delivery } = run;
+    const record = toRecord(++part === 1 ? run : { dataset, id, at, mode, delivery, checks: [] });
+    const head = JSON.stringify(part === 1 && isLast ? record : { ...record, part }).slice(0, -1);
+    await post("runs", `{"runs":[${head}${rows.length > 0 ? `,"quarantine":[${rows.join(",")}]` : ""}}]}`);
+    sent += rows.length;
+    if (!isLast) onProgress(`Sending quarantined rows: ${sent} of ${run.rows?.quarantined}`);
+  }
+}
+
+async function deliver(post: Post, folder: string, onProgress: (doing: string) => void): Promise<void> {
+  const letter: Letter = JSON.parse(readFileSync(join(folder, "letter.json"), "utf8"));
+  const { run, contract, profile } = letter;
+  if (contract) await post("contracts", JSON.stringify({ ...contract, at: isoTime(timeOf(letter)) }));
+  if (run) await deliverRun(post, run, join(folder, "rows.jsonl"), onProgress);
+  if (profile) await post("profiles", JSON.stringify(profile));
+}
+
+/** The runs of one contract in one environment that the server has not yet acknowledged. */
+export class Outbox {
+  constructor(readonly folder: string) {}
+
+  /** In a new draft, which `keep` completes. */
+  newRowsFile(): string {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return join(realpathSync(mkdtempSync(join(this.folder, DRAFT))), "rows.jsonl");
+  }
+
+  keep(letter: Letter, rowsFile = this.newRowsFile()): void {
+    const draft = dirname(rowsFile);
+    if (!letter.run?.rows) rmSync(rowsFile, { force: true });
+    writeFileSync(join(draft, "letter.json"), JSON.stringify(letter), { flush: true });
+    renameSync(draft, join(this.folder, `${timeOf(letter)}-${(letter.run ?? letter.profile)?.id.slice(-6)}`));
+  }
+
+  /** Oldest first. */
+  waiting(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    for (const name of names.filter((name) => name.startsWith(DRAFT))) {
+      const path = join(this.folder, name);
+      if ((statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) < Date.now() - DAY)
+        rmSync(path, { recursive: true, force: true });
+    }
+    return names.filter((name) => /^\d/.test(name)).sort();
+  }
+
+  /** Sending again is harmless. A run that the server will never take is set aside, and its reason given back. */
+  async send(post: Post, onProgress: (doing: string) => void): Promise<string[]> {
+    const refusals: string[] = [];
+    for (const name of this.waiting()) {
+      const folder = join(this.folder, name);
+      try {
+        await deliver(post, folder, onProgress);
+        rmSync(folder, { recursive: true, force: true });
+      } catch (error) {
+        // Another check of this contract has sent it meanwhile.
+        if (!existsSync(join(folder, "letter.json"))) continue;
+        const isFinal =
+          isSluiceError(error) &&
+          ["invalid", "conflict", "too_large"].includes(error.code) &&
+          !error.message.includes("ahead of the server's clock");
+        if (!isFinal) throw error;
+        renameSync(folder, join(this.folder, REFUSED + name));
+        refusals.push(
+          `The server refused a run, which is kept in ${join(this.folder, REFUSED + name)}: ${error.message}`,
+        );
+      }
+    }
+    return refusals;
+  }
+}
