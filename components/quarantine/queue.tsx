@@ -19,6 +19,10 @@ import { RowTable } from "./row-table";
 
 const STATES: Record<QuarantineState, { label: string; title: string; meaning?: string }> = {
   pending: { label: "Pending", title: "Pending rows" },
+  releasing: { label: "Releasing", title: "Rows being released" },
+  released: { label: "Released", title: "Released rows" },
+  discarded: { label: "Discarded", title: "Discarded rows" },
+  expired: { label: "Expired", title: "Expired rows" },
   superseded: {
     label: "Superseded",
     title: "Superseded rows",

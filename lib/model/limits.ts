@@ -17,6 +17,12 @@ export const LIMITS = {
   textLength: 4000,
   checksPerRun: 10_000,
   pageSize: 500,
+  /** Quarantined rows named one by one in a filter. */
+  chosenRows: 10_000,
+  previewRows: 100_000,
+  /** For each stage of a preview, repair or release that runs SQL. */
+  quarantineSqlSeconds: 600,
+  quarantineSqlMemoryMib: 1024,
   rangeDays: 731,
   /** Clocks drift, but a time further ahead would hide every later result. */
   futureMs: 60 * 60 * 1000,

@@ -28,8 +28,13 @@ export type NodeType = "dataset" | ConsumerType;
 export const UPDATE_STATES = ["running", "completed", "failed", "canceled"] as const;
 export type UpdateState = (typeof UPDATE_STATES)[number];
 
+export const CLOSED_STATES = ["released", "superseded", "discarded", "expired"] as const;
+export type ClosedState = (typeof CLOSED_STATES)[number];
+export const LEDGER_STATES = ["pending", "releasing", ...CLOSED_STATES] as const;
+export type LedgerState = (typeof LEDGER_STATES)[number];
+
 /** `sample` rows belong to a stopped load: they are there to look at, and are never queued. */
-export const QUARANTINE_STATES = ["pending", "superseded", "sample"] as const;
+export const QUARANTINE_STATES = [...LEDGER_STATES, "sample"] as const;
 export type QuarantineState = (typeof QUARANTINE_STATES)[number];
 
 /** Least to most: each role may do all that the ones before it may. */

@@ -26,7 +26,7 @@ export async function storedState() {
       .sort();
   const named = (rows) =>
     rows
-      .map(({ id: _id, revision: _revision, groupId: _groupId, hash: _hash, ...row }) => {
+      .map(({ id: _id, revision: _revision, heardAt: _heardAt, groupId: _groupId, hash: _hash, ...row }) => {
         for (const [field, names] of Object.entries(references))
           if (row[field]) row[field] = names.get(row[field]) ?? "dangling";
         if ("failures" in row) row.failures = sorted(row.failures, (id) => check.get(Number(id)));

@@ -14,6 +14,7 @@ import { PIPELINE_ENDPOINTS } from "./pipelines";
 import { PROFILE_ENDPOINTS } from "./profiles";
 import { PROMOTION_ENDPOINTS } from "./promotions";
 import { QUARANTINE_ENDPOINTS } from "./quarantine";
+import { RUNBOOK_ENDPOINTS } from "./runbooks";
 import { SCHEDULE_ENDPOINTS } from "./schedule";
 import { SEARCH_ENDPOINTS } from "./search";
 import { SYSTEM_ENDPOINTS } from "./system";
@@ -35,6 +36,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...ALERT_ENDPOINTS,
   ...GATE_ENDPOINTS,
   ...PROMOTION_ENDPOINTS,
+  ...RUNBOOK_ENDPOINTS,
   ...ACCESS_ENDPOINTS,
   openApiEndpoint(() => ENDPOINTS),
 ];

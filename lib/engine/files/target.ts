@@ -13,6 +13,7 @@ import {
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/model/errors";
+import { passFence } from "./fence";
 
 const DRAFTS = ".sluice-draft-";
 
@@ -62,6 +63,7 @@ export async function withTarget<Result>(
   onWait: () => void,
   use: (drafts: string) => Promise<Result>,
 ): Promise<Result> {
+  passFence(folder, join(folder, ".sluice-lock"), join(folder, ".sluice-deliveries"));
   let unlock: () => void;
   try {
     mkdirSync(folder, { recursive: true });

@@ -167,13 +167,22 @@ export const Contract = z.strictObject({
     .describe("How old the newest row may be. Stale rows are still published."),
   reconcile: z.array(Reconciliation).default([]),
   quarantine: z
-    .strictObject({ keep: z.array(Label).optional().describe("The only columns sent to the server.") })
+    .strictObject({
+      keep: z.array(Label).optional().describe("The only columns sent to the server. Such rows cannot be released."),
+      retention: Duration.optional().describe("How long closed rows keep their values. 30 days unless set."),
+      expireAfter: Duration.optional().describe(
+        "Pending rows older than this are closed as expired. Never unless set.",
+      ),
+    })
     .prefault({}),
   ...MONITORS_KEYS,
   ...PROFILE_KEYS,
   ...SCHEDULE_KEYS,
   ...GATE_KEYS,
-  runbook: z.record(Label, Text).default({}).describe("What to do first, by check name."),
+  runbook: z
+    .record(Label, Text)
+    .default({})
+    .describe("What to do first, by check name. `default` is for the whole dataset."),
 });
 export type Contract = z.output<typeof Contract>;
 /** A contract as it is written. */

@@ -4,6 +4,7 @@ import { MONITOR_BELONGINGS } from "@/lib/services/monitors/belongings";
 import { PROFILE_BELONGINGS } from "@/lib/services/profiles/belongings";
 import { PROMOTION_BELONGINGS } from "@/lib/services/promotions/belongings";
 import { QUARANTINE_BELONGINGS } from "@/lib/services/quarantine/belongings";
+import { RUNBOOK_BELONGINGS } from "@/lib/services/runbooks/belongings";
 import { SCHEDULE_BELONGINGS } from "@/lib/services/schedule/belongings";
 import type { Belongings } from "./belongings";
 
@@ -17,5 +18,6 @@ export function allBelongings(): Belongings[] {
     INCIDENT_BELONGINGS,
     GATE_BELONGINGS,
     PROMOTION_BELONGINGS,
+    RUNBOOK_BELONGINGS,
   ];
 }
