@@ -1,6 +1,7 @@
 import { tzOffset } from "@date-fns/tz";
 import { entryOf } from "@/lib/model/collections";
 import { DAY, dayOf, MINUTE } from "@/lib/model/time";
+import { modulo } from "./statistics";
 
 export interface Calendar {
   /** An IANA name. UTC unless set. */
@@ -29,5 +30,23 @@ export function wallClock(time: number, timezone = "UTC"): number {
 
 /** Monday is 0. */
 export function weekdayOf(day: number): number {
-  return (((day + 3) % 7) + 7) % 7;
+  return modulo(day + 3, 7);
+}
+
+export function isWeekend(day: number): boolean {
+  return weekdayOf(day) >= 5;
+}
+
+export const WEEK = 7 * DAY;
+export const WEEKDAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+
+/** Refuses a history that is out of order, since every detector would misread it without a sign. */
+export function requireOldestFirst(history: readonly { at: number }[]): void {
+  let previous = -Infinity;
+  for (const { at } of history) {
+    if (!Number.isFinite(at) || at < previous) {
+      throw new RangeError(`A monitor needs times in order, oldest first, but got ${at} after ${previous}.`);
+    }
+    previous = at;
+  }
 }

@@ -1,16 +1,16 @@
 import { formatDuration, formatTime } from "@/lib/model/format";
-import { HOUR } from "@/lib/model/time";
-import type { Calendar } from "./calendar";
-import { median, quantile } from "./statistics";
+import { DAY, dayOf, MINUTE } from "@/lib/model/time";
+import { type Calendar, isWeekend, requireOldestFirst, WEEK, wallClock } from "./calendar";
+import { activeWeekdays, nameRhythm } from "./freshness-rhythm";
+import { Schedule, type Update } from "./freshness-schedule";
 
-/** How many of the newest updates the monitor reads. */
-export const FRESHNESS_HISTORY = 600;
+export type { Update };
 
-export interface Update {
-  at: number;
-  /** A person said that the gap before this update was expected. */
-  expected?: boolean;
-}
+/** How many of the newest updates the monitor reads, not counting those that `thinUpdates` leaves out. */
+export const FRESHNESS_HISTORY = 1200;
+const LEAST_UPDATES = 6;
+const CLOSEST_KEPT = 25 * MINUTE;
+const LONGEST_BREAK_DAYS = 14;
 
 export interface FreshnessOptions extends Calendar {
   /** When a person last said that the present silence is expected. */
@@ -18,11 +18,11 @@ export interface FreshnessOptions extends Calendar {
 }
 
 export interface Forecast {
-  /** Completes "Usually updates ...", such as "on weekdays by 02:30 UTC". */
+  /** Completes "Usually updates ...", such as "on weekdays at about 02:30 UTC". */
   rhythm: string;
   lastAt: number;
   expectedAt: number;
-  /** Stale from this moment on, if nothing more arrives. */
+  /** Stale after this moment, if nothing more arrives. */
   deadline: number;
 }
 
@@ -31,25 +31,72 @@ export interface FreshnessVerdict {
   because: string;
 }
 
+/** The updates that the monitor reads. Of a stream it keeps about two an hour, so that they reach back for weeks. */
+export function thinUpdates<Item extends Update>(updates: readonly Item[]): Item[] {
+  const kept: Item[] = [];
+  const periodOf = (update: Item | undefined): number => Math.floor((update?.at ?? Number.NaN) / CLOSEST_KEPT);
+  for (let index = updates.length - 1; index >= 0 && kept.length < FRESHNESS_HISTORY; index--) {
+    const update = updates[index] as Item;
+    if (update.expected || periodOf(update) !== periodOf(updates[index + 1])) kept.push(update);
+  }
+  return kept.reverse();
+}
+
+/** Tells the local days on which no update need come, although the rhythm has one. */
+function daysOff(schedule: Schedule, weekdays: number[], { timezone, holidays }: Calendar): (day: number) => boolean {
+  const days = schedule.times.map((time) => dayOf(wallClock(time, timezone)));
+  const [first = 0, last = 0] = [days[0], days.at(-1)];
+  const mayRestAtWeekends = (schedule.times.at(-1) ?? 0) - (schedule.times[0] ?? 0) < WEEK && !days.some(isWeekend);
+  const lastHoliday = Math.max(...[...(holidays ?? [])].filter((day) => day > first && day < last && !isWeekend(day)));
+  const restsOnHolidays = weekdays.length < 7 || (lastHoliday > first && !days.includes(lastHoliday));
+  // A source that runs from Tuesday to Saturday loads the day before, and so rests on the day after a holiday.
+  const lag = weekdays.join() === "1,2,3,4,5" ? 1 : 0;
+  return (day) => (mayRestAtWeekends && isWeekend(day)) || (restsOnHolidays && (holidays?.has(day - lag) ?? false));
+}
+
 /** Null while it is learning. Takes updates oldest first. It holds until the next update, so it can be stored. */
 export function forecastUpdate(updates: readonly Update[], options: FreshnessOptions = {}): Forecast | null {
-  const times = updates.slice(-FRESHNESS_HISTORY).map(({ at }) => at);
-  const gaps = times.slice(1).map((at, index) => at - (times[index] ?? at));
-  const lastAt = times.at(-1);
-  if (lastAt === undefined || gaps.length < 5) return null;
-  const from = Math.max(lastAt, options.excusedAt ?? lastAt);
+  requireOldestFirst(updates);
+  const kept = thinUpdates(updates);
+  const lastAt = kept.at(-1)?.at ?? 0;
+  if (kept.length < LEAST_UPDATES || lastAt - (kept[0]?.at ?? 0) < DAY) return null;
+
+  const { timezone, excusedAt = -Infinity } = options;
+  const schedule = new Schedule(kept);
+  const weekdays = activeWeekdays(schedule, timezone);
+  const isDayOff = daysOff(schedule, weekdays, options);
+  const from = Math.max(lastAt, excusedAt);
+  const usualAt = lastAt + schedule.waitFrom(lastAt);
+  const firstWorking = (waitFrom: (time: number) => number): number => {
+    let due = lastAt + waitFrom(lastAt);
+    if (due <= from) due = from + waitFrom(from - Math.ceil((from - lastAt) / WEEK) * WEEK);
+    const limit = due + LONGEST_BREAK_DAYS * DAY;
+    while (due < limit && isDayOff(dayOf(wallClock(due, timezone)))) due += waitFrom(due);
+    return due;
+  };
+  const expectedAt = firstWorking((time) => schedule.waitFrom(time));
+  const latest = firstWorking((time) => schedule.longestWaitFrom(time));
   return {
-    rhythm: `about every ${formatDuration(median(gaps))}`,
+    rhythm: nameRhythm(schedule, weekdays, usualAt, timezone),
     lastAt,
-    expectedAt: from + median(gaps),
-    deadline: from + quantile(gaps, 0.95) * 1.1 + HOUR,
+    expectedAt: Math.round(expectedAt),
+    deadline: Math.round(Math.max(expectedAt, latest) + schedule.grace),
   };
 }
 
 export function judgeFreshness(forecast: Forecast | null, now: number): FreshnessVerdict {
-  if (!forecast) return { status: "learning", because: "Learning when it updates." };
+  if (!forecast) {
+    return {
+      status: "learning",
+      because: `Learning when it updates, which takes a day and at least ${LEAST_UPDATES} updates.`,
+    };
+  }
   const { rhythm, lastAt, expectedAt, deadline } = forecast;
+  const usually = `Usually updates ${rhythm}`;
   return now > deadline
-    ? { status: "stale", because: `Usually updates ${rhythm}; nothing since ${formatTime(lastAt)}.` }
-    : { status: "fresh", because: `Usually updates ${rhythm}; the next is expected at ${formatTime(expectedAt)}.` };
+    ? {
+        status: "stale",
+        because: `${usually}; nothing since ${formatTime(lastAt)}, so it is ${formatDuration(now - expectedAt)} late.`,
+      }
+    : { status: "fresh", because: `${usually}; the next update is due by ${formatTime(deadline)}.` };
 }

@@ -1,10 +1,59 @@
-export function quantile(values: readonly number[], share: number): number {
-  const sorted = Float64Array.from(values).sort();
+function quantileOfSorted(sorted: readonly number[], share: number): number {
   const position = (sorted.length - 1) * share;
-  const below = sorted[Math.floor(position)] ?? Number.NaN;
-  return below + ((sorted[Math.ceil(position)] ?? below) - below) * (position % 1);
+  const index = Math.floor(position);
+  const below = sorted[index] ?? 0;
+  return position === index ? below : below + ((sorted[index + 1] ?? below) - below) * (position - index);
+}
+
+/** Puts the value in its place, starting from a free one. On short lists this is much quicker than `sort`. */
+function settle(sorted: number[], free: number, value: number): void {
+  let index = free;
+  for (; index > 0 && (sorted[index - 1] as number) > value; index--) sorted[index] = sorted[index - 1] as number;
+  for (; index < sorted.length - 1 && (sorted[index + 1] as number) < value; index++) {
+    sorted[index] = sorted[index + 1] as number;
+  }
+  sorted[index] = value;
+}
+
+/** The newest few values of a stream, kept in order of size. The quantiles of no values are 0. */
+export class Recent {
+  private readonly arrived: number[] = [];
+  private readonly sorted: number[] = [];
+  private added = 0;
+
+  constructor(private readonly capacity: number) {}
+
+  static of(values: readonly number[]): Recent {
+    const recent = new Recent(values.length);
+    for (const value of values) recent.add(value);
+    return recent;
+  }
+
+  get count(): number {
+    return this.sorted.length;
+  }
+
+  add(value: number): void {
+    const place = this.added++ % this.capacity;
+    const free = this.count < this.capacity ? this.count : this.sorted.indexOf(this.arrived[place] as number);
+    this.arrived[place] = value;
+    settle(this.sorted, free, value);
+  }
+
+  quantile(share: number): number {
+    return this.count === 0 ? 0 : quantileOfSorted(this.sorted, share);
+  }
 }
 
 export function median(values: readonly number[]): number {
-  return quantile(values, 0.5);
+  return Recent.of(values).quantile(0.5);
+}
+
+export function clamp(value: number, low: number, high: number): number {
+  return Math.min(high, Math.max(low, value));
+}
+
+/** Unlike `%`, never negative. */
+export function modulo(value: number, divisor: number): number {
+  return value < 0 ? ((value % divisor) + divisor) % divisor : value % divisor;
 }

@@ -1,8 +1,8 @@
-import { counted, formatCount } from "@/lib/model/format";
+import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { DAY } from "@/lib/model/time";
-import { type Calendar, wallClock } from "./calendar";
-import { median } from "./statistics";
+import { type Calendar, requireOldestFirst, wallClock } from "./calendar";
 import type { Band } from "./verdict";
+import { type Finding, VolumeModel } from "./volume-model";
 
 export interface VolumePoint {
   /** Any moment in the step. */
@@ -13,37 +13,64 @@ export interface VolumePoint {
 }
 
 export interface VolumeOptions extends Calendar {
-  /** A day unless set. */
+  /** A day unless set. A shorter step must divide a day. */
   stepMs?: number;
 }
 
 export interface VolumeVerdict {
-  status: "learning" | "normal" | "incomplete" | "surplus";
+  status: Finding["status"];
   because: string;
   band: Band | null;
 }
 
+const LEARNING: Finding = { status: "learning", band: null, occasion: "" };
+
 /** How many steps of history the monitor reads. */
 export function volumeHistorySteps(stepMs = DAY): number {
-  return stepMs < DAY ? Math.ceil((56 * DAY) / stepMs) : 400;
+  return stepMs < DAY ? Math.ceil((42 * DAY) / stepMs) : 400;
+}
+
+function findingsOf(points: readonly VolumePoint[], { stepMs = DAY, timezone, holidays }: VolumeOptions): Finding[] {
+  // A longer step is a daily one with most days absent.
+  const stepsPerDay = Math.max(1, DAY / stepMs);
+  if (!(stepMs > 0 && Number.isInteger(stepsPerDay))) {
+    throw new RangeError(`A step of ${stepMs} ms does not divide a day.`);
+  }
+  requireOldestFirst(points);
+  const model = new VolumeModel(stepsPerDay, holidays);
+  return points.map(({ at, rows, expected = false }) => {
+    if (!(rows >= 0 && rows < Infinity)) throw new RangeError(`A row count must be 0 or more, but got ${rows}.`);
+    return model.next(Math.floor(wallClock(at, timezone) / (DAY / stepsPerDay)), rows, expected);
+  });
+}
+
+function explain({ status, band, occasion }: Finding, point: VolumePoint | undefined): string {
+  if (!band || !point) return "Learning the usual row count, which takes a week and at least 7 loads.";
+  const rows = counted(point.rows, "row");
+  const range = `${formatCount(band.low)} to ${formatCount(band.high)}${occasion && ` ${occasion}`}`;
+  const usual = `the usual ${formatCount(band.expected)}`;
+  if (point.expected) return `${rows}, marked as expected; the range was ${range}.`;
+  if (status === "incomplete" && point.rows > 0) {
+    return `${rows}, ${formatRate(point.rows / band.expected)} of ${usual}; expected ${range}.`;
+  }
+  if (status === "surplus" && band.expected >= 1) {
+    return `${rows}, ${(point.rows / band.expected).toFixed(1)} times ${usual}; expected ${range}.`;
+  }
+  if (status === "normal" && point.rows < band.low) return `${rows}, as often happens; otherwise ${range}.`;
+  return `${rows}; expected ${range}.`;
+}
+
+function verdictOf(finding: Finding, point: VolumePoint | undefined): VolumeVerdict {
+  return { status: finding.status, because: explain(finding, point), band: finding.band };
 }
 
 /** Judges the last point against those before it. Takes points oldest first, one for each step that had a load. */
 export function judgeVolume(points: readonly VolumePoint[], options: VolumeOptions = {}): VolumeVerdict {
-  const { stepMs = DAY, timezone } = options;
-  const slotOf = ({ at }: VolumePoint): number => Math.floor((wallClock(at, timezone) % (7 * DAY)) / stepMs);
-  const point = points.at(-1);
-  const alike = point ? points.slice(0, -1).filter((each) => slotOf(each) === slotOf(point)) : [];
-  if (!point || alike.length < 2) return { status: "learning", because: "Learning the usual row count.", band: null };
-  const expected = median(alike.slice(-6).map(({ rows }) => rows));
-  const noise = 4 * Math.sqrt(expected + 1);
-  const band = { low: Math.max(0, expected * 0.8 - noise), expected, high: expected * 1.6 + noise };
-  const outside = point.rows < band.low ? "incomplete" : point.rows > band.high ? "surplus" : "normal";
-  const because = `${counted(point.rows, "row")}; expected ${formatCount(band.low)} to ${formatCount(band.high)}.`;
-  return { status: point.expected ? "normal" : outside, because, band };
+  const findings = findingsOf(points.slice(-volumeHistorySteps(options.stepMs) - 1), options);
+  return verdictOf(findings.at(-1) ?? LEARNING, points.at(-1));
 }
 
 /** The verdict on every point, each from the points before it. */
 export function judgeVolumes(points: readonly VolumePoint[], options: VolumeOptions = {}): VolumeVerdict[] {
-  return points.map((_, index) => judgeVolume(points.slice(0, index + 1), options));
+  return findingsOf(points, options).map((finding, index) => verdictOf(finding, points[index]));
 }
