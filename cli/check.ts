@@ -1,25 +1,22 @@
-import { hash } from "node:crypto";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
-import { checkContract } from "@/lib/engine/check-contract";
 import { outcomeOf } from "@/lib/engine/verdicts";
-import { isSluiceError, parseOrExplain } from "@/lib/model/errors";
+import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
+import { linesOf, Outbox, toRecord } from "@/lib/jobs/check/outbox";
+import { parseOrExplain } from "@/lib/model/errors";
 import { Environment, Label } from "@/lib/model/fields";
-import { counted } from "@/lib/model/format";
-import { datasetLink } from "@/lib/model/links";
+import type { SentProfile } from "@/lib/model/profile/schema";
 import type { Run } from "@/lib/model/report";
-import { contractVersion } from "@/lib/platform/contract-version";
-import { readSettings } from "@/lib/platform/settings";
+import { readContractFile } from "@/lib/platform/contract-file";
 import { describeBacklog, describeRun } from "./check/describe";
 import { endWith, tidyUpOnSignals } from "./check/ending";
 import { toJunit } from "./check/junit";
 import { type LimitOptions, limitsOf } from "./check/limits";
-import { linesOf, Outbox, toRecord } from "./check/outbox";
-import { type Progress, startProgress } from "./check/progress";
-import { connect } from "./client/connect";
-import { readContractFile } from "./contract-file";
+import { startProgress } from "./check/progress";
+import { report } from "./check/report";
 import { EXIT } from "./exit";
+import { describeProfile } from "./profile/describe";
 import { printProblem, printProgress } from "./terminal";
 
 interface CheckOptions extends LimitOptions {
@@ -32,6 +29,8 @@ interface CheckOptions extends LimitOptions {
   environment?: string;
   json?: boolean;
   junit?: string;
+  profile?: boolean;
+  segment?: string;
 }
 
 const ROWS_PRINTED = 1000;
@@ -44,30 +43,18 @@ async function withReasons(run: Run, rowsFile: string | undefined): Promise<obje
   return { ...toRecord(run), quarantine: run.rows && quarantine };
 }
 
-/** The exit code speaks of the data alone, so a server that is down is only mentioned. */
-async function report(
-  outbox: Outbox,
-  dataset: string,
-  environment: string | undefined,
-  progress: Progress,
-): Promise<void> {
-  try {
-    const server = await connect();
-    const refusals = await outbox.send(server, (doing) => progress.show(doing, undefined)).finally(progress.clear);
-    for (const refusal of refusals) printProblem(refusal);
-    if (refusals.length === 0) printProgress(`Reported: ${server.url}${datasetLink(dataset, { environment })}`);
-  } catch (error) {
-    if (!isSluiceError(error)) throw error;
-    printProgress(`Not reported. ${error.message}`);
-    printProgress(
-      `${counted(outbox.waiting().length, "run is", "runs are")} kept in ${outbox.folder}, for the next check of this contract to send.`,
-    );
-  }
+/** Runs that are not reported still pass through one when JSON is wanted, to give their reasons. */
+function passingOutbox(): Outbox {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
+  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return new Outbox(folder);
 }
 
 export async function check(path: string, options: CheckOptions): Promise<void> {
   const { dryRun, json, junit } = options;
-  const { contract, text, unenforced, table } = readContractFile(path, options.table, options.input);
+  const file = readContractFile(path, options.table, options.input);
+  const { contract, unenforced } = file;
+  if (options.profile || options.segment) contract.profile = { segment: options.segment ?? contract.profile?.segment };
   const environment = parseOrExplain(Environment.optional(), options.environment, "--environment");
   const [input, out] = (["input", "out"] as const).map((name) => {
     const given = parseOrExplain(Label.optional(), options[name], `--${name}`);
@@ -77,46 +64,39 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
   for (const promise of unenforced) printProgress(`Not enforced: ${promise}`);
   tidyUpOnSignals();
 
-  const home = join(
-    readSettings().dataDir,
-    "checks",
-    hash("sha256", `${resolve(path)}\n${contract.dataset}\n${environment}`, "hex").slice(0, 16),
-  );
-  const reports = options.report && !dryRun;
-  // Runs that are not reported still pass through one when JSON is wanted, to give their reasons.
-  const outbox = new Outbox(
-    reports ? join(home, "outbox") : json ? realpathSync(mkdtempSync(join(tmpdir(), "sluice-"))) : "",
-  );
-  if (!reports && json) process.once("exit", () => rmSync(outbox.folder, { recursive: true, force: true }));
+  const outbox = options.report && !dryRun ? outboxOf(path, contract.dataset, environment) : undefined;
   const progress = startProgress();
   const runs: Run[] = [];
   const records: object[] = [];
-  await checkContract({
-    contract,
-    version: contractVersion(text),
-    base: dirname(resolve(path)),
+  const profiles: SentProfile[] = [];
+  await checkFile({
+    path,
+    file,
+    environment,
+    outbox: outbox ?? (json ? passingOutbox() : undefined),
     input,
     out,
     delivery: parseOrExplain(Label.max(150).optional(), options.delivery, "--delivery"),
     dryRun,
     limits,
-    memoryFile: join(home, `deliveries-${hash("sha256", out ?? "", "hex").slice(0, 8)}.json`),
-    newRowsFile: reports || json ? () => outbox.newRowsFile() : undefined,
     onProgress: progress.show,
     async onChecked(checked): Promise<void> {
-      const { run, rowsFile } = checked;
+      const { run, rowsFile, profile, profileProblem } = checked;
       progress.clear();
       runs.push(run);
       if (json) records.push(await withReasons(run, run.rows && rowsFile));
       else console.log(describeRun(checked, contract.runbook));
-      if (reports) outbox.keep({ run, contract: { text, table, file: resolve(path) }, environment }, rowsFile);
+      if (json && profile) profiles.push(profile);
+      else if (profile && (options.profile || options.segment)) console.log(`${describeProfile(profile)}\n`);
+      if (profileProblem) printProblem(profileProblem);
     },
   }).finally(progress.clear);
 
+  const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   if (json)
-    console.log(JSON.stringify({ runs: records, unenforced: unenforced.length > 0 ? unenforced : undefined }, null, 2));
+    console.log(JSON.stringify({ runs: records, profiles: ifAny(profiles), unenforced: ifAny(unenforced) }, null, 2));
   else if (runs.length > 1) console.log(describeBacklog(runs));
-  if (reports) await report(outbox, contract.dataset, environment, progress);
+  if (outbox) await report(outbox, contract.dataset, environment, progress);
   else if (dryRun) printProgress("A dry run: nothing was published or reported.");
   if (junit) {
     mkdirSync(dirname(junit), { recursive: true });

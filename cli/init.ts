@@ -6,28 +6,19 @@ import { writeDraft } from "@/lib/engine/draft/write";
 import { parseContract } from "@/lib/model/contract/parse";
 import type { Source } from "@/lib/model/contract/schema";
 import { DateFormat } from "@/lib/model/contract/values";
-import { isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
+import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { DatasetName } from "@/lib/model/fields";
 import { counted, formatList } from "@/lib/model/format";
 import { type LimitOptions, limitsOf } from "./check/limits";
 import { startProgress } from "./check/progress";
 import { EXIT } from "./exit";
+import { namingOptions, type ReadingOptions } from "./reading";
 import { plain } from "./terminal";
 
-interface InitOptions extends LimitOptions, Pick<Source, "table" | "dateFormat" | "decimal" | "encoding"> {
+interface InitOptions extends LimitOptions, ReadingOptions {
   out?: string;
   dataset?: string;
   force?: boolean;
-}
-
-/** The reader's messages name a contract's settings, and there is no contract yet. */
-function namingOptions(error: unknown): never {
-  if (!isSluiceError(error)) throw error;
-  const message = error.message.replace(
-    /source\.(table|dateFormat|decimal|encoding)/g,
-    (_, name: string) => `--${name.replace("F", "-f")}`,
-  );
-  throw new SluiceError(error.code, message);
 }
 
 function schemaUrl(): string {
@@ -59,7 +50,7 @@ export async function init(path: string, options: InitOptions): Promise<void> {
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(EXIT.couldNotTell));
 
   const progress = startProgress();
-  const draft = await draftContract(source, files, { limits: limitsOf(options), onProgress: progress.show })
+  const draft = await draftContract({ source, files, limits: limitsOf(options), onProgress: progress.show })
     .catch(namingOptions)
     .finally(progress.clear);
   const text = writeDraft(draft, dataset, schemaUrl());

@@ -12,6 +12,8 @@ export function declareCheck(program: Command): void {
     .option("--dry-run", "publish and report nothing")
     .option("--no-report", "publish, but send nothing to a server and keep nothing for one")
     .option("--environment <name>", "where the results belong (default: the token's, or production)")
+    .option("--profile", "also profile the columns of the rows received, as the contract's profile key does")
+    .option("--segment <column>", "profile them for each value of this column too")
     .option("--json", "print the run records as JSON")
     .option("--junit <file>", "also write the results as JUnit XML")
     .option("--timeout <duration>", "the time allowed for each delivery", "30m")

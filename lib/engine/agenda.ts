@@ -68,9 +68,16 @@ function deliveryNamed(name: string, all: Delivery[]): Delivery {
   throw new SluiceError("not_found", `There is no delivery named "${name}".${suggest(name, names)}`);
 }
 
-function chosenByHand({ contract, base, input, delivery }: CheckRequest, { files }: Feed): Delivery[] | undefined {
+type Choice = Pick<CheckRequest, "contract" | "base" | "input" | "delivery">;
+
+function chosenByHand({ contract, base, input, delivery }: Choice, files: SourceFile[]): Delivery[] | undefined {
   if (!input) return delivery === undefined ? undefined : [deliveryNamed(delivery, deliveriesOf(files))];
   return delivery === undefined ? deliveriesOfInput(input, files, contract.source, base) : [{ name: delivery, files }];
+}
+
+/** The one that was asked for, or else the newest. There must be files. */
+export function chooseDelivery(choice: Choice, files: SourceFile[]): Delivery {
+  return (chosenByHand(choice, files) ?? deliveriesOf(files)).at(-1) as Delivery;
 }
 
 /** `--out` holds what the last check took, so a rerun takes all of that again and loses none of it. */
@@ -88,7 +95,7 @@ export async function agendaOf(request: CheckRequest, feed: Feed, target: string
     out,
     dryRun,
   } = request;
-  const chosen = chosenByHand(request, feed);
+  const chosen = chosenByHand(request, feed.files);
   if (!source?.path.includes("{delivery}")) {
     const deliveries = chosen ?? deliveriesOf(feed.files);
     return { deliveries, isNewest: (each) => each === deliveries.at(-1), remember() {} };

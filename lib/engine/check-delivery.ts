@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { known } from "@/lib/model/collections";
 import { columnsOf, WELL_FORMED } from "@/lib/model/contract/rules";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
@@ -8,6 +7,8 @@ import { readParquet } from "./duckdb/dialect";
 import { evaluate, type Subject } from "./duckdb/evaluate";
 import { firstOrigins, holdRows, writeAccepted, writeForServer, writeQuarantined } from "./duckdb/outputs";
 import { QueryError, type Session, type SessionOptions, withSession } from "./duckdb/session";
+import { type Profiled, profileChecked } from "./profile/with-check";
+import { newStamp } from "./stamp";
 import { resultOf, stopsLoad } from "./verdicts";
 
 /** Where a load's outputs are written, if it is not stopped. */
@@ -18,7 +19,7 @@ export interface Drafts {
   rows?: string;
 }
 
-export interface Checked {
+export interface Checked extends Profiled {
   run: Run;
   files: string[];
   /** How the files were read, where that was not the usual way. */
@@ -31,13 +32,8 @@ export interface Checked {
 
 type Settings = Pick<SessionOptions, "limits" | "onProgress">;
 
-let lastAt = 0;
-
 function newRun({ contract, version, mode, delivery }: Subject, checks: CheckResult[]): Run {
-  // Two runs in one millisecond would tie, and a tie takes the worse.
-  lastAt = Math.max(Date.now(), lastAt + 1);
-  const id = `${new Date(lastAt).toISOString().replace(/[-:]|\.\d+/g, "")}-${randomBytes(3).toString("hex")}`;
-  return { dataset: contract.dataset, id, at: lastAt, mode, delivery, contract: version, checks };
+  return { dataset: contract.dataset, ...newStamp(), mode, delivery, contract: version, checks };
 }
 
 /** A failed transfer often leaves an empty file. Only a stated minimum of 0 lets one take the place of published rows. */
@@ -56,7 +52,12 @@ async function checkIn(session: Session, subject: Subject, drafts: Drafts): Prom
   const { workspace, ledger } = await evaluate(session, subject);
   const checks = rules.map((rule) => resultOf(rule, known(workspace.findings, rule)));
   const described = { notes: workspace.table.notes, origins: await firstOrigins(workspace) };
-  if (mode === "audit") return { ...described, run: { ...newRun(subject, checks), total: ledger.received } };
+  const finish = async (run: Run): Promise<Omit<Checked, "files">> => ({
+    ...described,
+    run,
+    ...(await profileChecked(session, workspace.table, subject, run)),
+  });
+  if (mode === "audit") return finish({ ...newRun(subject, checks), total: ledger.received });
 
   const stoppedBy = rules.filter((rule, index) => stopsLoad(rule, checks[index] as CheckResult));
   const stopped = stoppedBy.length > 0;
@@ -71,7 +72,7 @@ async function checkIn(session: Session, subject: Subject, drafts: Drafts): Prom
     if (quarantined) await writeQuarantined(workspace, held, quarantined);
     if (drafts.rows) await writeForServer(workspace, held, contract.quarantine.keep, drafts.rows);
   }
-  return { ...described, run: { ...newRun(subject, checks), rows: ledger, stopped } };
+  return finish({ ...newRun(subject, checks), rows: ledger, stopped });
 }
 
 /** Judges one delivery or table. A source that cannot be read gives a run too, so that the dashboard shows it. */

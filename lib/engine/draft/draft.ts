@@ -1,12 +1,8 @@
-// A starting contract from the data. It is read as it stands, and then with the types that it seems to have.
-import { readSource } from "@/lib/engine/duckdb/read/source";
-import type { Table } from "@/lib/engine/duckdb/read/table";
-import { type Session, type SessionOptions, withSession } from "@/lib/engine/duckdb/session";
-import type { SourceFile } from "@/lib/engine/files/find";
+// A starting contract from the data.
 import { columnKey } from "@/lib/model/contract/faults";
-import { type Column, Source } from "@/lib/model/contract/schema";
-import { parseOrExplain } from "@/lib/model/errors";
-import { findShapes, type Mark, type Shape } from "./shapes";
+import type { Source } from "@/lib/model/contract/schema";
+import { findLooks, type Unread, withInferredTypes } from "./infer";
+import type { Shape } from "./shapes";
 import { type DraftColumn, suggestColumns } from "./suggest";
 
 export interface Draft {
@@ -25,58 +21,15 @@ function withPlainName(shape: Shape): Shape {
     : shape;
 }
 
-function declare(shapes: Shape[], mark: Mark): Map<string, Column> {
-  const keys = new Set<string>();
-  return new Map(
-    shapes
-      .filter(({ name }) => keys.size < keys.add(columnKey(name)).size)
-      .map(({ name, types }) => [name, { type: types[mark] }]),
-  );
-}
-
-/** Written down, so that a later delivery whose own values leave it open is read the same way. */
-function withSpellings(source: Source, { notes }: Table): Source {
-  const [dateFormat, another] = notes.flatMap((note) => /^dates as (.+)/.exec(note)?.[1] ?? []);
-  const decimal = source.decimal ?? (notes.includes("decimal commas") ? "," : undefined);
-  return { ...source, decimal, dateFormat: source.dateFormat ?? (another ? undefined : dateFormat) };
-}
-
-export async function draftContract(
-  given: Source,
-  files: SourceFile[],
-  settings: Pick<SessionOptions, "limits" | "onProgress">,
-): Promise<Draft> {
-  // A session for each reading, so that one's rows are gone before the next one's come.
-  const reading = <Result>(
-    source: Source,
-    declared: Map<string, Column>,
-    use: (session: Session, table: Table) => Promise<Result>,
-  ): Promise<Result> =>
-    withSession({ ...settings, files: files.map(({ path }) => path), timezone: "UTC" }, async (session) =>
-      use(
-        session,
-        await readSource(session, { source: parseOrExplain(Source, source), files, declared, mentioned: [] }),
-      ),
-    );
-  const { shapes, likelyMark } = await reading(given, new Map(), async (session, table) => {
-    const found = await findShapes(session, table);
-    const areDistinct = new Set(found.map(({ name }) => columnKey(name))).size === found.length;
-    return {
-      shapes: table.isText && areDistinct ? found.map(withPlainName) : found,
-      likelyMark: table.decimalComma ? ("," as const) : ("." as const),
-    };
-  });
-
-  async function draftWith(source: Source, mark: Mark): Promise<Draft> {
-    const declared = declare(shapes, mark);
-    const draft = await reading(source, declared, async (session, table): Promise<Draft | Mark> => {
-      const spelt = withSpellings(source, table);
-      const foundMark = spelt.decimal ?? ".";
-      if (shapes.some(({ types }) => types[mark] !== types[foundMark])) return foundMark;
-      const columns = await suggestColumns(session, table, shapes, declared);
-      return { source: spelt, columns, rows: table.rows, files: files.length, malformedLines: table.malformed.lines };
-    });
-    return typeof draft === "string" ? draftWith({ ...source, decimal: draft }, draft) : draft;
-  }
-  return draftWith(given, given.decimal ?? likelyMark);
+export async function draftContract(unread: Unread): Promise<Draft> {
+  const looks = await findLooks(unread);
+  const areDistinct = new Set(looks.shapes.map(({ name }) => columnKey(name))).size === looks.shapes.length;
+  const shapes = looks.isText && areDistinct ? looks.shapes.map(withPlainName) : looks.shapes;
+  return withInferredTypes(unread, { ...looks, shapes }, async ({ session, table, declared, source }) => ({
+    source,
+    columns: await suggestColumns(session, table, shapes, declared),
+    rows: table.rows,
+    files: unread.files.length,
+    malformedLines: table.malformed.lines,
+  }));
 }

@@ -7,7 +7,14 @@ import { columnKey } from "@/lib/model/contract/faults";
 import type { Column } from "@/lib/model/contract/schema";
 import { type ColumnType, isNumeric } from "@/lib/model/contract/values";
 import { counted, formatCount } from "@/lib/model/format";
-import { personalKindOf, wordsOfName } from "@/lib/model/personal";
+import {
+  isFixedSet,
+  isIdentifierName,
+  isIdName,
+  LONGEST_ALLOWED,
+  MOST_ALLOWED,
+  personalKindOfSet,
+} from "@/lib/model/profile/kept-rules";
 import { NEARLY_ALL, type Shape } from "./shapes";
 
 export interface DraftColumn {
@@ -27,11 +34,6 @@ interface Counts {
   roughlyDistinct: number;
   longest: number | null;
 }
-
-const MOST_ALLOWED = 12;
-const ROWS_FOR_EACH_ALLOWED = 3;
-const LONGEST_ALLOWED = 40;
-const IDENTIFIER = /(\b(id|uuid|guid|key|code|number|no|sku|ref|reference|email)|^\w+id)$/;
 
 function selectCounts({ name, family, mistyped = "false" }: TableColumn): string {
   const value = quoteName(name);
@@ -65,7 +67,7 @@ async function suggestFor(
   const { name, isCode } = shape;
   const { filled, misfits, negatives, roughlyDistinct, longest } = counts;
   const value = quoteName(name);
-  const isIdentifier = IDENTIFIER.test(wordsOfName(name));
+  const isIdentifier = isIdentifierName(name);
   const column: Column = { type: misfits > 0 ? "text" : type };
   let { personal } = shape;
   if (table.rows > 0 && filled + misfits === table.rows) column.required = true;
@@ -80,13 +82,10 @@ async function suggestFor(
       `SELECT DISTINCT ${value}::VARCHAR AS text FROM ${table.relation} WHERE ${value} IS NOT NULL LIMIT ${MOST_ALLOWED + 1}`,
     );
     const values = found.map(({ text }) => text).sort(compareText);
-    const isFew = values.length > 1 && values.length <= MOST_ALLOWED && filled >= values.length * ROWS_FOR_EACH_ALLOWED;
-    // These would be written out, and the sample may have missed a rare one.
-    if (isFew)
-      personal =
-        values.map((each) => personalKindOf(name, [each])).find((kind) => kind && kind !== "names") ??
-        personalKindOf(name, values);
-    if (isFew && !personal && !/\bid$/.test(wordsOfName(name))) column.allowed = values;
+    const isFew = isFixedSet(values, filled);
+    // The sample may have missed a rare one.
+    if (isFew) personal = personalKindOfSet(name, values);
+    if (isFew && !personal && !isIdName(name)) column.allowed = values;
   }
   if (type && isNumeric(type) && !isIdentifier && !personal && filled > 0 && misfits + negatives === 0)
     column.min = "0";

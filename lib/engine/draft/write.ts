@@ -1,22 +1,8 @@
 // A draft as the YAML file that a person goes on to edit.
-import { Document } from "yaml";
+import { inline } from "@/lib/model/contract/inline";
 import { counted } from "@/lib/model/format";
 import type { Draft } from "./draft";
 import type { DraftColumn } from "./suggest";
-
-/** On one line, quoted where YAML needs it. Quoting as for YAML 1.1 keeps NO a country in other tools too. */
-function inline(value: unknown): string {
-  const options = {
-    collectionStyle: "flow",
-    lineWidth: 0,
-    blockQuote: false,
-    doubleQuotedAsJSON: true,
-    directives: false,
-  } as const;
-  const text = new Document([value], { version: "1.1" }).toString({ ...options, flowCollectionPadding: true });
-  // Only a string with a line break in it takes several lines, and JSON is YAML too.
-  return text.trim().includes("\n") ? JSON.stringify(value) : text.trim().slice(2, -2);
-}
 
 /** A header can hold a line break, which would end the comment. */
 function comment(text: string): string {

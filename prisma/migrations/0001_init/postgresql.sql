@@ -439,6 +439,39 @@ CREATE TABLE "ColumnEdge" (
 );
 
 -- CreateTable
+CREATE TABLE "Profile" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "seenAt" DOUBLE PRECISION NOT NULL,
+    "delivery" TEXT,
+    "rows" DOUBLE PRECISION NOT NULL,
+    "segmentBy" TEXT,
+    "segments" TEXT,
+    "bytes" DOUBLE PRECISION NOT NULL,
+    "drifted" TEXT NOT NULL DEFAULT '[]',
+    "because" TEXT,
+    "accepted" BOOLEAN NOT NULL DEFAULT false,
+    "pinned" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Profile_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "ProfileColumn" (
+    "profileId" INTEGER NOT NULL,
+    "part" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "counts" TEXT NOT NULL,
+    "shape" TEXT,
+
+    CONSTRAINT "ProfileColumn_pkey" PRIMARY KEY ("profileId","part","position")
+);
+
+-- CreateTable
 CREATE TABLE "QuarantineRow" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,
@@ -578,6 +611,12 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");
+
+-- CreateIndex
+CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", "part");
 
 -- CreateIndex
 CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");

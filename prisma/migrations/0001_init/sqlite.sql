@@ -401,6 +401,37 @@ CREATE TABLE "ColumnEdge" (
 ) WITHOUT ROWID;
 
 -- CreateTable
+CREATE TABLE "Profile" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "seenAt" REAL NOT NULL,
+    "delivery" TEXT,
+    "rows" REAL NOT NULL,
+    "segmentBy" TEXT,
+    "segments" TEXT,
+    "bytes" REAL NOT NULL,
+    "drifted" TEXT NOT NULL DEFAULT '[]',
+    "because" TEXT,
+    "accepted" BOOLEAN NOT NULL DEFAULT false,
+    "pinned" BOOLEAN NOT NULL DEFAULT false
+);
+
+-- CreateTable
+CREATE TABLE "ProfileColumn" (
+    "profileId" INTEGER NOT NULL,
+    "part" INTEGER NOT NULL,
+    "position" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "counts" TEXT NOT NULL,
+    "shape" TEXT,
+
+    PRIMARY KEY ("profileId", "part", "position")
+) WITHOUT ROWID;
+
+-- CreateTable
 CREATE TABLE "QuarantineRow" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,
@@ -538,6 +569,12 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");
+
+-- CreateIndex
+CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", "part");
 
 -- CreateIndex
 CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");
