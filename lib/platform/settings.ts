@@ -6,6 +6,8 @@ export interface Settings {
   dataDir: string;
   databaseUrl?: string;
   adminToken?: string;
+  /** Seals stored secrets, in place of the data folder's key file. */
+  secretKey?: string;
   /** The address people open, when it differs from the one the server listens on. */
   publicUrl?: string;
   /** The only folders in which the server reads a contract's files, or writes its target. */
@@ -19,6 +21,7 @@ export function readSettings(): Settings {
     dataDir: resolve(SLUICE_DATA_DIR || join(homedir(), ".sluice")),
     databaseUrl: SLUICE_DATABASE_URL || undefined,
     adminToken: SLUICE_ADMIN_TOKEN || undefined,
+    secretKey: process.env.SLUICE_SECRET_KEY?.trim() || undefined,
     publicUrl: SLUICE_PUBLIC_URL || undefined,
     allowedFolders: (process.env.SLUICE_ALLOWED_FOLDERS ?? "")
       .split(delimiter)
