@@ -1,7 +1,9 @@
 import { SluiceError } from "@/lib/model/errors";
+import { isLoopback } from "@/lib/model/hosts";
 import type { Settings } from "@/lib/platform/settings";
 
 const EXPOSED_TOKEN_LENGTH = 24;
+const SECRET_KEY_LENGTH = 32;
 
 export function parsePort(text: string): number {
   if (/^\d+$/.test(text.trim()) && Number(text) <= 65_535) return Number(text);
@@ -9,17 +11,23 @@ export function parsePort(text: string): number {
 }
 
 /** Refuses to start on a setting that could not work, or that would leave the server open to guessing. */
-export function checkSettings({ adminToken, publicUrl }: Settings, host: string): void {
+export function checkSettings({ adminToken, publicUrl, secretKey }: Settings, host: string): void {
   // Node takes an empty host to mean every address.
   if (!host.trim()) throw new SluiceError("invalid", "--host is empty. Give an address, such as 127.0.0.1.");
   if (publicUrl && !/^https?:\/\/[^/@]+\/$/.test(URL.parse(publicUrl)?.href ?? "")) {
     throw new SluiceError("invalid", "SLUICE_PUBLIC_URL must look like https://sluice.example.com, with no path.");
   }
+  if (secretKey && secretKey.length < SECRET_KEY_LENGTH) {
+    throw new SluiceError(
+      "invalid",
+      `SLUICE_SECRET_KEY needs at least ${SECRET_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
+    );
+  }
   if (!adminToken) return;
   if (!/^[!-~]+$/.test(adminToken)) {
     throw new SluiceError("invalid", "SLUICE_ADMIN_TOKEN must be ASCII with no spaces or line breaks.");
   }
-  const exposed = publicUrl || !/^(localhost|::1|127(\.\d+){3})$/.test(host);
+  const exposed = publicUrl || !isLoopback(host);
   if (exposed && adminToken.length < EXPOSED_TOKEN_LENGTH) {
     throw new SluiceError(
       "invalid",

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/model/errors";
 import { MINUTE } from "@/lib/model/time";
 import { installedPath } from "@/lib/platform/install";
+import { noteOwnUrl } from "@/lib/platform/origin";
 import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
 
 const DRAIN_MS = 10_000;
@@ -60,6 +61,7 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
   // Long enough for the largest upload on a slow line. Idle connections outlast a proxy's usual minute.
   const server = createServer({ requestTimeout: 30 * MINUTE, keepAliveTimeout: 65_000 });
   const url = localUrl(await listen(server, options));
+  noteOwnUrl(url);
   const starting = startNext(server, url, options.dev);
   const answering = new Set<ServerResponse>();
   server.on("request", async (request, response) => {

@@ -7,10 +7,13 @@ import { Tabs } from "@/components/ui/tabs";
 const FOR_ALL = [
   { label: "Account", href: "/settings" },
   { label: "API tokens", href: "/settings/tokens" },
+  { label: "Owners", href: "/settings/owners" },
 ];
 const FOR_ADMINS = [
   { label: "Users", href: "/settings/users" },
   { label: "Teams", href: "/settings/teams" },
+  { label: "Channels", href: "/settings/channels" },
+  { label: "Deliveries", href: "/settings/deliveries" },
   { label: "Audit log", href: "/settings/audit" },
 ];
 

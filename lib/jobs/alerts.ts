@@ -1,3 +1,12 @@
+import { HOUR, MINUTE } from "@/lib/model/time";
+import { deliverDue } from "@/lib/services/alerts/outbox/deliver";
+import { pruneDigests } from "@/lib/services/alerts/outbox/prune";
+import { OUTBOX_JOB } from "@/lib/services/alerts/outbox/wake";
+import { applyOwnerRules, OWNER_RULES_JOB } from "@/lib/services/owners/apply";
 import type { Job } from "./job";
 
-export const ALERT_JOBS: Job[] = [];
+export const ALERT_JOBS: Job[] = [
+  { name: OUTBOX_JOB, everyMs: 1000, run: deliverDue },
+  { name: "old digests", everyMs: 6 * HOUR, run: () => pruneDigests(Date.now()) },
+  { name: OWNER_RULES_JOB, everyMs: 10 * MINUTE, run: applyOwnerRules },
+];

@@ -30,6 +30,7 @@ export async function resetStore() {
     SLUICE_DATA_DIR: dataDir,
     SLUICE_DATABASE_URL: server ? new URL(`/${database}`, server).href : "",
     SLUICE_ADMIN_TOKEN: ADMIN_TOKEN,
+    SLUICE_SECRET_KEY: server ? "a-secret-key-for-the-tests-and-nothing-else" : "",
   });
   await openStore(readSettings());
   discard = async () => {

@@ -4,6 +4,14 @@ import type { MessageKind } from "./message";
 export const CHANNEL_TYPES = ["email", "slack", "teams", "pagerduty", "webhook"] as const;
 export type ChannelType = (typeof CHANNEL_TYPES)[number];
 
+export const CHANNEL_LABELS: Record<ChannelType, string> = {
+  email: "Email",
+  slack: "Slack",
+  teams: "Teams",
+  pagerduty: "PagerDuty",
+  webhook: "Webhook",
+};
+
 export interface Route {
   id: number;
   team: string;
@@ -32,10 +40,19 @@ function carries(type: ChannelType, kind: MessageKind): boolean {
   return kind !== "acknowledged" || type === "webhook";
 }
 
-/** The team that gets a team's messages: itself if it has a channel, or else the fallback team, or nobody. */
-export function recipientOf({ channels, fallbackTeam }: Routing, team: string | null): string | null {
+/**
+ * The team that gets a team's messages: itself if it has a channel, or else the fallback team, or nobody. For news
+ * that pages nobody, PagerDuty does not count as a channel.
+ */
+export function recipientOf(
+  { channels, fallbackTeam }: Routing,
+  team: string | null,
+  kind?: MessageKind,
+): string | null {
+  const usable =
+    kind === "affected" || kind === "digest" ? channels.filter(({ type }) => carries(type, kind)) : channels;
   const withChannel = (name: string | null): string | undefined =>
-    name === null ? undefined : channels.find((channel) => sameTeam(channel.team, name))?.team;
+    name === null ? undefined : usable.find((channel) => sameTeam(channel.team, name))?.team;
   return withChannel(team) ?? withChannel(fallbackTeam) ?? null;
 }
 

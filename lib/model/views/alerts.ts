@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { MESSAGE_KINDS } from "@/lib/model/alerts/message";
 import { CHANNEL_TYPES } from "@/lib/model/alerts/routing";
+import { ById } from "./access";
 import { IsoTime, Paging } from "./common";
 
 export const DeliveryView = z.object({
@@ -34,8 +35,8 @@ export const AlertView = z.object({
 export type AlertView = z.output<typeof AlertView>;
 
 export const AlertsQuery = z.object({
-  ...Paging,
+  limit: Paging.limit,
+  cursor: ById.shape.id.optional().describe("The `next` of the page before."),
   state: z.enum(["unsent", "unrouted"]).optional(),
-  incident: z.coerce.number().pipe(z.int32()).optional(),
 });
 export type AlertsQuery = z.output<typeof AlertsQuery>;

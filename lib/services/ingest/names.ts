@@ -1,13 +1,25 @@
 import { known } from "@/lib/model/collections";
 import { SluiceError } from "@/lib/model/errors";
 import { isConsumerKey } from "@/lib/model/names";
+import { ownershipByRule } from "@/lib/model/owners";
 import type { DeclaredDataset } from "@/lib/model/report";
 import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
 import { textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { absorbDataset } from "@/lib/services/datasets/absorb";
+import { readOwnerRules } from "@/lib/services/owners/read-rules";
 import { objectionToOwner } from "@/lib/services/quarantine/guard";
 import type { Intake } from "./intake";
+
+const NEW_COLUMNS = {
+  environment: "text",
+  name: "text",
+  type: "text",
+  sample: "bool",
+  revision: "float",
+  owner: "text",
+  ownerAt: "float",
+} as const;
 
 async function addAliases({ tx, environment, ids }: Intake, names: string[], datasetIds: number[]): Promise<void> {
   const aliases = names.map((name, index) => ({ environment, name, datasetId: datasetIds[index] as number }));
@@ -20,9 +32,16 @@ async function create(intake: Intake, names: string[]): Promise<void> {
   const { tx, environment, sample } = intake;
   if (names.length === 0) return;
   const typeOf = (name: string): string => (isConsumerKey(name) ? "dashboard" : "dataset");
-  const rows = names.map((name) => ({ environment, name, type: typeOf(name), sample, revision: tx.revision }));
-  const columns = { environment: "text", name: "text", type: "text", sample: "bool", revision: "float" } as const;
-  const created = await insertForIds(tx, "Dataset", columns, rows);
+  const rules = await readOwnerRules(tx);
+  const rows = names.map((name) => ({
+    environment,
+    name,
+    type: typeOf(name),
+    sample,
+    revision: tx.revision,
+    ...ownershipByRule(isConsumerKey(name) ? [] : rules, name),
+  }));
+  const created = await insertForIds(tx, "Dataset", NEW_COLUMNS, rows);
   await addAliases(intake, names, created);
   for (const name of names)
     intake.tally.meet(isConsumerKey(name) ? "consumers" : "datasets", known(intake.ids, name), true);

@@ -95,6 +95,8 @@ CREATE TABLE "Channel" (
     "lease" TEXT,
     "leaseUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "lastSentAt" DOUBLE PRECISION,
+    "sentTotal" INTEGER NOT NULL DEFAULT 0,
+    "failedTotal" INTEGER NOT NULL DEFAULT 0,
 
     CONSTRAINT "Channel_pkey" PRIMARY KEY ("id")
 );
@@ -105,8 +107,8 @@ CREATE TABLE "AlertSettings" (
     "fallbackTeam" TEXT,
     "mailServer" TEXT,
     "mailPassword" TEXT,
-    "digestTime" TEXT NOT NULL DEFAULT '08:00',
-    "digestZone" TEXT NOT NULL DEFAULT 'UTC',
+    "digestTime" TEXT,
+    "digestZone" TEXT NOT NULL,
     "digestDate" TEXT,
 
     CONSTRAINT "AlertSettings_pkey" PRIMARY KEY ("id")
@@ -141,6 +143,8 @@ CREATE TABLE "Delivery" (
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "failedAt" DOUBLE PRECISION,
     "error" TEXT,
+    "reached" TEXT,
+    "triedAt" DOUBLE PRECISION,
     "sentAt" DOUBLE PRECISION,
 
     CONSTRAINT "Delivery_pkey" PRIMARY KEY ("id")

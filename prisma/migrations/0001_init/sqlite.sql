@@ -84,7 +84,9 @@ CREATE TABLE "Channel" (
     "pausedUntil" REAL NOT NULL DEFAULT 0,
     "lease" TEXT,
     "leaseUntil" REAL NOT NULL DEFAULT 0,
-    "lastSentAt" REAL
+    "lastSentAt" REAL,
+    "sentTotal" INTEGER NOT NULL DEFAULT 0,
+    "failedTotal" INTEGER NOT NULL DEFAULT 0
 );
 
 -- CreateTable
@@ -93,8 +95,8 @@ CREATE TABLE "AlertSettings" (
     "fallbackTeam" TEXT,
     "mailServer" TEXT,
     "mailPassword" TEXT,
-    "digestTime" TEXT NOT NULL DEFAULT '08:00',
-    "digestZone" TEXT NOT NULL DEFAULT 'UTC',
+    "digestTime" TEXT,
+    "digestZone" TEXT NOT NULL,
     "digestDate" TEXT
 );
 
@@ -125,6 +127,8 @@ CREATE TABLE "Delivery" (
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "failedAt" REAL,
     "error" TEXT,
+    "reached" TEXT,
+    "triedAt" REAL,
     "sentAt" REAL
 );
 

@@ -1,12 +1,15 @@
+import type { Actor } from "@/lib/model/actor";
 import type { Message } from "@/lib/model/alerts/message";
 import type { ChannelType } from "@/lib/model/alerts/routing";
 import { groupBy } from "@/lib/model/collections";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
-import type { AlertView, DeliveryView } from "@/lib/model/views/alerts";
+import type { AlertsQuery, AlertView, DeliveryView } from "@/lib/model/views/alerts";
+import type { Page } from "@/lib/model/views/common";
 import type { Alert, Delivery } from "@/lib/platform/generated/sqlite/client";
-import type { Db } from "@/lib/platform/store/current";
+import { type Db, db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
-import { sql } from "@/lib/platform/store/statement";
+import { NOTHING, sql } from "@/lib/platform/store/statement";
+import { authoriseAdmin } from "@/lib/services/access/caller";
 
 type Row = Delivery & { pausedUntil: number | null };
 
@@ -24,9 +27,9 @@ function deliveryView(row: Row): DeliveryView {
   };
 }
 
-function stateOf({ routedTo }: Alert, deliveries: DeliveryView[]): AlertView["state"] {
+function stateOf({ routedTo, kind }: Alert, deliveries: DeliveryView[]): AlertView["state"] {
   const worst = (["retrying", "waiting", "sent"] as const).find((state) => deliveries.some((d) => d.state === state));
-  return worst ?? (routedTo === null ? "unrouted" : "skipped");
+  return worst ?? (routedTo === null && kind !== "acknowledged" ? "unrouted" : "skipped");
 }
 
 async function viewsOf(db: Db, alerts: Alert[]): Promise<AlertView[]> {
@@ -43,7 +46,25 @@ async function viewsOf(db: Db, alerts: Alert[]): Promise<AlertView[]> {
   });
 }
 
-/** Oldest first. It holds no destination, so any viewer may see it. */
-export async function listIncidentAlerts(db: Db, incidentId: number): Promise<AlertView[]> {
-  return viewsOf(db, await db.prisma.alert.findMany({ where: { incidentId }, orderBy: { id: "asc" } }));
+/** Oldest first. It holds no secret, so any viewer may see it. */
+export async function listIncidentAlerts(db: Db, incidentIds: number[]): Promise<AlertView[]> {
+  return viewsOf(
+    db,
+    await db.prisma.alert.findMany({ where: { incidentId: { in: incidentIds } }, orderBy: { id: "asc" } }),
+  );
+}
+
+const FILTERS = {
+  unsent: sql`AND id IN (SELECT "alertId" FROM "Delivery" WHERE state = 'waiting')`,
+  unrouted: sql`AND "routedTo" IS NULL AND kind <> 'acknowledged'`,
+};
+
+/** Newest first. */
+export async function listAlerts(actor: Actor, { limit, cursor, state }: AlertsQuery): Promise<Page<AlertView>> {
+  authoriseAdmin(actor);
+  const alerts = await db().query<Alert>(sql`
+    SELECT * FROM "Alert" WHERE true ${cursor ? sql`AND id < ${cursor}` : NOTHING} ${state ? FILTERS[state] : NOTHING}
+    ORDER BY id DESC LIMIT ${limit + 1}`);
+  const shown = alerts.slice(0, limit);
+  return { items: await viewsOf(db(), shown), next: alerts.length > limit ? String(shown.at(-1)?.id) : null };
 }

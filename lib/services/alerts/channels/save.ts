@@ -1,0 +1,54 @@
+import { randomUUID } from "node:crypto";
+import type { Actor } from "@/lib/model/actor";
+import { CHANNEL_LABELS, type ChannelType } from "@/lib/model/alerts/routing";
+import { SluiceError } from "@/lib/model/errors";
+import { sameTeam } from "@/lib/model/names";
+import type { ChannelChange, ChannelInput, SavedChannel } from "@/lib/model/views/channels";
+import { type Transaction, transact } from "@/lib/platform/store/transaction";
+import { authoriseAdmin } from "@/lib/services/access/caller";
+import { resumeChannels } from "@/lib/services/alerts/outbox/resume";
+import { loadAlertSettings, storeAlertSettings } from "@/lib/services/alerts/settings";
+import { audit } from "@/lib/services/audit";
+import { destinationOf } from "./destination";
+import { type ChannelState, channelSubject, channelView, readChannelStates, requireChannel } from "./list";
+
+async function savedView(tx: Transaction, id: number, signingSecret: string | undefined): Promise<SavedChannel> {
+  const states = await readChannelStates(tx, tx.now);
+  return { ...channelView(states.find((state) => state.id === id) as ChannelState), signingSecret };
+}
+
+export async function createChannel(actor: Actor, { team, type, name, ...given }: ChannelInput): Promise<SavedChannel> {
+  authoriseAdmin(actor);
+  const { signingSecret, ...destination } = destinationOf(type, given);
+  return transact(async (tx) => {
+    if (type === "email" && !(await loadAlertSettings(tx)).mailServer) {
+      throw new SluiceError("conflict", "Set the mail server before adding an email channel.");
+    }
+    // So that from the first channel on, every alert has somewhere to go.
+    const isFirst = (await tx.prisma.channel.count()) === 0;
+    if (isFirst) await storeAlertSettings(tx, { fallbackTeam: team });
+    const data = { uid: randomUUID(), team, type, name: name ?? CHANNEL_LABELS[type], ...destination };
+    const channel = await tx.prisma.channel.create({ data });
+    const detail = [type, given.to?.join(", "), isFirst && "now the fallback team"].filter(Boolean).join("; ");
+    await audit(tx, actor, "channel.create", channelSubject(channel), detail);
+    return savedView(tx, channel.id, signingSecret);
+  });
+}
+
+/** What waited on the channel is tried again at once. */
+export async function changeChannel(actor: Actor, { id, team, name, ...given }: ChannelChange): Promise<SavedChannel> {
+  authoriseAdmin(actor);
+  return transact(async (tx) => {
+    const before = await requireChannel(tx, id);
+    const { settings, secrets, signingSecret } = destinationOf(before.type as ChannelType, given, before);
+    const after = await tx.prisma.channel.update({ where: { id }, data: { team, name, settings, secrets } });
+    await resumeChannels(tx, [id]);
+    const changes = [
+      (!sameTeam(before.team, after.team) || before.name !== after.name) && `was ${channelSubject(before)}`,
+      before.settings !== settings && `to ${given.to?.join(", ") ?? URL.parse(given.endpoint ?? "")?.host}`,
+      before.secrets !== secrets && "new secret",
+    ].filter(Boolean);
+    if (changes.length > 0) await audit(tx, actor, "channel.change", channelSubject(after), changes.join("; "));
+    return savedView(tx, id, signingSecret);
+  });
+}
