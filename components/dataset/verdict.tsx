@@ -10,7 +10,7 @@ import { counted, formatCount, formatDuration, formatRate, formatTime } from "@/
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunView } from "@/lib/model/views/runs";
-import { firstStep, runbookStep } from "./first-step";
+import { firstStep } from "./first-step";
 import type { DatasetLinks } from "./links";
 import { RunbookStep } from "./runbook-step";
 
@@ -77,9 +77,8 @@ function Figures({ dataset, runs, links }: VerdictProps): ReactNode {
 
 /** What is wrong, since when, and what to do first. */
 export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
-  const { health, healthSince, because } = dataset;
+  const { health, healthSince, because, runbook } = dataset;
   const step = firstStep(dataset, runs, links);
-  const runbook = runbookStep(dataset);
   return (
     <section aria-label="Health" className="flex min-w-0 flex-col rounded-lg border bg-surface">
       <div className="flex flex-1 gap-3 p-4">

@@ -36,6 +36,7 @@ function addTotals(a: Run, b: Run): Run {
     rows: a.rows && b.rows ? addLedgers(a.rows, b.rows) : (a.rows ?? b.rows),
     written: addCounts(a.written, b.written),
     total: newer.total ?? older.total,
+    dataVersion: newer.dataVersion ?? older.dataVersion,
     stopped: a.stopped || b.stopped || undefined,
     checks: [],
   };

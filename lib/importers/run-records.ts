@@ -54,6 +54,7 @@ function toRun(record: RunRecord, quarantine: QuarantinedRow[] | undefined): Run
     rows: record.rows ?? undefined,
     written: record.written ?? undefined,
     total: record.total ?? undefined,
+    dataVersion: record.dataVersion ?? undefined,
     stopped: record.stopped || undefined,
     checks: record.checks?.map((check) => toResult(check, mode)) ?? [],
     quarantine,

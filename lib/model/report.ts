@@ -51,6 +51,8 @@ export interface Run {
   written?: number;
   /** The table's size. */
   total?: number;
+  /** Anything that differs whenever the data does, such as a file's hash or a table's snapshot. */
+  dataVersion?: string;
   stopped?: boolean;
   checks: CheckResult[];
   quarantine?: QuarantinedRow[];

@@ -81,6 +81,7 @@ export const RunRecord = z
     rows: Rows.nullish(),
     written: Count.nullish(),
     total: Count.nullish(),
+    dataVersion: Id.nullish(),
     stopped: z.boolean().nullish(),
     checks: z.array(Check).max(LIMITS.checksPerRun).nullish(),
     quarantine: z.array(QuarantinedRow).nullish(),

@@ -24,7 +24,9 @@ export const STORIES: Story[] = [
   { table: "demo.care.reviews", from: 9, to: 0, silent: true },
   { table: "demo.web.ad_spend", from: 6, to: 0, breaks: ["known_campaign", 0.031] },
 
-  // These are over.
+  // These are over. In the first a bad delivery gets through, and the contract gains the check that would have stopped it.
+  { table: "demo.billing.invoices", from: 15, to: 15, breaks: ["tax_adds_up", 0.11] },
+  { table: "demo.finance.tax_due", from: 15, to: 15, breaks: ["matches_source_totals", 0.09] },
   { table: "demo.supply.shipments", from: 20, to: 18, breaks: ["valid_postcode", 0.012], value: "00000" },
   { table: "demo.web.page_views", from: 26, to: 24, breaks: ["not_a_bot", 0.062] },
   { table: "demo.marketing.funnel", from: 25, to: 24, breaks: ["matches_source_totals", 0.002] },

@@ -2,12 +2,13 @@ import { DAY, HOUR } from "@/lib/model/time";
 import { type Action, type Kind, type Status, severityOf } from "@/lib/model/vocabulary";
 
 export const DEFAULT_DROP_LIMIT = 0.05;
-const DEFAULT_INTERVAL = 7 * DAY;
+export const DEFAULT_INTERVAL = 7 * DAY;
 
 /** What a dataset is judged against. */
 export interface Policy {
   dropLimit: number | null;
   intervalHours: number | null;
+  learnedHours: number | null;
   omittedAt: number | null;
   retiredAt: number | null;
 }
@@ -40,7 +41,8 @@ export interface CheckState {
 export type ChecksByName = Map<string, CheckState>;
 
 export function intervalOf(policy: Policy): number {
-  return policy.intervalHours === null ? DEFAULT_INTERVAL : policy.intervalHours * HOUR;
+  const hours = policy.intervalHours ?? policy.learnedHours;
+  return hours === null ? DEFAULT_INTERVAL : hours * HOUR;
 }
 
 /** Keeps the newest result by event time. A tie takes the worse. Says whether the check changed. */

@@ -1,5 +1,6 @@
 import { counted, formatCount, formatDate, formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, intervalOf, type Policy } from "./checks";
+import { isFlag } from "./episodes";
 import type { Verdict } from "./judge";
 import { type Memory, pooled, usualRate } from "./memory";
 
@@ -34,7 +35,7 @@ function explainCause(checks: ChecksByName, memory: Memory, removed: number): st
   return `${cause.failed === removed ? "All" : formatRate(cause.failed / removed)} of them broke ${cause.name}.`;
 }
 
-function explainDrops(checks: ChecksByName, memory: Memory, policy: Policy): string[] {
+export function explainDrops(checks: ChecksByName, memory: Memory, policy: Policy): string[] {
   const [received, removed] = pooled(memory);
   const limit = formatRate(policy.dropLimit ?? DEFAULT_DROP_LIMIT);
   const rounded = formatRate(removed / received);
@@ -53,22 +54,35 @@ function explainSilence({ overdue, live }: Verdict, policy: Policy): string {
   return `${who} reported since ${since}; a result is expected at least every ${formatDuration(intervalOf(policy))}.`;
 }
 
+/** One sentence for each type, and none for what a check has said already. */
+function explainEpisodes({ episodes, overLimit, overdue }: Verdict, flags: boolean): string[] {
+  return episodes
+    .filter(({ type }, index) => isFlag(type) === flags && type !== episodes[index - 1]?.type)
+    .filter(({ type }) => !(type === "jump" && overLimit) && !(type === "overdue" && overdue.length > 0))
+    .map(({ because }) => because);
+}
+
+function explainPassing({ live, warning }: Verdict): string {
+  if (warning.length > 0) return `No check fails. ${named(warning)} ${warning.length > 1 ? "warn" : "warns"}.`;
+  return live === 1 ? "Its one check passes." : `All ${formatCount(live)} checks pass.`;
+}
+
 /** Why a dataset has its health, in sentences with numbers. */
 export function explain(verdict: Verdict, checks: ChecksByName, memory: Memory, policy: Policy): string | null {
-  const { standing, live, warning, broken } = verdict;
+  const { standing, live, broken } = verdict;
   if (standing === "retired") return "Retired. It comes back if it reports again.";
-  if (standing === "unmonitored") return null;
-  if (standing === "healthy") {
-    if (warning.length > 0) return `No check fails. ${named(warning)} ${warning.length > 1 ? "warn" : "warns"}.`;
-    return live === 1 ? "Its one check passes." : `All ${formatCount(live)} checks pass.`;
-  }
+  const flags = explainEpisodes(verdict, true);
+  if (standing === "unmonitored") return flags.join(" ") || null;
+  if (standing === "healthy") return [explainPassing(verdict), ...flags].join(" ");
   return [
     verdict.stopped ? "The last load was stopped." : "",
     ...explainFailures(verdict.failing),
+    ...explainEpisodes(verdict, false),
     ...(verdict.overLimit ? explainDrops(checks, memory, policy) : []),
     broken.length > 0 ? `${named(broken)} could not be evaluated.` : "",
     standing === "unknown" ? explainSilence(verdict, policy) : "",
     standing === "unknown" && live === 0 ? "Its last run reported no checks." : "",
+    ...flags,
   ]
     .filter(Boolean)
     .join(" ");

@@ -12,16 +12,18 @@ export type FaultType = (typeof FAULT_TYPES)[number];
 /** One thing that is wrong with a dataset now. Incidents and the gate read these, and nothing else of its health. */
 export interface Fault {
   type: FaultType;
-  /** The check that failed, broke or is overdue. */
+  /** The check that failed, broke or is overdue, or the expectation behind a jump. */
   check?: string;
   /** Judged against the dataset's own history, and not by anything that someone stated. */
   learned?: boolean;
   /** A monitor's sentence. */
   because?: string;
+  /** When a monitor's verdict began, in event time. */
+  since?: number;
 }
 
 /** In a fixed order, so that equal faults have equal text. */
-export function faultsOf({ standing, failing, broken, overdue, stopped, overLimit }: Verdict): Fault[] {
+export function faultsOf({ standing, failing, broken, overdue, stopped, overLimit, episodes }: Verdict): Fault[] {
   if (standing === "retired") return [];
   const each = (type: FaultType, checks: CheckState[]): Fault[] =>
     checks.map(({ name }) => ({ type, check: name })).sort((a, b) => compareText(a.check, b.check));
@@ -31,6 +33,13 @@ export function faultsOf({ standing, failing, broken, overdue, stopped, overLimi
     ...(overLimit ? [{ type: "overLimit" } as const] : []),
     ...each("broken", broken),
     ...each("overdue", overdue),
+    ...episodes.map(({ type, check, learned, because, since }) => ({
+      type,
+      check: check ?? undefined,
+      learned,
+      because,
+      since,
+    })),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { isOverLimit } from "@/lib/model/ledger";
 import { HEALTHS, type Health, type Kind, type Standing } from "@/lib/model/vocabulary";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, type Policy, standingOf } from "./checks";
+import { type Episode, episodesAt, FAILED_KINDS } from "./episodes";
 import { latestRate, type Memory } from "./memory";
 
 export interface Verdict {
@@ -13,9 +14,18 @@ export interface Verdict {
   live: number;
   stopped: boolean;
   overLimit: boolean;
+  /** The monitors' verdicts that stand, worst first. */
+  episodes: Episode[];
   kinds: Partial<Record<Kind, Health>>;
   /** When time alone next changes this. */
   until: number;
+}
+
+/** What the monitors add to a dataset's own checks. */
+export interface Watch {
+  episodes: readonly Episode[];
+  /** The kinds of check that they stand for. */
+  kinds: readonly Kind[];
 }
 
 function worseHealth(a: Health | undefined, b: Health): Health {
@@ -23,7 +33,8 @@ function worseHealth(a: Health | undefined, b: Health): Health {
 }
 
 /** A dataset's health at a time, given all that it had reported by then. Silence and errors are never green. */
-export function judge(checks: ChecksByName, memory: Memory, policy: Policy, time: number): Verdict {
+export function judge(checks: ChecksByName, memory: Memory, policy: Policy, watch: Watch, time: number): Verdict {
+  const [episodes, episodesUntil] = episodesAt(watch.episodes, time);
   const verdict: Verdict = {
     standing: "healthy",
     failing: [],
@@ -33,8 +44,9 @@ export function judge(checks: ChecksByName, memory: Memory, policy: Policy, time
     live: 0,
     stopped: memory.load?.[1] ?? false,
     overLimit: isOverLimit(latestRate(memory), policy.dropLimit ?? DEFAULT_DROP_LIMIT),
+    episodes,
     kinds: {},
-    until: Infinity,
+    until: episodesUntil,
   };
   for (const check of checks.values()) {
     if (check.at === null) continue;
@@ -49,6 +61,10 @@ export function judge(checks: ChecksByName, memory: Memory, policy: Policy, time
     const health = status === "fail" ? "unhealthy" : status === "error" || overdue ? "unknown" : "healthy";
     if (check.kind) verdict.kinds[check.kind] = worseHealth(verdict.kinds[check.kind], health);
   }
+  for (const kind of watch.kinds) verdict.kinds[kind] ??= "healthy";
+  const failedKinds = episodes.flatMap(({ type }) => FAILED_KINDS[type] ?? []);
+  for (const kind of failedKinds) verdict.kinds[kind] = "unhealthy";
+  const isSilent = episodes.some(({ type }) => type === "overdue");
 
   const [reportedAt, blank] = memory.report ?? [0, false];
   const retiresAt = Math.min(
@@ -57,8 +73,9 @@ export function judge(checks: ChecksByName, memory: Memory, policy: Policy, time
   if (retiresAt > time) verdict.until = Math.min(verdict.until, retiresAt);
 
   if (verdict.live === 0 && retiresAt <= time) verdict.standing = "retired";
-  else if (verdict.failing.length > 0 || verdict.stopped || verdict.overLimit) verdict.standing = "unhealthy";
-  else if (verdict.broken.length > 0 || verdict.overdue.length > 0) verdict.standing = "unknown";
+  else if (verdict.failing.length > 0 || verdict.stopped || verdict.overLimit || failedKinds.length > 0)
+    verdict.standing = "unhealthy";
+  else if (verdict.broken.length > 0 || verdict.overdue.length > 0 || isSilent) verdict.standing = "unknown";
   else if (verdict.live === 0) verdict.standing = blank ? "unknown" : "unmonitored";
   return verdict;
 }

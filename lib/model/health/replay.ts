@@ -1,7 +1,7 @@
 import { dayOf } from "@/lib/model/time";
 import type { Standing } from "@/lib/model/vocabulary";
 import { applyOutcome, type CheckState, type ChecksByName, type Outcome, type Policy } from "./checks";
-import { judge, type Verdict } from "./judge";
+import { judge, type Verdict, type Watch } from "./judge";
 import { byEventTime, isCounted, type Memory, type RunFacts, rememberCounts, rememberRun } from "./memory";
 
 export interface JudgedRun extends RunFacts {
@@ -57,11 +57,16 @@ function count(day: Day, run: JudgedRun, memory: Memory): void {
  * Plays a dataset's runs in event-time order up to now, updating its checks and memory in place. Health and
  * rollups come from here alone, which is why the order in which runs arrive cannot change them.
  */
-export function replay({ time, checks, memory, openDay, runs }: History, policy: Policy, now: number): Replayed {
+export function replay(
+  { time, checks, memory, openDay, runs }: History,
+  policy: Policy,
+  watch: Watch,
+  now: number,
+): Replayed {
   const days = openDay ? [openDay] : [];
   const changedChecks = new Set<CheckState>();
   let [health, since] = memory.standing;
-  let verdict = judge(checks, memory, policy, time);
+  let verdict = judge(checks, memory, policy, watch, time);
 
   function dayAt(at: number): Day {
     const last = days.at(-1);
@@ -73,7 +78,7 @@ export function replay({ time, checks, memory, openDay, runs }: History, policy:
   }
 
   function judgeAt(at: number): void {
-    verdict = judge(checks, memory, policy, at);
+    verdict = judge(checks, memory, policy, watch, at);
     if (verdict.standing === health) return;
     const day = dayAt(at);
     day.health = health = verdict.standing;

@@ -1,11 +1,14 @@
 import * as z from "zod";
 import { Comparison } from "@/lib/model/comparison";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
+import { FLAGS } from "@/lib/model/health/episodes";
+import { FAULT_TYPES } from "@/lib/model/health/faults";
 import { isConsumerKey } from "@/lib/model/names";
 import { TIERS, TierName } from "@/lib/model/tier";
 import { ACTIONS, CONSUMER_TYPES, HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";
 import { IsoDay, IsoTime, OneDataset, Rate } from "./common";
 import { RangeQuery, RangeView } from "./range";
+import { FirstStepView } from "./runbook";
 
 const Standing = z.enum([...HEALTHS, "retired"]);
 const NodeType = z.enum(["dataset", ...CONSUMER_TYPES]);
@@ -22,7 +25,7 @@ export const CheckView = z.object({
   passed: z.number().nullable(),
   failed: z.number().nullable(),
   message: z.string().nullable(),
-  runbook: z.string().nullable().describe("What the current contract says to do first."),
+  runbook: z.string().nullable().describe("What to do first: typed on the page, or else from the contract."),
   comparison: Comparison.extend({ run: z.string(), delivery: z.string().nullable() })
     .nullable()
     .describe("What a reconciliation last found."),
@@ -52,6 +55,17 @@ export const DatasetView = z.object({
   health: Standing,
   healthSince: IsoTime.nullable(),
   because: z.string().nullable(),
+  faults: z
+    .array(
+      z.object({
+        type: z.enum(FAULT_TYPES),
+        check: z.string().nullable(),
+        learned: z.boolean(),
+        because: z.string().nullable(),
+      }),
+    )
+    .describe(`What is wrong now. ${FLAGS.join(", ")} leave health as it is.`),
+  runbook: FirstStepView.nullable().describe("What to do first about its faults."),
   restorable: z.boolean().describe("It was retired by hand."),
   owner: z.string().nullable(),
   description: z.string().nullable(),
@@ -59,7 +73,10 @@ export const DatasetView = z.object({
   dropRate: Rate,
   usualRate: Rate,
   dropLimit: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 0.05."),
-  intervalHours: z.number().nullable().describe("Set by hand, or else by the contract. Null for the default, 7 days."),
+  intervalHours: z
+    .number()
+    .nullable()
+    .describe("Set by hand, or else by the contract. Null for what its history shows."),
   tier: z.enum(TIERS).nullable().describe("Set by hand, or else by the contract."),
   important: z.boolean().describe("Its tier is not minor, or it has no tier and a consumer is downstream."),
   lastRunAt: IsoTime.nullable(),

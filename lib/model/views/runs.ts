@@ -44,6 +44,7 @@ export const RunView = z.object({
     .nullable(),
   written: z.number().nullable(),
   total: z.number().nullable(),
+  dataVersion: z.string().nullable(),
   stopped: z.boolean(),
   replaced: z.boolean().describe("A later run evaluated the same delivery, so this one is in no total."),
   status: z.enum(STATUSES).nullable().describe("The worst of its results."),

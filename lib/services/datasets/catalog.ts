@@ -4,10 +4,11 @@ import type { Tier } from "@/lib/model/tier";
 import type { Health, Kind, NodeType, Standing } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
+import type { Owed } from "@/lib/services/health/owed";
 import { type Revision, readRevision, remember } from "@/lib/services/revision";
 
 /** The present state of a dataset or consumer. */
-export interface Entry {
+export interface Entry extends Owed {
   id: number;
   name: string;
   schema: string;
@@ -29,6 +30,8 @@ export interface Entry {
   dropRate: number | null;
   usualRate: number | null;
   lastRunAt: number | null;
+  /** When time alone next changes its health. */
+  recheckAt: number | null;
   pending: number;
   oldestPendingAt: number | null;
   /** Revision.data at its last change, its runs and days included. */
@@ -52,7 +55,8 @@ async function update(environment: string, revision: Revision, previous: Catalog
   const base = previous?.revision.removals === revision.removals ? previous : undefined;
   const changed = await db().query<StoredEntry>(sql`
     SELECT id, name, type, sample, owner, contact, url, "dropLimit", tier, health, "healthSince", because, "liveChecks",
-      warnings, kinds, faults, "dropRate", "usualRate", "lastRunAt", pending, "oldestPendingAt", revision
+      warnings, kinds, faults, "dropRate", "usualRate", "lastRunAt", "recheckAt", "monitorAt", "monitorFrom",
+      pending, "oldestPendingAt", revision
     FROM "Dataset" WHERE revision > ${base?.revision.data ?? -1} AND environment = ${environment}`);
   const byId = new Map(base?.byId);
   // With a field before the spread, V8 gives all entries one shape, and scans over them run three times as fast.

@@ -7,6 +7,7 @@ import { audit } from "@/lib/services/audit";
 import { settlePolicy } from "@/lib/services/contracts/policy";
 import { markChanged, markRewritten } from "@/lib/services/health/changes";
 import { changeDatasets } from "@/lib/services/health/refresh";
+import { handBackToRules } from "@/lib/services/owners/apply";
 import { refuseGainingSight } from "@/lib/services/quarantine/guard";
 import { loadDataset, refuseConsumer, subjectOf } from "./load";
 import { retirementTime } from "./retirement";
@@ -85,6 +86,7 @@ export function changeDataset(actor: Actor, change: DatasetChange): Promise<Done
       else markChanged(changes, dataset.id, "retiredAt" in data ? (dataset.retiredAt ?? undefined) : undefined);
       if ("name" in data || "owner" in data) tx.bump("layout");
     }
+    if (change.owner === null) await handBackToRules(changes, actor, dataset);
     await settlePolicy(changes, dataset.id);
     return DONE;
   });

@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText, known } from "@/lib/model/collections";
+import { parseFaults } from "@/lib/model/health/faults";
 import { isImportantBy, type Tier } from "@/lib/model/tier";
 import { isoTimeOrNull } from "@/lib/model/time";
 import type { OneDataset } from "@/lib/model/views/common";
@@ -10,6 +11,7 @@ import { sql } from "@/lib/platform/store/statement";
 import { describeChecks } from "@/lib/services/checks/describe";
 import { readCheckNotes } from "@/lib/services/checks/notes";
 import { readChecks } from "@/lib/services/health/changes";
+import { findRunbookStep } from "@/lib/services/runbooks/find";
 import { loadDataset } from "./load";
 import { readSurroundings } from "./surroundings";
 
@@ -20,6 +22,7 @@ export async function readDataset(actor: Actor, input: OneDataset): Promise<Data
   const aliases = await db().query<{ name: string }>(sql`
     SELECT name FROM "Alias" WHERE "datasetId" = ${id} AND name <> ${key}`);
   const surroundings = await readSurroundings(environment, id);
+  const faults = parseFaults(dataset.faults);
   const tier = dataset.tier as Tier | null;
   return {
     name,
@@ -29,6 +32,13 @@ export async function readDataset(actor: Actor, input: OneDataset): Promise<Data
     health: dataset.health as Standing,
     healthSince: isoTimeOrNull(dataset.healthSince),
     because: dataset.because,
+    faults: faults.map(({ type, check = null, learned = false, because = null }) => ({
+      type,
+      check,
+      learned,
+      because,
+    })),
+    runbook: (await findRunbookStep(db(), id, faults)) ?? null,
     restorable: dataset.health === "retired" && dataset.retiredAt !== null,
     owner: dataset.owner,
     description: dataset.description,

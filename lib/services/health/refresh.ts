@@ -5,22 +5,28 @@ import { faultsOf, parseFaults } from "@/lib/model/health/faults";
 import { emptyMemory, latestRate, usualRate } from "@/lib/model/health/memory";
 import { type History, type Replayed, replay } from "@/lib/model/health/replay";
 import { dayOf } from "@/lib/model/time";
+import type { Kind } from "@/lib/model/vocabulary";
 import { updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
-import { transact } from "@/lib/platform/store/transaction";
+import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { type FaultChange, noteFaults } from "@/lib/services/incidents/note-faults";
 import { type Changes, loadChecks } from "./changes";
+import { readEpisodes } from "./episodes";
+import { type Owed, owedAfter } from "./owed";
 import { rewind } from "./rewind";
 import { type DayChange, parseDay, readDays, writeDays } from "./rollups";
 
-interface Subject extends Policy {
+interface Subject extends Policy, Owed {
   id: number;
   environment: string;
   owner: string | null;
   filedUnder: string;
   health: string;
   lastRunAt: number | null;
+  heardAt: number | null;
+  monitorRestUntil: number | null;
+  watched: string;
   memory: string | null;
   faults: string | null;
 }
@@ -29,6 +35,8 @@ interface Start {
   dataset: Subject;
   history: History;
   rewound: boolean;
+  /** The earliest event time from which the monitors would see something else. */
+  changedFrom: number | undefined;
   /** Stored days from this one on are replaced. */
   day: number;
 }
@@ -45,13 +53,17 @@ const DERIVED = {
   dropRate: "float",
   usualRate: "float",
   lastRunAt: "float",
+  heardAt: "float",
   recheckAt: "float",
+  monitorAt: "float",
+  monitorFrom: "float",
   filedUnder: "text",
   memory: "text",
   revision: "float",
 } as const;
 
-type Derived = { id: number; faults: string | null } & Record<keyof typeof DERIVED, string | number | null>;
+type Derived = Pick<Subject, "id" | "faults" | "lastRunAt" | "heardAt"> &
+  Record<keyof typeof DERIVED, string | number | null>;
 
 /** Nearly every run is its dataset's newest, and then nothing stored needs reading. */
 async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
@@ -59,15 +71,21 @@ async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
   const checks = known(changes.checks, dataset.id);
   const time = dataset.lastRunAt ?? 0;
   const refiled = dataset.lastRunAt !== null && dataset.filedUnder !== (dataset.owner ?? "");
+  // Another owner may have another calendar.
+  const changedFrom = refiled ? 0 : rewritten || added.length > 0 ? from : undefined;
   if (rewritten || refiled || from <= time) {
     const history = await rewind(changes.tx, dataset.id, checks, refiled ? 0 : Math.min(from, time));
-    return { dataset, history, rewound: true, day: dayOf(history.time + 1) };
+    return { dataset, history, rewound: true, changedFrom, day: dayOf(history.time + 1) };
   }
   const memory = dataset.memory ? JSON.parse(dataset.memory) : emptyMemory();
-  return { dataset, history: { time, checks, memory, runs: added }, rewound: false, day: dayOf(time) };
+  return { dataset, history: { time, checks, memory, runs: added }, rewound: false, changedFrom, day: dayOf(time) };
 }
 
-function derive({ dataset, history, rewound }: Start, { verdict, since }: Replayed, revision: number): Derived {
+function derive(
+  { dataset, history, rewound, changedFrom }: Start,
+  { verdict, since }: Replayed,
+  { revision, now }: Transaction,
+): Derived {
   const lastRunAt = history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt);
   const faults = faultsOf(verdict);
   return {
@@ -82,6 +100,8 @@ function derive({ dataset, history, rewound }: Start, { verdict, since }: Replay
     dropRate: latestRate(history.memory),
     usualRate: usualRate(history.memory),
     lastRunAt,
+    heardAt: lastRunAt === dataset.lastRunAt ? dataset.heardAt : now,
+    ...owedAfter(dataset, changedFrom, lastRunAt, now),
     recheckAt: Number.isFinite(verdict.until) ? verdict.until : null,
     filedUnder: dataset.owner ?? "",
     memory: lastRunAt === null ? null : JSON.stringify(history.memory),
@@ -94,8 +114,8 @@ async function refresh(changes: Changes): Promise<void> {
   const { tx, marks } = changes;
   if (marks.size === 0) return;
   const datasets = await tx.query<Subject>(sql`
-    SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "omittedAt", "retiredAt", "lastRunAt",
-      health, memory, faults
+    SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "learnedHours", "omittedAt", "retiredAt",
+      "lastRunAt", "heardAt", "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults
     FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
   await loadChecks(changes, marks.keys());
   const starts: Start[] = [];
@@ -105,6 +125,10 @@ async function refresh(changes: Changes): Promise<void> {
     starts.map(({ dataset, day }) => ({ datasetId: dataset.id, day })),
   );
   const daysOf = groupBy(storedDays, ({ datasetId }) => datasetId);
+  const episodesOf = await readEpisodes(
+    tx,
+    starts.map(({ dataset, history }) => ({ id: dataset.id, time: history.time })),
+  );
 
   const checks: CheckState[] = [];
   const dayChanges: DayChange[] = [];
@@ -113,7 +137,11 @@ async function refresh(changes: Changes): Promise<void> {
     const { dataset, history, rewound } = start;
     const days = daysOf.get(dataset.id) ?? [];
     const open = rewound ? undefined : days.find(({ day }) => day === start.day);
-    const replayed = replay({ ...history, openDay: open && parseDay(open) }, dataset, tx.now);
+    const watch = {
+      episodes: episodesOf.get(dataset.id) ?? [],
+      kinds: dataset.watched.split(" ").filter(Boolean) as Kind[],
+    };
+    const replayed = replay({ ...history, openDay: open && parseDay(open) }, dataset, watch, tx.now);
     if ((dataset.health === "retired") !== (replayed.verdict.standing === "retired")) tx.bump("layout");
     for (const check of rewound ? history.checks.values() : replayed.changedChecks) checks.push(check);
     dayChanges.push({
@@ -122,10 +150,18 @@ async function refresh(changes: Changes): Promise<void> {
       before: { owner: dataset.filedUnder, days },
       after: { owner: dataset.owner ?? "", days: replayed.days },
     });
-    const row = derive(start, replayed, tx.revision);
-    if (row.faults !== dataset.faults) {
-      const [before, after] = [parseFaults(dataset.faults), parseFaults(row.faults)];
-      faultChanges.push({ datasetId: dataset.id, environment: dataset.environment, before, after });
+    const row = derive(start, replayed, tx);
+    // Unchanged faults too: a live run that repeats an imported failure is news.
+    if (row.faults !== null || dataset.faults !== null) {
+      faultChanges.push({
+        datasetId: dataset.id,
+        faults: parseFaults(row.faults),
+        policy: dataset,
+        memory: history.memory,
+        since: replayed.since,
+        lastRunAt: row.lastRunAt,
+        heardAt: row.heardAt,
+      });
     }
     return row;
   });

@@ -1,11 +1,16 @@
+import type { Policy } from "@/lib/model/health/checks";
 import type { Fault } from "@/lib/model/health/faults";
+import type { Memory } from "@/lib/model/health/memory";
 import type { Changes } from "@/lib/services/health/changes";
 
 export interface FaultChange {
   datasetId: number;
-  environment: string;
-  before: Fault[];
-  after: Fault[];
+  faults: Fault[];
+  policy: Policy;
+  memory: Memory;
+  since: number | null;
+  lastRunAt: number | null;
+  heardAt: number | null;
 }
 
 /** Called in the transaction that changed these datasets' faults, once their new health is written. */

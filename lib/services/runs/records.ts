@@ -63,6 +63,7 @@ export async function toRecords(dataset: Dataset, runs: StoredRun[], problemsOnl
     rows: ledgerOf(run),
     written: run.written,
     total: run.total,
+    dataVersion: run.dataVersion,
     stopped: run.stopped,
     replaced: run.replaced,
     status: run.status,

@@ -234,6 +234,12 @@ CREATE TABLE "Dataset" (
     "dropRate" DOUBLE PRECISION,
     "usualRate" DOUBLE PRECISION,
     "lastRunAt" DOUBLE PRECISION,
+    "heardAt" DOUBLE PRECISION,
+    "monitorAt" DOUBLE PRECISION,
+    "monitorFrom" DOUBLE PRECISION,
+    "monitorRestUntil" DOUBLE PRECISION,
+    "learnedHours" DOUBLE PRECISION,
+    "watched" TEXT NOT NULL DEFAULT '',
     "recheckAt" DOUBLE PRECISION,
     "pending" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "oldestPendingAt" DOUBLE PRECISION,
@@ -297,6 +303,7 @@ CREATE TABLE "Run" (
     "quarantined" DOUBLE PRECISION,
     "written" DOUBLE PRECISION,
     "total" DOUBLE PRECISION,
+    "dataVersion" TEXT,
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
 );
@@ -440,6 +447,49 @@ CREATE TABLE "ColumnEdge" (
     "declaredAt" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "ColumnEdge_pkey" PRIMARY KEY ("fromId","fromColumn","toId","toColumn")
+);
+
+-- CreateTable
+CREATE TABLE "MonitorEpisode" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
+    "learned" BOOLEAN NOT NULL,
+    "since" DOUBLE PRECISION NOT NULL,
+    "until" DOUBLE PRECISION,
+    "because" TEXT NOT NULL,
+    "check" TEXT,
+
+    CONSTRAINT "MonitorEpisode_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "MonitorExcuse" (
+    "datasetId" INTEGER NOT NULL,
+    "monitor" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "by" TEXT NOT NULL,
+    "madeAt" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "MonitorExcuse_pkey" PRIMARY KEY ("datasetId","monitor","at")
+);
+
+-- CreateTable
+CREATE TABLE "MonitorSetting" (
+    "datasetId" INTEGER NOT NULL,
+    "stated" TEXT NOT NULL,
+    "byHand" TEXT NOT NULL,
+
+    CONSTRAINT "MonitorSetting_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "TeamCalendar" (
+    "team" TEXT NOT NULL,
+    "country" TEXT,
+    "timezone" TEXT,
+
+    CONSTRAINT "TeamCalendar_pkey" PRIMARY KEY ("team")
 );
 
 -- CreateTable
@@ -590,6 +640,9 @@ CREATE INDEX "Run_datasetId_key_idx" ON "Run"("datasetId", "key");
 CREATE INDEX "Run_datasetId_delivery_idx" ON "Run"("datasetId", "delivery") WHERE ("delivery" IS NOT NULL);
 
 -- CreateIndex
+CREATE INDEX "Run_datasetId_delivery_at_idx" ON "Run"("datasetId", "delivery", "at") WHERE ("stopped" = true);
+
+-- CreateIndex
 CREATE INDEX "Run_groupId_idx" ON "Run"("groupId") WHERE ("groupId" IS NOT NULL);
 
 -- CreateIndex
@@ -615,6 +668,9 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "MonitorEpisode_datasetId_idx" ON "MonitorEpisode"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");

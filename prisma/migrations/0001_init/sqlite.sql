@@ -208,6 +208,12 @@ CREATE TABLE "Dataset" (
     "dropRate" REAL,
     "usualRate" REAL,
     "lastRunAt" REAL,
+    "heardAt" REAL,
+    "monitorAt" REAL,
+    "monitorFrom" REAL,
+    "monitorRestUntil" REAL,
+    "learnedHours" REAL,
+    "watched" TEXT NOT NULL DEFAULT '',
     "recheckAt" REAL,
     "pending" REAL NOT NULL DEFAULT 0,
     "oldestPendingAt" REAL,
@@ -266,7 +272,8 @@ CREATE TABLE "Run" (
     "dropped" REAL,
     "quarantined" REAL,
     "written" REAL,
-    "total" REAL
+    "total" REAL,
+    "dataVersion" TEXT
 );
 
 -- CreateTable
@@ -403,6 +410,43 @@ CREATE TABLE "ColumnEdge" (
 
     PRIMARY KEY ("fromId", "fromColumn", "toId", "toColumn")
 ) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "MonitorEpisode" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "type" TEXT NOT NULL,
+    "learned" BOOLEAN NOT NULL,
+    "since" REAL NOT NULL,
+    "until" REAL,
+    "because" TEXT NOT NULL,
+    "check" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "MonitorExcuse" (
+    "datasetId" INTEGER NOT NULL,
+    "monitor" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "by" TEXT NOT NULL,
+    "madeAt" REAL NOT NULL,
+
+    PRIMARY KEY ("datasetId", "monitor", "at")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "MonitorSetting" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "stated" TEXT NOT NULL,
+    "byHand" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "TeamCalendar" (
+    "team" TEXT NOT NULL PRIMARY KEY,
+    "country" TEXT,
+    "timezone" TEXT
+);
 
 -- CreateTable
 CREATE TABLE "Profile" (
@@ -548,6 +592,9 @@ CREATE INDEX "Run_datasetId_key_idx" ON "Run"("datasetId", "key");
 CREATE INDEX "Run_datasetId_delivery_idx" ON "Run"("datasetId", "delivery") WHERE "delivery" IS NOT NULL;
 
 -- CreateIndex
+CREATE INDEX "Run_datasetId_delivery_at_idx" ON "Run"("datasetId", "delivery", "at") WHERE "stopped" = true;
+
+-- CreateIndex
 CREATE INDEX "Run_groupId_idx" ON "Run"("groupId") WHERE "groupId" IS NOT NULL;
 
 -- CreateIndex
@@ -573,6 +620,9 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "MonitorEpisode_datasetId_idx" ON "MonitorEpisode"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");
