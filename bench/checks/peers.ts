@@ -45,7 +45,7 @@ const ENVIRONMENT = {
 };
 
 /** Installs the peer in a virtual environment of its own, the first time. */
-export function pythonOf({ tool, packages }: Peer): string {
+export function pythonOf({ tool, packages }: Pick<Peer, "tool" | "packages">): string {
   const venv = join(CACHE, "venvs", hash("sha1", packages.join(), "hex").slice(0, 8));
   const python = join(venv, "bin/python");
   if (!existsSync(join(venv, "installed"))) {

@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { known } from "@/lib/model/collections";
 import { columnsOf, WELL_FORMED } from "@/lib/model/contract/rules";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
@@ -32,8 +33,12 @@ export interface Checked extends Profiled {
 
 type Settings = Pick<SessionOptions, "limits" | "onProgress">;
 
-function newRun({ contract, version, mode, delivery }: Subject, checks: CheckResult[]): Run {
-  return { dataset: contract.dataset, ...newStamp(), mode, delivery, contract: version, checks };
+function newRun({ contract, version, mode, delivery, source, files }: Subject, checks: CheckResult[]): Run {
+  // A DuckDB file changes with any of its tables, so it says nothing of this one.
+  const dataVersion = source.table
+    ? undefined
+    : hash("sha1", files.map(({ stamp }) => stamp).join("\n"), "hex").slice(0, 16);
+  return { dataset: contract.dataset, ...newStamp(), mode, delivery, contract: version, dataVersion, checks };
 }
 
 /** A failed transfer often leaves an empty file. Only a stated minimum of 0 lets one take the place of published rows. */

@@ -41,3 +41,7 @@ export function leadersOf({ top, patterns, basis }: Values): { isPatterns: boole
   const isPatterns = patterns !== undefined && repeated < basis / 4 && basis > 3;
   return { isPatterns, tallies: isPatterns ? patterns : top };
 }
+
+export function whoSeesValues(owner: string | null): string {
+  return `You see counts. Values are for ${owner === null ? "admins" : `stewards of ${owner}, and admins`}.`;
+}

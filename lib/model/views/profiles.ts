@@ -9,7 +9,7 @@ const ProfileId = z.coerce
   .min(1)
   .max(2 ** 31 - 1);
 
-export const ProfileChoice = {
+const ProfileChoice = {
   profile: ProfileId.optional().describe("The newest unless set."),
   baseline: ProfileId.optional().describe("The pinned profile, or else the previous one, unless set."),
   segment: z.coerce.number().int().min(1).optional().describe("A segment's number. All rows unless set."),
@@ -17,6 +17,15 @@ export const ProfileChoice = {
 
 export const ProfileQuery = OneDataset.extend(ProfileChoice);
 export type ProfileQuery = z.output<typeof ProfileQuery>;
+
+/** The Profile tab's URL. */
+export const ProfilePageQuery = z.object({
+  ...ProfileChoice,
+  column: Text.optional(),
+  find: Text.optional(),
+  cursor: z.coerce.number().int().min(0).optional(),
+});
+export type ProfilePageQuery = z.output<typeof ProfilePageQuery>;
 
 export const OneProfile = OneDataset.extend({ profile: ProfileId });
 export type OneProfile = z.output<typeof OneProfile>;

@@ -7,6 +7,7 @@ import { type Drift, describeDrift, driftedColumns, judgeDrift } from "@/lib/mon
 import type { Db } from "@/lib/platform/store/current";
 import { findCurrent } from "@/lib/services/contracts/find";
 import type { Changes } from "@/lib/services/health/changes";
+import { setDrift } from "@/lib/services/monitors/drift";
 import { findCleared, findProfiles, loadProfile, type Stored } from "./stored";
 
 export interface Against {
@@ -63,4 +64,5 @@ export async function settleDrift(changes: Changes, datasetId: number, changedId
     const data = { because: describeDrift(drift), drifted: JSON.stringify(driftedColumns(drift)) };
     Object.assign(stored, await tx.prisma.profile.update({ where: { id: stored.id }, data }));
   }
+  await setDrift(changes, datasetId, newest && !newest.accepted ? newest.because : null);
 }

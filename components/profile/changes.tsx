@@ -1,0 +1,162 @@
+import type { ReactNode } from "react";
+import { Ago } from "@/components/ui/ago";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Link } from "@/components/ui/link";
+import { Badge } from "@/components/ui/status";
+import { SelectFilter } from "@/components/ui/url-filter";
+import { counted } from "@/lib/model/format";
+import { datasetApiPath } from "@/lib/model/links";
+import type { ProfileEntry, ProfileView } from "@/lib/model/views/profiles";
+import type { ProfileLinks } from "./links";
+import { DriftIcon, profileLabel, segmentLabel } from "./wording";
+
+interface ChangesProps {
+  view: ProfileView;
+  history: ProfileEntry[];
+  environment: string;
+  mayEdit: boolean;
+  links: ProfileLinks;
+}
+
+const SHOWN = 8;
+
+const BASELINES = {
+  previous: "the previous profile",
+  pinned: "the pinned baseline",
+  chosen: "the one you chose",
+  beforeDrift: "the profile from before the last drift",
+};
+
+function headlineOf({ verdict, changes, baseline }: ProfileView): string {
+  if (!baseline) return "The first profile";
+  if (verdict.status !== "drifted") return verdict.status === "steady" ? "Nothing drifted" : "Too few rows to tell";
+  return `${counted(new Set(changes.map(({ column }) => column)).size, "column")} drifted`;
+}
+
+function Actions({ view, history, environment, mayEdit }: ChangesProps): ReactNode {
+  const { id, dataset, drifted, accepted, pinned, rows } = view;
+  const others = history.filter((entry) => entry.id !== id && entry.rows > 0);
+  const body = { environment, profile: id };
+  const path = (rest: string): string => datasetApiPath(dataset, `/profile/${rest}`);
+  return (
+    <div className="flex flex-wrap gap-2">
+      {others.length > 0 && (
+        <SelectFilter
+          name="baseline"
+          label="Compare with…"
+          options={others.map((entry) => ({ value: String(entry.id), label: profileLabel(entry) }))}
+        />
+      )}
+      {mayEdit && !pinned && rows > 0 && (
+        <ConfirmButton
+          label="Pin as baseline"
+          question="Pin this profile as the baseline?"
+          method="POST"
+          path={path("baseline")}
+          body={body}
+        >
+          Later profiles are compared with this one, and not with the one before them. That also finds drift that comes
+          slowly.
+        </ConfirmButton>
+      )}
+      {mayEdit && (pinned || view.baseline?.why === "pinned") && (
+        <ConfirmButton
+          label="Unpin baseline"
+          question="Unpin the baseline?"
+          method="DELETE"
+          path={path("baseline")}
+          body={{ environment }}
+        >
+          Each profile is then compared with the one before it.
+        </ConfirmButton>
+      )}
+      {mayEdit && drifted.length > 0 && !accepted && (
+        <ConfirmButton
+          label="This was expected"
+          variant="primary"
+          question="Was this drift expected?"
+          method="POST"
+          path={path("accept")}
+          body={body}
+        >
+          The dataset is no longer flagged for it, and later profiles are compared with the data as it is now.
+        </ConfirmButton>
+      )}
+    </div>
+  );
+}
+
+function ChangeList({
+  view,
+  changes,
+  links,
+}: Pick<ChangesProps, "view" | "links"> & Pick<ProfileView, "changes">): ReactNode {
+  return (
+    <ul>
+      {changes.map(({ column, segment, because }) => (
+        <li
+          key={`${segment} ${column}`}
+          className="grid gap-x-4 border-t px-4 py-2 wrap-anywhere sm:grid-cols-[14rem_minmax(0,1fr)] sm:pl-12"
+        >
+          <span>
+            <Link href={links.column(column, segment)} className="link font-medium">
+              {column}
+            </Link>
+            {segment && <span className="text-muted"> where {segmentLabel(view, segment)}</span>}
+          </span>
+          {because}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+/** What changed, against what, and what can be done about it. */
+export function Changes(props: ChangesProps): ReactNode {
+  const { view, links } = props;
+  const { verdict, changes, baseline, rows, seenAt, isNewest } = view;
+  return (
+    <section aria-label="What changed" className="min-w-0 rounded-lg border bg-surface">
+      <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3 p-4">
+        <div className="flex min-w-0 grow basis-80 gap-3">
+          <DriftIcon status={verdict.status} className="mt-0.5 size-5" />
+          <div className="min-w-0 wrap-anywhere">
+            <h2 className="flex flex-wrap items-center gap-2 text-base font-semibold">
+              {headlineOf(view)}
+              {view.accepted && view.drifted.length > 0 && <Badge tone="good">Expected</Badge>}
+              {view.pinned && <Badge tone="accent">Pinned baseline</Badge>}
+            </h2>
+            <p className="text-muted">
+              {counted(rows, "row")}
+              {view.delivery !== null && ` of ${profileLabel(view)}`}, profiled <Ago time={seenAt} />.{" "}
+              {baseline ? (
+                <>
+                  Compared with {BASELINES[baseline.why]}:{" "}
+                  <Link href={links.profile(baseline.id)} className="link">
+                    {profileLabel(baseline)}
+                  </Link>
+                  .
+                </>
+              ) : (
+                "Later ones are compared with it."
+              )}{" "}
+              {!isNewest && (
+                <Link href={links.profile(undefined)} className="link">
+                  Go to the newest
+                </Link>
+              )}
+            </p>
+          </div>
+        </div>
+        <Actions {...props} />
+      </div>
+      <ChangeList view={view} links={links} changes={changes.slice(0, SHOWN)} />
+      {changes.length > SHOWN && (
+        <details className="border-t">
+          <summary className="px-4 py-2 text-muted sm:pl-12">{counted(changes.length - SHOWN, "more change")}</summary>
+          <ChangeList view={view} links={links} changes={changes.slice(SHOWN)} />
+        </details>
+      )}
+    </section>
+  );
+}

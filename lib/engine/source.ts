@@ -1,0 +1,15 @@
+import type { Source } from "@/lib/model/contract/schema";
+import { SluiceError } from "@/lib/model/errors";
+import { formatByEnding } from "./files/find";
+import type { CheckRequest } from "./request";
+
+/** A file given by hand is read with the contract's settings, but its own ending says what it is. */
+export function sourceOf({ contract: { source, dataset }, input }: Pick<CheckRequest, "contract" | "input">): Source {
+  if (!input) {
+    if (source) return source;
+    throw new SluiceError("invalid", "The contract has no source. Add one, or name a file with --input.");
+  }
+  const format = formatByEnding(input);
+  const table = format === "duckdb" ? (source?.table ?? dataset.split(".").at(-1)) : undefined;
+  return { ...source, path: input, table, format: format ? undefined : source?.format };
+}
