@@ -1,8 +1,10 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { useState, useTransition } from "react";
+import { useTransition } from "react";
 import type { ErrorCode } from "@/lib/model/errors";
+import { type ApiCall, callApi } from "./call-api";
+import { useAttempt } from "./use-attempt";
 
 interface Api {
   /** Gives the answer and refreshes the page, or gives undefined and sets `error`. */
@@ -12,37 +14,21 @@ interface Api {
   errorCode: ErrorCode | undefined;
 }
 
-export const UNREACHABLE = "The server did not answer. Check that Sluice is running, and try again.";
+export { UNREACHABLE } from "./call-api";
 
 /** Pages change things through the public API, so that whatever a page does a script can do. */
 export function useApi(): Api {
   const router = useRouter();
-  const [sending, setSending] = useState(false);
+  const { attempt, busy, failure } = useAttempt();
   const [refreshing, startRefresh] = useTransition();
-  const [error, setError] = useState<{ code?: ErrorCode; message: string }>();
 
-  async function send<Answer>(method: string, path: string, body?: object): Promise<Answer | undefined> {
-    setSending(true);
-    setError(undefined);
-    try {
-      const response = await fetch(path, {
-        method,
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify(body),
-      });
-      const answer = await response.json();
-      if (response.ok) {
-        startRefresh(() => router.refresh());
-        return answer;
-      }
-      setError(answer.error);
-    } catch {
-      setError({ message: UNREACHABLE });
-    } finally {
-      setSending(false);
-    }
-    return undefined;
+  function send<Answer>(method: ApiCall["method"], path: string, body?: object): Promise<Answer | undefined> {
+    return attempt(async () => {
+      const answer = await callApi<Answer>({ method, path, body });
+      startRefresh(() => router.refresh());
+      return answer;
+    });
   }
 
-  return { send, busy: sending || refreshing, error: error?.message, errorCode: error?.code };
+  return { send, busy: busy || refreshing, error: failure?.message, errorCode: failure?.code };
 }
