@@ -1,6 +1,18 @@
 import type { ReactNode } from "react";
+import { OpenIncidentsCard } from "@/components/incidents/incident-cards";
 import type { Actor } from "@/lib/model/actor";
+import { listIncidents } from "@/lib/services/incidents/list";
 
-export async function OpenIncidents(_props: { actor: Actor; environment?: string }): Promise<ReactNode> {
-  return null;
+const SHOWN = 4;
+
+export async function OpenIncidents({
+  actor,
+  environment,
+}: {
+  actor: Actor;
+  environment?: string;
+}): Promise<ReactNode> {
+  const incidents = await listIncidents(actor, { environment, state: "unresolved", limit: SHOWN, cursor: 0 });
+  if (incidents.total + incidents.totals.followUp === 0) return null;
+  return <OpenIncidentsCard incidents={incidents} environment={environment} />;
 }

@@ -1,9 +1,11 @@
 import {
+  ArrowBigUpDash,
   Inbox,
   LayoutDashboard,
   type LucideIcon,
   Network,
   Settings,
+  Siren,
   Table2,
   TrendingUp,
   Upload,
@@ -18,10 +20,12 @@ export interface PageLink {
 
 export const DATA_PAGES: PageLink[] = [
   { href: "/", label: "Overview", Icon: LayoutDashboard },
+  { href: "/incidents", label: "Incidents", Icon: Siren },
   { href: "/datasets", label: "Datasets", Icon: Table2 },
   { href: "/drop-rates", label: "Drop rates", Icon: TrendingUp },
   { href: "/pipelines", label: "Pipelines", Icon: Workflow },
   { href: "/quarantine", label: "Quarantine", Icon: Inbox },
+  { href: "/promotions", label: "Promotions", Icon: ArrowBigUpDash },
   { href: "/lineage", label: "Lineage", Icon: Network },
 ];
 

@@ -450,6 +450,93 @@ CREATE TABLE "ColumnEdge" (
 );
 
 -- CreateTable
+CREATE TABLE "FaultNote" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "notedAt" DOUBLE PRECISION NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "since" DOUBLE PRECISION NOT NULL,
+    "findings" TEXT NOT NULL,
+
+    CONSTRAINT "FaultNote_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "sample" BOOLEAN NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "headline" TEXT NOT NULL,
+    "because" TEXT NOT NULL,
+    "datasets" INTEGER NOT NULL,
+    "failing" INTEGER NOT NULL,
+    "historic" BOOLEAN NOT NULL,
+    "openedAt" DOUBLE PRECISION NOT NULL,
+    "resolvedAt" DOUBLE PRECISION,
+    "mergedInto" INTEGER,
+    "acknowledgedAt" DOUBLE PRECISION,
+    "acknowledgedBy" TEXT,
+    "respondedAt" DOUBLE PRECISION,
+    "assigneeId" INTEGER,
+    "stirredAt" DOUBLE PRECISION,
+    "dueAt" DOUBLE PRECISION,
+    "regroupAt" DOUBLE PRECISION,
+    "held" TEXT NOT NULL,
+    "followUpAt" DOUBLE PRECISION,
+    "followUpBy" TEXT,
+    "followUpDataset" TEXT,
+    "followUpCheck" TEXT,
+    "followUpReason" TEXT,
+
+    CONSTRAINT "Incident_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Trouble" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "since" DOUBLE PRECISION NOT NULL,
+    "recoveredAt" DOUBLE PRECISION,
+    "changedAt" DOUBLE PRECISION NOT NULL,
+    "relapses" INTEGER NOT NULL,
+    "bond" TEXT,
+    "symptoms" TEXT NOT NULL,
+    "told" TEXT NOT NULL,
+
+    CONSTRAINT "Trouble_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "IncidentEvent" (
+    "id" SERIAL NOT NULL,
+    "incidentId" INTEGER NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "kind" TEXT NOT NULL,
+    "actor" TEXT,
+    "text" TEXT NOT NULL,
+
+    CONSTRAINT "IncidentEvent_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Silence" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "datasetId" INTEGER,
+    "prefix" TEXT,
+    "team" TEXT,
+    "check" TEXT,
+    "reason" TEXT NOT NULL,
+    "createdBy" TEXT NOT NULL,
+    "createdAt" DOUBLE PRECISION NOT NULL,
+    "until" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Silence_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,
@@ -668,6 +755,33 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Incident_environment_resolvedAt_idx" ON "Incident"("environment", "resolvedAt");
+
+-- CreateIndex
+CREATE INDEX "Incident_datasetId_idx" ON "Incident"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Incident_mergedInto_idx" ON "Incident"("mergedInto") WHERE ("mergedInto" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Incident_dueAt_idx" ON "Incident"("dueAt") WHERE ("dueAt" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Incident_regroupAt_idx" ON "Incident"("regroupAt") WHERE ("regroupAt" IS NOT NULL);
+
+-- CreateIndex
+CREATE INDEX "Trouble_incidentId_idx" ON "Trouble"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Trouble_datasetId_idx" ON "Trouble"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Trouble_changedAt_idx" ON "Trouble"("changedAt") WHERE ("recoveredAt" IS NULL);
+
+-- CreateIndex
+CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
 
 -- CreateIndex
 CREATE INDEX "MonitorEpisode_datasetId_idx" ON "MonitorEpisode"("datasetId");

@@ -412,6 +412,83 @@ CREATE TABLE "ColumnEdge" (
 ) WITHOUT ROWID;
 
 -- CreateTable
+CREATE TABLE "FaultNote" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "notedAt" REAL NOT NULL,
+    "at" REAL NOT NULL,
+    "since" REAL NOT NULL,
+    "findings" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Incident" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "sample" BOOLEAN NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "headline" TEXT NOT NULL,
+    "because" TEXT NOT NULL,
+    "datasets" INTEGER NOT NULL,
+    "failing" INTEGER NOT NULL,
+    "historic" BOOLEAN NOT NULL,
+    "openedAt" REAL NOT NULL,
+    "resolvedAt" REAL,
+    "mergedInto" INTEGER,
+    "acknowledgedAt" REAL,
+    "acknowledgedBy" TEXT,
+    "respondedAt" REAL,
+    "assigneeId" INTEGER,
+    "stirredAt" REAL,
+    "dueAt" REAL,
+    "regroupAt" REAL,
+    "held" TEXT NOT NULL,
+    "followUpAt" REAL,
+    "followUpBy" TEXT,
+    "followUpDataset" TEXT,
+    "followUpCheck" TEXT,
+    "followUpReason" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Trouble" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "incidentId" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "since" REAL NOT NULL,
+    "recoveredAt" REAL,
+    "changedAt" REAL NOT NULL,
+    "relapses" INTEGER NOT NULL,
+    "bond" TEXT,
+    "symptoms" TEXT NOT NULL,
+    "told" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "IncidentEvent" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "incidentId" INTEGER NOT NULL,
+    "at" REAL NOT NULL,
+    "kind" TEXT NOT NULL,
+    "actor" TEXT,
+    "text" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Silence" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "datasetId" INTEGER,
+    "prefix" TEXT,
+    "team" TEXT,
+    "check" TEXT,
+    "reason" TEXT NOT NULL,
+    "createdBy" TEXT NOT NULL,
+    "createdAt" REAL NOT NULL,
+    "until" REAL NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,
@@ -620,6 +697,33 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Incident_environment_resolvedAt_idx" ON "Incident"("environment", "resolvedAt");
+
+-- CreateIndex
+CREATE INDEX "Incident_datasetId_idx" ON "Incident"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Incident_mergedInto_idx" ON "Incident"("mergedInto") WHERE "mergedInto" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Incident_dueAt_idx" ON "Incident"("dueAt") WHERE "dueAt" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Incident_regroupAt_idx" ON "Incident"("regroupAt") WHERE "regroupAt" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Trouble_incidentId_idx" ON "Trouble"("incidentId");
+
+-- CreateIndex
+CREATE INDEX "Trouble_datasetId_idx" ON "Trouble"("datasetId");
+
+-- CreateIndex
+CREATE INDEX "Trouble_changedAt_idx" ON "Trouble"("changedAt") WHERE "recoveredAt" IS NULL;
+
+-- CreateIndex
+CREATE INDEX "IncidentEvent_incidentId_idx" ON "IncidentEvent"("incidentId");
 
 -- CreateIndex
 CREATE INDEX "MonitorEpisode_datasetId_idx" ON "MonitorEpisode"("datasetId");

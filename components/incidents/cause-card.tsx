@@ -1,0 +1,49 @@
+import { ArrowRight } from "lucide-react";
+import type { ReactNode } from "react";
+import { RunbookStep } from "@/components/dataset/runbook-step";
+import { MoreLink } from "@/components/overview/more-link";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { datasetLink } from "@/lib/model/links";
+import type { IncidentView } from "@/lib/model/views/incidents";
+
+export function CauseCard({
+  incident,
+  environment,
+}: {
+  incident: IncidentView;
+  environment: string | undefined;
+}): ReactNode {
+  const { dataset, because, firstStep, evidence, members, state } = incident;
+  const isCatchingUp = state !== "resolved" && members[0]?.recoveredAt;
+  return (
+    <Card
+      title="Likely cause"
+      actions={<MoreLink href={datasetLink(dataset, { environment })}>Open the dataset</MoreLink>}
+    >
+      <div className="grid gap-3">
+        <p className="text-base wrap-anywhere">{because}</p>
+        {isCatchingUp && (
+          <p>It has recovered. The incident stays open while the datasets that it affected are built again.</p>
+        )}
+        {firstStep && <RunbookStep step={firstStep.step} className="rounded-md bg-accent-soft px-3 py-2" />}
+        {evidence.length > 0 && (
+          <ul aria-label="Evidence" className="grid list-disc gap-1 pl-4 wrap-anywhere marker:text-faint">
+            {evidence.map(({ text, path }) => (
+              <li key={text}>
+                {path ? (
+                  <Link href={path} className="hover:underline">
+                    {text}
+                    <ArrowRight className="ml-1 inline size-3.5 align-[-0.15em] text-accent" />
+                  </Link>
+                ) : (
+                  text
+                )}
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,81 @@
+import type { ReactNode } from "react";
+import { MoreLink } from "@/components/overview/more-link";
+import { Card } from "@/components/ui/card";
+import { DatasetName } from "@/components/ui/dataset-name";
+import { Link } from "@/components/ui/link";
+import { PositionPager } from "@/components/ui/position-pager";
+import { Badge, StateIcon } from "@/components/ui/status";
+import { counted } from "@/lib/model/format";
+import { describeReach } from "@/lib/model/impact-words";
+import { incidentLink } from "@/lib/model/incidents/vocabulary";
+import { datasetLink, lineageLink, withQuery } from "@/lib/model/links";
+import type { IncidentView } from "@/lib/model/views/incidents";
+import { describeSpread } from "./parts";
+
+const MEMBERS_A_PAGE = 10;
+const CONSUMERS_SHOWN = 8;
+
+interface ImpactProps {
+  incident: IncidentView;
+  /** For links. Unset where it is the reader's own. */
+  environment: string | undefined;
+}
+
+export function MembersCard({ incident, environment, cursor }: ImpactProps & { cursor: number }): ReactNode {
+  const { id, members } = incident;
+  return (
+    <Card title="Datasets in this incident" hint={describeSpread(incident)} flush>
+      <ul>
+        {members.slice(cursor, cursor + MEMBERS_A_PAGE).map(({ name, owner, isCause, because, recoveredAt }) => (
+          <li key={name} className="flex gap-2 border-t px-4 py-2.5">
+            <StateIcon state={recoveredAt ? "pass" : "fail"} className="mt-0.5" />
+            <div className="min-w-0 flex-1">
+              <div className="flex flex-wrap items-center gap-x-2">
+                <DatasetName name={name} href={datasetLink(name, { environment })} />
+                {isCause && <Badge tone="accent">Likely cause</Badge>}
+                {recoveredAt && <Badge tone="good">Recovered</Badge>}
+                <span className="text-xs text-muted wrap-anywhere sm:ml-auto">{owner ?? "no owner"}</span>
+              </div>
+              <p className="text-muted wrap-anywhere">{because}</p>
+            </div>
+          </li>
+        ))}
+      </ul>
+      <PositionPager
+        cursor={cursor}
+        limit={MEMBERS_A_PAGE}
+        total={members.length}
+        linkTo={(at) => withQuery(incidentLink(id), { cursor: at })}
+      />
+    </Card>
+  );
+}
+
+export function ImpactCard({ incident: { dataset, impact }, environment }: ImpactProps): ReactNode {
+  const { consumers, datasets } = impact;
+  const reach = describeReach({ consumers: consumers.length, datasets });
+  const unnamed = consumers.length - CONSUMERS_SHOWN;
+  return (
+    <Card
+      title="Impact"
+      hint={reach ? `${reach} downstream` : "Nothing known is downstream."}
+      actions={reach && <MoreLink href={lineageLink(dataset, { environment })}>Lineage</MoreLink>}
+      flush
+    >
+      <ul>
+        {consumers.slice(0, CONSUMERS_SHOWN).map(({ key, name, type, owner }) => (
+          <li
+            key={key}
+            className="flex flex-wrap items-baseline justify-between gap-x-3 border-t px-4 py-2 wrap-anywhere"
+          >
+            <Link href={datasetLink(key, { environment })} className="font-medium hover:underline">
+              {name}
+            </Link>
+            <span className="text-xs text-muted">{`${type} · ${owner ?? "no owner"}`}</span>
+          </li>
+        ))}
+        {unnamed > 0 && <li className="border-t px-4 py-2 text-muted">and {counted(unnamed, "more consumer")}</li>}
+      </ul>
+    </Card>
+  );
+}

@@ -1,0 +1,134 @@
+import type { ReactNode } from "react";
+import { AlertList } from "@/components/alerts/alert-list";
+import { Ago } from "@/components/ui/ago";
+import { Card } from "@/components/ui/card";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { formatTime } from "@/lib/model/format";
+import { titleOf } from "@/lib/model/incidents/messages";
+import { incidentsLink } from "@/lib/model/incidents/vocabulary";
+import { NONE } from "@/lib/model/listing";
+import type { IncidentChoices, IncidentView } from "@/lib/model/views/incidents";
+import { AcknowledgeButton, AssigneeSelect, CommentForm } from "./actions";
+import { CauseCard } from "./cause-card";
+import { FollowUpCard } from "./follow-up-card";
+import { ImpactCard, MembersCard } from "./impact-cards";
+import { formatSeconds, IncidentBadge } from "./parts";
+import { SilenceForm } from "./silence-form";
+import { SilenceList } from "./silence-list";
+import { Timeline } from "./timeline";
+
+interface IncidentPageProps {
+  incident: IncidentView;
+  /** For links. Unset where it is the reader's own. */
+  environment: string | undefined;
+  /** For those who may edit. */
+  choices: IncidentChoices | undefined;
+  cursor: number;
+}
+
+function Header({ incident, environment, choices }: IncidentPageProps): ReactNode {
+  const { id, state, openedAt, dataset } = incident;
+  return (
+    <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
+      <div className="grid min-w-0 gap-1">
+        <p className="flex flex-wrap items-center gap-x-2 text-muted">
+          <Link href={incidentsLink({ environment })} className="hover:underline">
+            Incidents
+          </Link>
+          <span>{`/ ${id}${environment ? ` in ${environment}` : ""}`}</span>
+          <IncidentBadge state={state} />
+          <span>
+            opened <Ago time={openedAt} />
+          </span>
+        </p>
+        <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{titleOf(incident)}</h1>
+      </div>
+      {choices && state !== "resolved" && (
+        <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:[&>button]:h-11">
+          {state === "open" && <AcknowledgeButton id={id} className="max-sm:flex-1" />}
+          <SilenceForm dataset={dataset} environment={incident.environment} />
+        </div>
+      )}
+    </header>
+  );
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <>
+      <dt className="text-muted">{label}</dt>
+      <dd className="grid min-w-0 gap-1 wrap-anywhere">{children}</dd>
+    </>
+  );
+}
+
+function Facts({ incident, environment, choices }: IncidentPageProps): ReactNode {
+  const { id, owner, assignee, openedAt, acknowledgedBy, secondsToAcknowledge, secondsToResolve } = incident;
+  return (
+    <Card title="Response">
+      <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-4 gap-y-2">
+        <Fact label="Owner">
+          <Link href={incidentsLink({ environment, owner: owner ?? NONE })} className="hover:underline">
+            {owner ?? "No owner"}
+          </Link>
+        </Fact>
+        <Fact label="Assignee">
+          {choices ? (
+            <AssigneeSelect id={id} assignee={assignee} assignees={choices.assignees} />
+          ) : (
+            (assignee?.name ?? "Nobody")
+          )}
+        </Fact>
+        <Fact label="Opened">{formatTime(openedAt)}</Fact>
+        <Fact label="Acknowledged">
+          {acknowledgedBy ? `After ${formatSeconds(secondsToAcknowledge)}, by ${acknowledgedBy}` : "No"}
+        </Fact>
+        <Fact label="Resolved">{secondsToResolve === null ? "No" : `After ${formatSeconds(secondsToResolve)}`}</Fact>
+      </dl>
+    </Card>
+  );
+}
+
+export function IncidentPage(props: IncidentPageProps): ReactNode {
+  const { incident, choices } = props;
+  const { id, state, historic, sample, needsFollowUp, followUp, silences, members, timeline, alerts } = incident;
+  return (
+    <>
+      <Header {...props} />
+      {historic && (
+        <Notice>These results were already old when they arrived, so nobody is paged unless a new one fails.</Notice>
+      )}
+      {state !== "resolved" && silences.length > 0 && (
+        <SilenceList silences={silences} mayEdit={choices !== undefined} />
+      )}
+      {/* On a phone the columns dissolve, and the long timeline goes last. */}
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        <div className="grid min-w-0 gap-4 max-lg:contents">
+          {(needsFollowUp || followUp) && <FollowUpCard {...props} />}
+          <CauseCard {...props} />
+          {members.length > 1 && <MembersCard {...props} />}
+          <Card title="Timeline" className="max-lg:order-last">
+            <Timeline items={timeline} />
+            {choices && <CommentForm id={id} />}
+          </Card>
+        </div>
+        <div className="grid min-w-0 gap-4 max-lg:contents">
+          <Facts {...props} />
+          <ImpactCard {...props} />
+          <Card title="Alerts sent" flush>
+            {alerts.length > 0 ? (
+              <AlertList alerts={alerts} />
+            ) : (
+              <p className="px-4 pb-4 text-muted">
+                {sample
+                  ? "Sample data sends nothing. The timeline shows what would have been sent."
+                  : "None so far. A message waits a few seconds for related failures, and the timeline says if one is held back."}
+              </p>
+            )}
+          </Card>
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,36 @@
+import { BellRing, CircleCheck, Eye, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+import { Badge, type Tone } from "@/components/ui/status";
+import { counted, formatCount, formatDuration } from "@/lib/model/format";
+import type { IncidentState } from "@/lib/model/incidents/vocabulary";
+import type { IncidentSummary } from "@/lib/model/views/incidents";
+
+const STATES: Record<IncidentState, { label: string; tone: Tone; Icon: LucideIcon }> = {
+  open: { label: "Open", tone: "bad", Icon: BellRing },
+  acknowledged: { label: "Acknowledged", tone: "warn", Icon: Eye },
+  resolved: { label: "Resolved", tone: "good", Icon: CircleCheck },
+};
+
+export function IncidentBadge({ state }: { state: IncidentState }): ReactNode {
+  const { label, tone, Icon } = STATES[state];
+  return (
+    <Badge tone={tone}>
+      <Icon />
+      {label}
+    </Badge>
+  );
+}
+
+export function formatSeconds(seconds: number | null): string {
+  if (seconds === null) return "–";
+  return seconds < 60 ? counted(Math.round(seconds), "second") : formatDuration(seconds * 1000);
+}
+
+/** Empty for an incident of one dataset. */
+export function describeSpread({ datasets, failing, state }: IncidentSummary): string {
+  if (datasets === 1) return "";
+  if (state === "resolved") return counted(datasets, "dataset");
+  return failing === datasets
+    ? `${formatCount(datasets)} datasets fail`
+    : `${formatCount(failing)} of ${formatCount(datasets)} datasets still ${failing > 1 ? "fail" : "fails"}`;
+}

@@ -1,0 +1,60 @@
+"use client";
+
+import { BellOff } from "lucide-react";
+import type { ReactNode } from "react";
+import { FormDialog } from "@/components/access/form-dialog";
+import { Field, Input, Select } from "@/components/ui/field";
+import { formatDuration } from "@/lib/model/format";
+import { HOUR } from "@/lib/model/time";
+
+const HOURS = [1, 4, 12, 24, 72, 168, 720];
+
+export function SilenceForm({ dataset, environment }: { dataset?: string; environment?: string }): ReactNode {
+  return (
+    <FormDialog
+      label={
+        <>
+          <BellOff />
+          {dataset ? "Silence" : "Add a silence"}
+        </>
+      }
+      variant="secondary"
+      title="Silence alerts"
+      method="POST"
+      path="/api/v1/silences"
+      submit="Add silence"
+      toBody={(fields) => ({
+        ...Object.fromEntries([...fields].filter(([, value]) => String(value).trim() !== "")),
+        hours: Number(fields.get("hours")),
+        environment,
+      })}
+    >
+      <p className="text-muted">
+        Incidents still open, and the gate still closes. What still fails at the end alerts then.
+      </p>
+      <Field label="Dataset" hint="A name, or the start of names: sales.*">
+        <Input name="dataset" defaultValue={dataset} autoCapitalize="none" />
+      </Field>
+      <div className="grid gap-4 sm:grid-cols-3">
+        <Field label="Team">
+          <Input name="team" placeholder="Any" autoCapitalize="none" />
+        </Field>
+        <Field label="Check">
+          <Input name="check" placeholder="Any" autoCapitalize="none" />
+        </Field>
+        <Field label="For">
+          <Select name="hours" defaultValue={4}>
+            {HOURS.map((hours) => (
+              <option key={hours} value={hours}>
+                {formatDuration(hours * HOUR)}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </div>
+      <Field label="Reason">
+        <Input name="reason" required />
+      </Field>
+    </FormDialog>
+  );
+}
