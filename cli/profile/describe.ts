@@ -1,11 +1,21 @@
 // A profile as tables for a terminal.
 import { plain, styled } from "@/cli/terminal";
 import type { Reading } from "@/lib/engine/profile/alone";
+import { chunksOf } from "@/lib/model/collections";
 import { counted, formatList, formatRate } from "@/lib/model/format";
-import { describeOddValues, formatDistinct, formatSegment, formatValue, leadersOf } from "@/lib/model/profile/format";
+import {
+  describeOddValues,
+  formatDistinct,
+  formatMiddle,
+  formatRange,
+  formatSegment,
+  formatValue,
+  leadersOf,
+} from "@/lib/model/profile/format";
 import { type ColumnProfile, filledIn, type Part, type Profile } from "@/lib/model/profile/schema";
 
 const BARS = "▁▂▃▄▅▆▇█";
+const MOST_BARS = 15;
 const WIDEST = 32;
 
 function clipped(text: string): string {
@@ -13,7 +23,11 @@ function clipped(text: string): string {
   return characters.length > WIDEST ? `${characters.slice(0, WIDEST - 1).join("")}…` : plain(text);
 }
 
-function barsOf(counts: number[]): string {
+/** Neighbouring bins share a bar, to keep a line short. */
+function barsOf(bins: number[] = []): string {
+  const counts = chunksOf(bins, Math.ceil(bins.length / MOST_BARS) || 1).map(
+    (some) => some.reduce((sum, count) => sum + count) / some.length,
+  );
   const most = Math.max(...counts);
   return counts.map((count) => (count === 0 ? " " : BARS[Math.ceil((count / most) * BARS.length) - 1])).join("");
 }
@@ -21,13 +35,7 @@ function barsOf(counts: number[]): string {
 function describeValues(column: ColumnProfile, rows: number): string {
   const { values } = column;
   if (!values) return filledIn(column, rows) === 0 ? "" : "counts only";
-  const [min, median, max, mean] = [values.min, values.percentiles?.[50], values.max, values.mean].map((value) =>
-    formatValue(column, value),
-  );
-  if (values.histogram) {
-    const middle = column.kind === "number" ? `, median ${values.sampled ? "≈" : ""}${median}, mean ${mean}` : "";
-    return min === max ? `always ${min}` : `${min} to ${max}${middle}  ${barsOf(values.histogram.counts)}`;
-  }
+  if (values.histogram) return [formatRange(column, values), formatMiddle(column, values)].filter(Boolean).join(", ");
   const { isPatterns, tallies } = leadersOf(values);
   const shares = tallies
     .slice(0, 3)
@@ -37,19 +45,20 @@ function describeValues(column: ColumnProfile, rows: number): string {
 
 function describePart({ rows, columns }: Part): string[] {
   const cells = [
-    ["column", "type", "nulls", "distinct", "values"],
+    ["column", "type", "nulls", "distinct", "histogram", "values"],
     ...columns.map((column) => [
       clipped(column.name),
       column.type,
       rows === 0 ? "–" : formatRate(column.nulls / rows),
       formatDistinct(column),
-      [describeValues(column, rows), describeOddValues(column)].filter(Boolean).join("  ").trimEnd(),
+      barsOf(column.values?.histogram?.counts),
+      [describeValues(column, rows), describeOddValues(column)].filter(Boolean).join("; "),
     ]),
   ];
-  const widths = [0, 1, 2, 3].map((index) => Math.max(...cells.map((row) => row[index]?.length ?? 0)));
+  const widths = [0, 1, 2, 3, 4].map((index) => Math.max(...cells.map((row) => row[index]?.length ?? 0)));
   const [header = "", ...lines] = cells.map((row) =>
     row
-      .map((cell, index) => cell[index < 2 ? "padEnd" : "padStart"](widths[index] ?? 0))
+      .map((cell, index) => cell[index === 2 || index === 3 ? "padStart" : "padEnd"](widths[index] ?? 0))
       .join("  ")
       .trimEnd(),
   );

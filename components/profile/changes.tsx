@@ -4,6 +4,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
 import { SelectFilter } from "@/components/ui/url-filter";
+import { groupBy } from "@/lib/model/collections";
 import { counted } from "@/lib/model/format";
 import { datasetApiPath } from "@/lib/model/links";
 import type { ProfileEntry, ProfileView } from "@/lib/model/views/profiles";
@@ -31,6 +32,14 @@ function headlineOf({ verdict, changes, baseline }: ProfileView): string {
   if (!baseline) return "The first profile";
   if (verdict.status !== "drifted") return verdict.status === "steady" ? "Nothing drifted" : "Too few rows to tell";
   return `${counted(new Set(changes.map(({ column }) => column)).size, "column")} drifted`;
+}
+
+/** Where a column drifted as a whole, its segments add something only if a few of them are the cause. */
+function tellingChanges({ changes, segments }: ProfileView): ProfileView["changes"] {
+  return [...groupBy(changes, ({ column }) => column).values()].flatMap((ofColumn) => {
+    const isWidespread = ofColumn[0]?.segment === null && ofColumn.length - 1 > (segments?.items.length ?? 0) / 2;
+    return isWidespread ? ofColumn.slice(0, 1) : ofColumn;
+  });
 }
 
 function Actions({ view, history, environment, mayEdit }: ChangesProps): ReactNode {
@@ -114,7 +123,8 @@ function ChangeList({
 /** What changed, against what, and what can be done about it. */
 export function Changes(props: ChangesProps): ReactNode {
   const { view, links } = props;
-  const { verdict, changes, baseline, rows, seenAt, isNewest } = view;
+  const { verdict, baseline, rows, seenAt, isNewest } = view;
+  const changes = tellingChanges(view);
   return (
     <section aria-label="What changed" className="min-w-0 rounded-lg border bg-surface">
       <div className="flex flex-wrap items-start justify-between gap-x-6 gap-y-3 p-4">
@@ -128,7 +138,9 @@ export function Changes(props: ChangesProps): ReactNode {
             </h2>
             <p className="text-muted">
               {counted(rows, "row")}
-              {view.delivery !== null && ` of ${profileLabel(view)}`}, profiled <Ago time={seenAt} />.{" "}
+              {view.delivery !== null && ` of ${profileLabel(view)}`}, profiled <Ago time={seenAt} />.
+            </p>
+            <p className="text-muted">
               {baseline ? (
                 <>
                   Compared with {BASELINES[baseline.why]}:{" "}

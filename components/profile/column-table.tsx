@@ -3,10 +3,19 @@ import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
+import { Badge } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { counted, formatRate } from "@/lib/model/format";
-import { describeOddValues, formatDistinct, formatValue, leadersOf, whoSeesValues } from "@/lib/model/profile/format";
+import {
+  describeOddValues,
+  formatDistinct,
+  formatMiddle,
+  formatRange,
+  formatValue,
+  leadersOf,
+  whoSeesValues,
+} from "@/lib/model/profile/format";
 import type { Values } from "@/lib/model/profile/schema";
 import type { ColumnView, ProfilePageQuery, ProfileView } from "@/lib/model/views/profiles";
 import type { ProfileLinks } from "./links";
@@ -47,8 +56,13 @@ function Summary({ column }: { column: ColumnView }): ReactNode {
       )
     );
   }
-  if (values.histogram)
-    return [...new Set([values.min, values.max])].map((end) => formatValue(column, end)).join(" to ");
+  if (values.histogram) {
+    return (
+      <>
+        {formatRange(column, values)} <span className="ml-2 text-muted">{formatMiddle(column, values)}</span>
+      </>
+    );
+  }
   const { isPatterns, tallies } = leadersOf(values);
   return (
     <>
@@ -104,15 +118,13 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
             <th className="numeric">Nulls</th>
             <th className="numeric">Distinct</th>
             {showsValues && <th className="w-0 max-sm:hidden">Shape</th>}
-            <th className="w-2/5 max-sm:hidden">Values</th>
-            {showsValues && <th className="numeric max-lg:hidden">Median</th>}
-            {showsValues && <th className="numeric max-xl:hidden">Mean</th>}
+            <th className="w-1/2 max-sm:hidden">Values</th>
           </tr>
         </thead>
         <tbody>
           {columns.slice(cursor, cursor + PAGE_COLUMNS).map((column) => {
-            const { name, type, kind, nulls, values, verdict } = column;
-            const median = kind === "number" ? values?.percentiles?.[50] : undefined;
+            const { name, type, nulls, values, verdict } = column;
+            const inSegments = segments?.items.filter(({ drifted }) => drifted.includes(name)).length ?? 0;
             return (
               <tr key={name} className={name === open ? "bg-accent-soft" : undefined}>
                 <td>
@@ -120,10 +132,13 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
                     {baseline && <DriftIcon status={verdict?.status ?? "unjudged"} />}
                     <Link
                       href={links.column(name)}
-                      className="max-w-36 truncate font-medium hover:underline sm:max-w-64"
+                      className="max-w-36 truncate font-medium hover:underline xl:max-w-56"
                     >
                       {name}
                     </Link>
+                    {inSegments > 0 && !part.segment && verdict?.status !== "drifted" && (
+                      <Badge tone="warn">Drifted in {counted(inSegments, "segment")}</Badge>
+                    )}
                   </div>
                 </td>
                 <td className="whitespace-nowrap text-muted max-md:hidden">{type}</td>
@@ -134,14 +149,6 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
                   <Summary column={column} />
                   <span className="block text-xs text-warn">{describeOddValues(column)}</span>
                 </td>
-                {showsValues && (
-                  <td className="numeric max-lg:hidden">
-                    {median && `${values?.sampled ? "≈" : ""}${formatValue(column, median)}`}
-                  </td>
-                )}
-                {showsValues && (
-                  <td className="numeric max-xl:hidden">{values?.mean && formatValue(column, values.mean)}</td>
-                )}
               </tr>
             );
           })}

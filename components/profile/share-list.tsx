@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/status";
-import { counted, formatRate } from "@/lib/model/format";
+import { formatRate } from "@/lib/model/format";
 import { formatValue } from "@/lib/model/profile/format";
 import { type ColumnProfile, isComplete, type Values } from "@/lib/model/profile/schema";
 import { SIDES } from "./sides";
@@ -42,10 +42,11 @@ export function ShareList({ column, list, now, before }: ShareListProps): ReactN
     <table aria-label={title} className="w-full table-fixed [&_td]:py-1">
       <thead className="text-xs text-muted [&_th]:pb-1 [&_th]:font-medium">
         <tr>
-          <th colSpan={2} className="text-left">
+          <th className="w-2/5 text-left whitespace-nowrap sm:w-1/3">
             {title}
-            {all.length > SHOWN && `, ${SHOWN} of ${counted(all.length, "value")}`}
+            {all.length > SHOWN && `, ${SHOWN} of ${all.length}`}
           </th>
+          <td />
           {sides.map(({ side }) => (
             <th key={side} className="numeric w-16">
               {before ? (side === "now" ? "Now" : "Baseline") : "Share"}

@@ -7,6 +7,7 @@ import { GRID, MARGIN, TIME_AXIS, VALUE_AXIS } from "@/components/charts/style";
 import { usePointLinks } from "@/components/charts/use-point-links";
 import { TONES } from "@/components/ui/status";
 import { formatCompact, formatRate, formatTime } from "@/lib/model/format";
+import { DAY, isoTime } from "@/lib/model/time";
 
 export interface TrendPoint {
   x: number;
@@ -32,6 +33,7 @@ function formatNumber(number: number): string {
 
 export function TrendChart({ label, points, isRate }: TrendChartProps): ReactNode {
   const { aim, handlers } = usePointLinks();
+  const isBrief = (points.at(-1)?.x ?? 0) - (points[0]?.x ?? 0) < DAY;
 
   function tip({ label: x }: { label?: string | number }): ReactNode {
     const point = points.find((each) => each.x === x);
@@ -50,7 +52,7 @@ export function TrendChart({ label, points, isRate }: TrendChartProps): ReactNod
         <div {...handlers} className="h-full **:cursor-pointer">
           <ComposedChart responsive width="100%" height="100%" data={points} margin={MARGIN} aria-label={label}>
             <CartesianGrid {...GRID} />
-            <XAxis {...TIME_AXIS} />
+            <XAxis {...TIME_AXIS} {...(isBrief && { tickFormatter: (x: number) => isoTime(x).slice(11, 16) })} />
             <YAxis
               {...VALUE_AXIS}
               tickCount={3}

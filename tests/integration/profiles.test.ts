@@ -163,9 +163,23 @@ test("values are for the owning team's stewards and admins, and a masked column'
   for (const caller of [await addUser("steward", { teams: ["sales"] }), undefined]) {
     const seen = await everythingSeenBy(caller);
     expect(seen).toMatch(/region_allowed.*MARK-north/);
-    expect(seen).toMatch(/amount_not_too_large/);
+    expect(seen).toMatch(/the median went from 7654/);
     expect(/MARK\d|MARK-unlisted/.exec(seen)?.[0]).toBeUndefined();
   }
+});
+
+test("an important dataset gets stricter suggestions, but none from a column that has drifted", async () => {
+  const suggested = async () =>
+    (await get(`${PATH}/profile/suggestions`)).items
+      .filter(({ column }) => column === "amount")
+      .map(({ name }) => name);
+  await sendContract();
+  await send(night(2));
+  expect(await suggested()).toEqual(["amount_required", "amount_not_negative"]);
+  await sendContract({ tier: "critical" });
+  expect(await suggested()).toContain("amount_not_too_large");
+  await send(night(1, 60));
+  expect(await suggested()).toEqual([]);
 });
 
 test("a steward cannot take a dataset over to see its profile's values", async () => {

@@ -45,3 +45,15 @@ export function leadersOf({ top, patterns, basis }: Values): { isPatterns: boole
 export function whoSeesValues(owner: string | null): string {
   return `You see counts. Values are for ${owner === null ? "admins" : `stewards of ${owner}, and admins`}.`;
 }
+
+export function formatRange(column: ColumnProfile, { min, max }: Values): string {
+  return min === max
+    ? `always ${formatValue(column, min)}`
+    : `${formatValue(column, min)} to ${formatValue(column, max)}`;
+}
+
+/** Empty unless the column holds numbers that vary. */
+export function formatMiddle(column: ColumnProfile, { min, max, mean, percentiles, sampled }: Values): string {
+  if (column.kind !== "number" || min === max) return "";
+  return `median ${sampled ? "≈" : ""}${formatValue(column, percentiles?.[50])}, mean ${formatValue(column, mean)}`;
+}

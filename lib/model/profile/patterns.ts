@@ -7,6 +7,7 @@ const NAMED: Record<string, string> = {
   hexadecimal: "[0-9a-fA-F]{24,}",
 };
 const NAMED_TESTS = Object.entries(NAMED).map(([name, source]) => ({ name, test: new RegExp(`^${source}$`) }));
+const PROSE = /\p{Ll},? \p{Ll}+,? \p{Ll}+,? \p{L}/u;
 const LONGEST = 30;
 const CUT = "…";
 const CLASSES: Record<string, string> = { A: String.raw`\p{Lu}`, a: String.raw`[\p{Ll}\p{Lo}\p{M}]`, 9: "[0-9]" };
@@ -22,6 +23,7 @@ function symbolOf(character: string): string {
 export function patternOf(value: string): string {
   const named = value.length >= 24 && NAMED_TESTS.find(({ test }) => test.test(value));
   if (named) return named.name;
+  if (value.includes(" ") && PROSE.test(value)) return "prose";
   let [pattern, last, read] = ["", "", 0];
   for (const character of value) {
     if (pattern.length >= LONGEST || ++read > PROFILE_LIMITS.valueLength) return pattern + CUT;

@@ -2,7 +2,7 @@
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import type { ColumnProfile, Kind } from "./schema";
 
-const BINS = 20;
+const BINS = 30;
 const TIME_STEPS = [1000, 10_000, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 6 * HOUR, 12 * HOUR, DAY];
 
 export type Scaled = Pick<ColumnProfile, "kind" | "type">;

@@ -46,11 +46,10 @@ function collapse(before: Seen, after: Seen): Change[] {
   const filled = filledIn(after, after.rows);
   const wasVaried = before.distinct >= Math.max(MANY_DISTINCT, filledIn(before, before.rows) / 2);
   if (!wasVaried || after.distinct !== 1 || filled < MANY_DISTINCT * 3) return [];
-  return [
-    {
-      plain: `All ${formatCount(filled)} of its values are the same, where it had ${counted(before.distinct, "distinct value")}.`,
-    },
-  ];
+  const say = (what: string): string =>
+    `All ${formatCount(filled)} of its values are ${what}, where it had ${counted(before.distinct, "distinct value")}.`;
+  const [only] = after.values?.top ?? [];
+  return [{ plain: say("the same"), full: only && say(formatValue(after, only.value)) }];
 }
 
 function shift(column: Seen, before: Values, after: Values, bar: number): Change[] {
@@ -117,14 +116,12 @@ function mixChanges(moves: Move[], noun: "value" | "pattern", leastNew: number):
   const added = moves.filter(({ old, gain }) => old.count === 0 && gain >= leastNew);
   const gone = moves.filter(({ now, gain }) => now.count === 0 && -gain >= leastNew);
   const changes: Change[] = [];
-  if (added.length > 0) {
-    const said = `${counted(added.length, `${noun} is`, `${noun}s are`)} new, in ${formatRate(total(added))} of its values`;
-    changes.push({ plain: `${said}.`, full: `${said}: ${named(added)}.` });
-  }
-  if (gone.length > 0) {
-    const said = `${counted(gone.length, noun)} vanished, which had ${formatRate(total(gone))}`;
-    changes.push({ plain: `${said}.`, full: `${said}: ${named(gone)}.` });
-  }
+  const tell = (some: Move[], what: string): void => {
+    const subject = noun === "value" ? named(some) : `The ${some.length === 1 ? "pattern" : "patterns"} ${named(some)}`;
+    changes.push({ plain: `${counted(some.length, noun)} ${what}.`, full: `${subject} ${what}.` });
+  };
+  if (added.length > 0) tell(added, `appeared, with a share of ${formatRate(total(added))}`);
+  if (gone.length > 0) tell(gone, `vanished, from a share of ${formatRate(total(gone))}`);
   const moved = Math.max(total(moves.filter(({ gain }) => gain > 0)), total(moves.filter(({ gain }) => gain < 0)));
   const largest = moves.find((move) => !added.includes(move) && !gone.includes(move));
   // What came or went must have taken its share from the others, which is no second change.

@@ -8,7 +8,7 @@ import type { ProfileEntry } from "@/lib/model/views/profiles";
 import type { Profile as Stored } from "@/lib/platform/generated/sqlite/client";
 import { insertRows } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
-import { sql } from "@/lib/platform/store/statement";
+import { NOTHING, sql } from "@/lib/platform/store/statement";
 import { readMasks } from "@/lib/services/quarantine/masks";
 
 export type { Stored };
@@ -61,7 +61,8 @@ export function toColumn({ name, counts, shape }: StoredColumn): ColumnProfile {
 
 export async function loadProfile(db: Db, { id, rows, segmentBy, segments }: Stored): Promise<Profile> {
   const found = await db.query<StoredColumn & { part: number }>(sql`
-    SELECT part, name, counts, shape FROM "ProfileColumn" WHERE "profileId" = ${id} ORDER BY part, position`);
+    SELECT part, name, counts, shape FROM "ProfileColumn" WHERE "profileId" = ${id}
+    ${segmentBy === null ? sql`AND part = 0` : NOTHING} ORDER BY part, position`);
   const parts = groupBy(found, ({ part }) => part);
   const columnsOf = (part: number): ColumnProfile[] => parts.get(part)?.map(toColumn) ?? [];
   if (segmentBy === null || segments === null) return { rows, columns: columnsOf(0) };

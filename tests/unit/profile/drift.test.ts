@@ -66,8 +66,8 @@ test("categories that are new, have vanished or changed their shares are named",
   const usual = cycle(["EUR", "EUR", "EUR", "USD"]);
   const withRare = (random, row) => (row % 100 === 0 ? "CHF" : usual(random, row));
   const full = (before, after) => judge(4000, before, after, "currency").full;
-  expect(full(usual, withRare)).toBe('1 value is new, in 1% of its values: "CHF".');
-  expect(full(withRare, usual)).toBe('1 value vanished, which had 1%: "CHF".');
+  expect(full(usual, withRare)).toBe('"CHF" appeared, with a share of 1%.');
+  expect(full(withRare, usual)).toBe('"CHF" vanished, from a share of 1%.');
   expect(full(usual, cycle(["EUR", "USD"]))).toBe('Its mix of values changed by 25%: "EUR" went from 75% to 50%.');
   expect(judge(300, usual, withRare, "currency").status).toBe("steady");
 });
@@ -75,7 +75,7 @@ test("categories that are new, have vanished or changed their shares are named",
 test("codes that lose their leading zeros change their pattern", () => {
   const zip = (random) => String(Math.floor(1000 + random() * 30_000));
   const verdict = judge(2000, (random) => zip(random).padStart(5, "0"), zip, "zip");
-  expect(verdict.full).toMatch(/^1 pattern is new, in [23]\d(\.\d)?% of its values: "9999"\.$/);
+  expect(verdict.full).toMatch(/^The pattern "9999" appeared, with a share of [23]\d(\.\d)?%\.$/);
 });
 
 test.each([
