@@ -5,6 +5,7 @@ import { readSettings } from "@/lib/platform/settings";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { issueSetupLink } from "@/lib/services/access/invitations/issue";
 import { SYSTEM } from "@/lib/services/authorise";
+import { readRunLimits } from "@/lib/services/schedule/limits";
 import { announceLocalServer, withdrawLocalServer } from "./local-server";
 import { allowFolders } from "./server/allow-folders";
 import { checkSettings, parsePort } from "./server/check-settings";
@@ -52,6 +53,8 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   const { dataDir, databaseUrl, publicUrl } = settings;
   const address = { host, port: parsePort(port) };
   checkSettings(settings, host);
+  // Refuses a faulty limit now, and not at the first run.
+  readRunLimits();
   await openStore(settings).catch((error: NodeJS.ErrnoException) => {
     throw explainStoreFailure(error, settings);
   });

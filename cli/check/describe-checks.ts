@@ -60,7 +60,10 @@ function isNotable({ status, failed }: CheckResult): boolean {
   return status !== "skipped" && (status !== "pass" || Boolean(failed));
 }
 
-export function describeChecks({ run, origins }: Checked, runbook: Record<string, string>): string[] {
+export function describeChecks(
+  { run, origins }: Pick<Checked, "run" | "origins">,
+  runbook: Record<string, string>,
+): string[] {
   const notable = run.checks.filter(isNotable).sort((a, b) => severityOf(b.status) - severityOf(a.status));
   // One cause often ends many checks in error.
   const groups = groupBy(notable, ({ name, status, message }) => (status === "error" ? message : `check ${name}`));

@@ -4,19 +4,28 @@ import { EXIT } from "@/cli/exit";
 import { printProblem } from "@/cli/terminal";
 import { hasRunaway } from "@/lib/engine/duckdb/watchdog";
 
+type Execve = (file: string, args: string[], env: object) => never;
+
 /** The other listeners for "exit" come first, and remove the files that hold rows. */
-function endBy(signal: NodeJS.Signals): void {
-  process.once("exit", () => process.kill(process.pid, signal));
+function endBy(end: () => void): void {
+  process.once("exit", end);
   process.exit(EXIT.couldNotTell);
 }
 
 export function tidyUpOnSignals(): void {
-  for (const signal of ["SIGINT", "SIGTERM"] as const) process.once(signal, () => endBy(signal));
+  for (const signal of ["SIGINT", "SIGTERM"] as const)
+    process.once(signal, () => endBy(() => process.kill(process.pid, signal)));
+}
+
+/** Replacing the process ends its threads and keeps an exit code. Node can from 22.15, but not on Windows. */
+function abandonThreads(code: number): void {
+  if (process.platform !== "win32")
+    (process as { execve?: Execve }).execve?.(process.execPath, ["sluice", "-e", `process.exit(${code})`], {});
+  printProblem("A function in the contract's SQL cannot be interrupted, so this process ends by a kill.");
+  process.kill(process.pid, "SIGKILL");
 }
 
 export function endWith(code: number): void {
   process.exitCode = code;
-  if (!hasRunaway()) return;
-  printProblem("A function in the contract's SQL cannot be interrupted, so this process ends by a kill.");
-  process.stdout.write("", () => endBy("SIGKILL"));
+  if (hasRunaway()) process.stdout.write("", () => endBy(() => abandonThreads(code)));
 }

@@ -18,21 +18,24 @@ export async function report(
 ): Promise<void> {
   try {
     const server = await connect();
-    const post: Post = (door, body) =>
-      call(server, {
+    const notices = new Set<string>();
+    const post: Post = async (door, body) => {
+      const { notice } = await call<{ notice?: string | null }>(server, {
         method: "POST",
         path: withQuery(`/api/v1/${door}`, { environment }),
         body,
         signal: AbortSignal.timeout(ANSWER_MS),
       });
+      if (notice) notices.add(notice);
+    };
     const refusals = await outbox.send(post, (doing) => progress.show(doing, undefined)).finally(progress.clear);
-    for (const refusal of refusals) printProblem(refusal);
+    for (const problem of [...refusals, ...notices]) printProblem(problem);
     if (refusals.length === 0) printProgress(`Reported: ${server.url}${datasetLink(dataset, { environment })}`);
   } catch (error) {
     if (!isSluiceError(error)) throw error;
     printProgress(`Not reported. ${error.message}`);
     printProgress(
-      `${counted(outbox.waiting().length, "run is", "runs are")} kept in ${outbox.folder}, for the next check of this contract to send.`,
+      `${counted(outbox.waiting().length, "report is", "reports are")} kept in ${outbox.folder}, for the next command on this file to send.`,
     );
   }
 }

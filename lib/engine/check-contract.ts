@@ -3,24 +3,14 @@ import { type Rule, rulesOf } from "@/lib/model/contract/rules";
 import { modeOf, type Source } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { checkDelivery } from "./check-delivery";
-import { findFiles, formatByEnding, noFiles } from "./files/find";
+import { findFiles, noFiles } from "./files/find";
 import { withTarget } from "./files/target";
 import { loadIntoOut, loadIntoTarget } from "./load";
 import type { CheckRequest, Feed } from "./request";
+import { sourceOf } from "./source";
 
 function otherSourceOf(rule: Rule): Source[] {
   return rule.test === "references" ? [rule.source] : rule.test === "reconcile" ? [rule.reconciliation.against] : [];
-}
-
-/** A file given by hand is read with the contract's settings, but its own ending says what it is. */
-function sourceOf({ contract: { source, dataset }, input }: CheckRequest): Source {
-  if (!input) {
-    if (source) return source;
-    throw new SluiceError("invalid", "The contract has no source. Add one, or name a file with --input.");
-  }
-  const format = formatByEnding(input);
-  const table = format === "duckdb" ? (source?.table ?? dataset.split(".").at(-1)) : undefined;
-  return { ...source, path: input, table, format: format ? undefined : source?.format };
 }
 
 function feedOf(request: CheckRequest): Feed {

@@ -1,3 +1,19 @@
+import { DISPATCH } from "@/lib/services/schedule/queue";
+import { followFiles } from "@/lib/services/schedule/register";
 import type { Job } from "./job";
+import { removeAbandonedScratch } from "./tasks/attempt";
+import { Dispatcher } from "./tasks/dispatch";
 
-export const SCHEDULE_JOBS: Job[] = [];
+const dispatcher = new Dispatcher();
+
+export const SCHEDULE_JOBS: Job[] = [
+  { name: DISPATCH, everyMs: 2000, run: (stopping) => dispatcher.tick(stopping), stop: () => dispatcher.stop() },
+  {
+    name: "contract files",
+    everyMs: 15_000,
+    async run(stopping): Promise<void> {
+      await followFiles(stopping);
+      await removeAbandonedScratch();
+    },
+  },
+];

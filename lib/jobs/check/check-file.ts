@@ -50,8 +50,8 @@ export function checkFile({
     newRowsFile: outbox && (() => outbox.newRowsFile()),
     async onChecked(finished): Promise<void> {
       await onChecked?.(finished);
-      const { run, rowsFile } = finished;
-      outbox?.keep({ run, contract: { text, table, file: resolve(path) } }, rowsFile);
+      const { run, profile, rowsFile } = finished;
+      outbox?.keep({ run, profile, contract: { text, table, file: resolve(path) } }, rowsFile);
       await onKept?.(finished);
     },
   });

@@ -15,6 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { isSluiceError } from "@/lib/model/errors";
+import type { SentProfile } from "@/lib/model/profile/schema";
 import type { Run } from "@/lib/model/report";
 import { DAY, isoTime } from "@/lib/model/time";
 
@@ -25,7 +26,7 @@ const [DRAFT, REFUSED] = ["draft-", "refused-"];
 export interface Letter {
   run?: Run;
   contract?: { text: string; table?: string; file?: string };
-  profile?: { id: string; at: string };
+  profile?: SentProfile;
 }
 
 /** The endpoints under /api/v1 that a letter goes to. */

@@ -36,6 +36,10 @@ function entriesOfBoth<Value>(
   return [...new Set([...before.keys(), ...after.keys()])].map((key) => [key, before.get(key), after.get(key)]);
 }
 
+function scheduleOf({ schedule, timezone }: Contract): string | undefined {
+  return schedule && `"${schedule.cron}" in ${schedule.timezone ?? timezone}`;
+}
+
 function settingChanges(old: Contract, next: Contract): Change[] {
   const shown = (value: unknown): unknown => (Array.isArray(value) ? listed(value) : value);
   const [oldTarget, nextTarget] = [old, next].map(({ target }) => target?.path.replace(/^\.\/|\/+$/g, ""));
@@ -47,6 +51,7 @@ function settingChanges(old: Contract, next: Contract): Change[] {
     ...changed("The time zone", old.timezone, next.timezone, true),
     ...changed("The key", listed(old.key), listed(next.key), old.key !== undefined),
     ...changed("The owner", old.owner, next.owner),
+    ...changed("The schedule", scheduleOf(old), scheduleOf(next)),
     ...reworded("The description", old.description, next.description),
     // An audit's source is the very table that consumers read.
     ...entriesOfBoth<unknown>(old.source, next.source).flatMap(([key, before, after]) => {

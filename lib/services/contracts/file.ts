@@ -3,9 +3,10 @@ import { SluiceError } from "@/lib/model/errors";
 import { type Db, db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
 
-/** Where the dataset's contract was when it last ran, on whichever machine that was. */
+/** The file that an editor has registered, or else where the contract was when it last ran, on whichever machine. */
 export async function findContractFile(db: Db, datasetId: number): Promise<string | undefined> {
-  const path = (await db.prisma.contractFile.findUnique({ where: { datasetId } }))?.path;
+  const registered = await db.prisma.schedule.findFirst({ where: { datasetId, version: { not: null } } });
+  const path = registered?.file ?? (await db.prisma.contractFile.findUnique({ where: { datasetId } }))?.path;
   return path && isAbsolute(path) ? path : undefined;
 }
 

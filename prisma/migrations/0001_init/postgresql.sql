@@ -657,6 +657,47 @@ CREATE TABLE "RunbookStep" (
     CONSTRAINT "RunbookStep_pkey" PRIMARY KEY ("datasetId","checkName")
 );
 
+-- CreateTable
+CREATE TABLE "Schedule" (
+    "datasetId" INTEGER NOT NULL,
+    "file" TEXT NOT NULL,
+    "table" TEXT,
+    "version" TEXT,
+    "cron" TEXT,
+    "timezone" TEXT,
+    "nextAt" DOUBLE PRECISION,
+    "pausedAt" DOUBLE PRECISION,
+    "pausedBy" TEXT,
+
+    CONSTRAINT "Schedule_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "Task" (
+    "id" TEXT NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "queuedAt" DOUBLE PRECISION NOT NULL,
+    "requestedBy" TEXT,
+    "slotAt" DOUBLE PRECISION,
+    "slots" INTEGER NOT NULL DEFAULT 0,
+    "rank" DOUBLE PRECISION NOT NULL,
+    "notBefore" DOUBLE PRECISION NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "lease" TEXT,
+    "leaseUntil" DOUBLE PRECISION,
+    "startedAt" DOUBLE PRECISION,
+    "begun" BOOLEAN NOT NULL DEFAULT false,
+    "doing" TEXT,
+    "share" DOUBLE PRECISION,
+    "runs" TEXT NOT NULL DEFAULT '[]',
+    "finishedAt" DOUBLE PRECISION,
+    "outcome" TEXT,
+    "because" TEXT,
+
+    CONSTRAINT "Task_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -800,6 +841,15 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");
+
+-- CreateIndex
+CREATE INDEX "Task_datasetId_queuedAt_idx" ON "Task"("datasetId", "queuedAt");
+
+-- CreateIndex
+CREATE INDEX "Task_state_rank_idx" ON "Task"("state", "rank");
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

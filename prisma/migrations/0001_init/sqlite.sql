@@ -599,6 +599,43 @@ CREATE TABLE "RunbookStep" (
     PRIMARY KEY ("datasetId", "checkName")
 ) WITHOUT ROWID;
 
+-- CreateTable
+CREATE TABLE "Schedule" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "file" TEXT NOT NULL,
+    "table" TEXT,
+    "version" TEXT,
+    "cron" TEXT,
+    "timezone" TEXT,
+    "nextAt" REAL,
+    "pausedAt" REAL,
+    "pausedBy" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Task" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "datasetId" INTEGER NOT NULL,
+    "state" TEXT NOT NULL,
+    "queuedAt" REAL NOT NULL,
+    "requestedBy" TEXT,
+    "slotAt" REAL,
+    "slots" INTEGER NOT NULL DEFAULT 0,
+    "rank" REAL NOT NULL,
+    "notBefore" REAL NOT NULL,
+    "attempts" INTEGER NOT NULL DEFAULT 0,
+    "lease" TEXT,
+    "leaseUntil" REAL,
+    "startedAt" REAL,
+    "begun" BOOLEAN NOT NULL DEFAULT false,
+    "doing" TEXT,
+    "share" REAL,
+    "runs" TEXT NOT NULL DEFAULT '[]',
+    "finishedAt" REAL,
+    "outcome" TEXT,
+    "because" TEXT
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -742,4 +779,13 @@ CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state"
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");
+
+-- CreateIndex
+CREATE INDEX "Task_datasetId_queuedAt_idx" ON "Task"("datasetId", "queuedAt");
+
+-- CreateIndex
+CREATE INDEX "Task_state_rank_idx" ON "Task"("state", "rank");
 

@@ -95,7 +95,7 @@ test("with no server the run is kept for later, and the exit code speaks of the 
   const project = newProject({ expectations: [{ ...HAS_EMAIL, action: "fail" }] });
   const { code, stderr } = await project.run("--junit", "a.xml");
   expect(code).toBe(1);
-  expect(stderr).toMatch(/Not reported[\s\S]*1 run is kept in/);
+  expect(stderr).toMatch(/Not reported[\s\S]*1 report is kept in/);
   expect(readFileSync(project.path("a.xml"), "utf8")).toContain('<failure message="1 failing row of 2 (50%)."/>');
   expect(project.list("silver")).toEqual([]);
 });

@@ -1,0 +1,119 @@
+import type { ReactNode } from "react";
+import { VersionLink } from "@/components/contract/version-link";
+import type { DatasetLinks } from "@/components/dataset/links";
+import { Ago } from "@/components/ui/ago";
+import { Card } from "@/components/ui/card";
+import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Notice } from "@/components/ui/notice";
+import { formatDuration, formatTime } from "@/lib/model/format";
+import { formatLocalTime } from "@/lib/model/local-time";
+import type { ScheduleView } from "@/lib/model/views/schedule";
+import { ObstacleNotice } from "./obstacle";
+import { apiPathOf } from "./paths";
+import { PauseButton } from "./pause-button";
+import { TaskTable } from "./task-table";
+
+interface ScheduleCardProps {
+  schedule: ScheduleView;
+  mayEdit: boolean;
+  links: DatasetLinks;
+}
+
+function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <div className="min-w-0">
+      <dt className="mb-0.5 text-xs text-muted">{label}</dt>
+      <dd className="wrap-anywhere">{children}</dd>
+    </div>
+  );
+}
+
+function NextRuns({ next, timezone }: { next: string[]; timezone: string }): ReactNode {
+  if (next.length === 0) return <span className="text-muted">None</span>;
+  return next.map((time, index) => (
+    <p key={time} className={index === 0 ? "tabular-nums" : "text-xs text-muted tabular-nums"}>
+      <time dateTime={time} title={formatTime(time)} className={index === 0 ? "font-medium" : undefined}>
+        {formatLocalTime(time, timezone)}
+      </time>
+      {index === 0 && <span className="text-muted">{` · in ${formatDuration(Date.parse(time) - Date.now())}`}</span>}
+    </p>
+  ));
+}
+
+function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNode {
+  const { timetable, next, file, version } = schedule;
+  return (
+    <dl className="grid gap-x-8 gap-y-3 md:grid-cols-3">
+      <Fact label="Runs">
+        <p className="font-medium">{timetable?.words ?? "On request only"}</p>
+        <p className="text-xs text-muted">
+          {timetable ? (
+            <>
+              <code className="font-mono">{timetable.cron}</code> · {timetable.timezone}
+            </>
+          ) : (
+            <>
+              For a nightly run, add <code className="font-mono whitespace-nowrap">schedule: "30 2 * * *"</code> to the
+              file.
+            </>
+          )}
+        </p>
+      </Fact>
+      {timetable && (
+        <Fact label="Next">
+          <NextRuns next={next} timezone={timetable.timezone} />
+        </Fact>
+      )}
+      <Fact label="File">
+        <p className="py-0.5 font-mono text-xs">{file}</p>
+        {version && <VersionLink version={version} href={links.contract(version)} />}
+      </Fact>
+    </dl>
+  );
+}
+
+export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): ReactNode {
+  const { version, newestVersion, obstacle, paused, tasks } = schedule;
+  const path = apiPathOf(schedule, "/schedule");
+  return (
+    <Card
+      flush
+      title="Schedule"
+      hint={!version && obstacle && "The server does not run this dataset."}
+      actions={
+        mayEdit &&
+        version && (
+          <div className="flex flex-wrap items-center gap-2">
+            <ConfirmButton
+              label="Unregister"
+              question="Stop running this file?"
+              variant="quiet"
+              method="DELETE"
+              path={path}
+            >
+              The server will no longer run it, and cancels what is running. Its runs and its contract's history stay.
+            </ConfirmButton>
+            <PauseButton path={path} isPaused={paused !== null} />
+          </div>
+        )
+      }
+    >
+      <div className="grid gap-3 px-4 pb-4">
+        <ObstacleNotice schedule={schedule} mayEdit={mayEdit} />
+        {paused && (
+          <Notice tone="warn">
+            Paused by {paused.by} <Ago time={paused.at} />. Only an editor can run it until it is resumed.
+          </Notice>
+        )}
+        {version && newestVersion && version !== newestVersion && !obstacle && (
+          <Notice>
+            The contract's newest version, <VersionLink version={newestVersion} href={links.contract(newestVersion)} />,
+            is not what the file holds. The server runs the file, so change that to have the new version run.
+          </Notice>
+        )}
+        {(version || !obstacle) && <Facts schedule={schedule} links={links} />}
+      </div>
+      {tasks.length > 0 && <TaskTable tasks={tasks} links={links} />}
+    </Card>
+  );
+}
