@@ -1,7 +1,7 @@
 "use client";
 
 import { usePathname } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { Tabs } from "@/components/ui/tabs";
 
 const FOR_ALL = [
@@ -20,5 +20,10 @@ const FOR_ADMINS = [
 export function SettingsTabs({ isAdmin }: { isAdmin: boolean }): ReactNode {
   const path = usePathname();
   const tabs = isAdmin ? [...FOR_ALL, ...FOR_ADMINS] : FOR_ALL;
+  // On a phone the later tabs are off the screen.
+  useEffect(() => {
+    const current = document.querySelector(`nav[aria-label="Settings"] a[href="${CSS.escape(path)}"]`);
+    current?.scrollIntoView({ block: "nearest", inline: "center" });
+  }, [path]);
   return <Tabs label="Settings" choices={tabs.map((tab) => ({ ...tab, current: tab.href === path }))} />;
 }

@@ -24,7 +24,7 @@ function describeAudience({ team, routedTo }: AlertView): string {
   return `to the fallback team ${routedTo}${team === null ? "" : `, for ${team}`}`;
 }
 
-function Progress({ state, attempts, error, sentAt, nextAttemptAt }: DeliveryView): ReactNode {
+function Progress({ state, attempts, sentAt, nextAttemptAt }: DeliveryView): ReactNode {
   if (state === "superseded") return "replaced by a newer message";
   if (state === "discarded") return "discarded";
   if (state === "sent") {
@@ -38,11 +38,7 @@ function Progress({ state, attempts, error, sentAt, nextAttemptAt }: DeliveryVie
   const wait = Date.parse(nextAttemptAt ?? "") - Date.now();
   const when = wait > MINUTE ? `in ${formatDuration(wait)}` : "shortly";
   if (state === "waiting") return wait > MINUTE ? `goes ${when}` : "waits its turn";
-  return (
-    <>
-      <span className="text-bad">{error}</span> {counted(attempts, "attempt")} so far, and the next {when}.
-    </>
-  );
+  return `${counted(attempts, "attempt")}, and the next ${when}`;
 }
 
 function Delivery({ delivery, canDiscard }: { delivery: DeliveryView; canDiscard?: boolean }): ReactNode {
@@ -54,6 +50,7 @@ function Delivery({ delivery, canDiscard }: { delivery: DeliveryView; canDiscard
         <span className="text-muted">
           · <Progress {...delivery} />
         </span>
+        {delivery.state === "retrying" && <span className="block text-xs text-bad">{delivery.error}</span>}
       </p>
       {canDiscard && delivery.state === "retrying" && (
         <div className="-my-1.5">

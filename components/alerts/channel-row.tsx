@@ -65,7 +65,8 @@ export function ChannelRow({ channel, edit }: { channel: ChannelView; edit: Reac
       <div className="flex flex-wrap items-center gap-x-2">
         <Standing {...channel} />
       </div>
-      <div className="flex">
+      {/* An edit outdates the last test. */}
+      <div className="flex" onSubmitCapture={() => setOutcome(undefined)}>
         <Button busy={busy} className="mr-1" onClick={sendTest}>
           Send test
         </Button>

@@ -1,4 +1,5 @@
 import { HOUR, MINUTE } from "@/lib/model/time";
+import { queueDigests } from "@/lib/services/alerts/digest/queue";
 import { deliverDue } from "@/lib/services/alerts/outbox/deliver";
 import { pruneDigests } from "@/lib/services/alerts/outbox/prune";
 import { OUTBOX_JOB } from "@/lib/services/alerts/outbox/wake";
@@ -7,6 +8,7 @@ import type { Job } from "./job";
 
 export const ALERT_JOBS: Job[] = [
   { name: OUTBOX_JOB, everyMs: 1000, run: deliverDue },
+  { name: "digests", everyMs: MINUTE, run: () => queueDigests(Date.now()) },
   { name: "old digests", everyMs: 6 * HOUR, run: () => pruneDigests(Date.now()) },
   { name: OWNER_RULES_JOB, everyMs: 10 * MINUTE, run: applyOwnerRules },
 ];

@@ -18,7 +18,6 @@ afterEach(() => {
   vi.restoreAllMocks();
 });
 
-const NOWHERE = "http://127.0.0.1:2/secret-path";
 const tryChannel = ({ id }) => ok("POST", `channels/${id}/test`);
 
 async function refusal(method, path, body) {
@@ -149,10 +148,12 @@ test("no secret is in the store, an answer, an error, the log or the audit log",
   const [mailbox, receiver] = [await aMailbox(), await aReceiver()];
   receiver.answer = ({ path, text }) => ({ status: 403, text: `${path} ${text}` });
   const url = `${receiver.url}/secret-path`;
+  const stopped = await aReceiver();
+  stopped.stop();
   const { signingSecret, ...webhook } = await addChannel(ok, "sales", "webhook", receiver, { url });
   const channels = [
     webhook,
-    await addChannel(ok, "sales", "slack", receiver, { url: NOWHERE }),
+    await addChannel(ok, "sales", "slack", receiver, { url: `${stopped.url}/secret-path` }),
     await addChannel(ok, "sales", "pagerduty", receiver),
     await addChannel(ok, "sales", "email", mailbox),
   ];
@@ -186,7 +187,7 @@ test("a stored password or integration key is never sent to a new host", async (
   expect(mailbox.logins).toEqual([{ username: "sluice", password: mailbox.password }]);
 
   const pager = await addChannel(ok, "sales", "pagerduty", receiver);
-  expect(await refusal("PATCH", `channels/${pager.id}`, { endpoint: NOWHERE })).toContain(
+  expect(await refusal("PATCH", `channels/${pager.id}`, { endpoint: `${receiver.url}/other` })).toContain(
     "Enter the integration key again",
   );
   await ok("PATCH", `channels/${pager.id}`, { endpoint: pager.endpoint, name: "On call" });
@@ -224,6 +225,7 @@ test("addresses are taken as people paste them, and bad input names its cause", 
     "mail server",
   );
   const mailbox = await aMailbox();
+  const { url } = await aReceiver();
   const to = '"Doe, Jo" <jo@example.com>; Sam Lee <sam@example.com>,\r\n mailto:ops@example.com jo@example.com;';
   const { to: read } = await addChannel(ok, "sales", "email", mailbox, { to });
   expect(read).toEqual(["jo@example.com", "sam@example.com", "ops@example.com"]);
@@ -234,12 +236,13 @@ test("addresses are taken as people paste them, and bad input names its cause", 
     [{ type: "slack", url: "hooks.example.com/x" }, "starts with https://"],
     [{ type: "slack", url: "http://hooks.example.com/x" }, "needs an https:// URL"],
     [{ type: "webhook", url: "file:///etc/passwd" }, "starts with https://"],
-    [{ type: "teams", url: NOWHERE, to: "jo@example.com" }, "to: is not a setting of Teams channels"],
-    [{ type: "pagerduty", routingKey: "short", endpoint: NOWHERE }, "32 characters"],
+    [{ type: "teams", url, to: "jo@example.com" }, "to: is not a setting of Teams channels"],
+    [{ type: "pagerduty", routingKey: "short", endpoint: url }, "32 characters"],
   ]) {
     expect(await refusal("POST", "channels", { team: "sales", ...fields })).toContain(cause);
   }
   const server = (fields) => refusal("POST", "alerts/mail-server", { ...mailbox.settings, ...fields });
+  expect(await server({ port: 465, security: "starttls" })).toContain("Port 465 expects TLS");
   expect(await server({ host: "smtp.example.com:587" })).toContain("no scheme or port");
   expect(await server({ host: "smtp.example.com", user: "a", password: "b" })).toContain("plain text");
   expect(await refusal("PATCH", "alerts/settings", { fallbackTeam: "finance" })).toContain("finance has no channel");
@@ -248,7 +251,9 @@ test("addresses are taken as people paste them, and bad input names its cause", 
 });
 
 test("only admins set or see destinations, and anyone sees that a channel is broken", async () => {
-  const { id } = await addChannel(ok, "sales", "pagerduty", {}, { endpoint: NOWHERE });
+  const receiver = await aReceiver();
+  receiver.answer = () => ({ status: 400 });
+  const { id } = await addChannel(ok, "sales", "pagerduty", receiver);
   await queue(alertOf("sales", "opened", 1));
   await deliverDue();
   for (const who of [await addToken("steward"), await addToken("admin", { environment: "production" })]) {

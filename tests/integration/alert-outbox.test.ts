@@ -66,6 +66,12 @@ test("a team's alerts go to its channels, others' to the fallback team, and the 
   expect(pages.map((page) => page.map(({ incidentId }) => incidentId))).toEqual([[4, 3, 2], [1]]);
 });
 
+test("the fallback follows its only channel to a corrected team name", async () => {
+  const { id } = await webhookFor("platfrom");
+  await ok("PATCH", `channels/${id}`, { team: "platform" });
+  expect((await get("alerts/settings")).fallbackTeam).toBe("platform");
+});
+
 test("an alert can be held back, reworded and withdrawn until a channel has been tried", async () => {
   const sales = await webhookFor("sales");
   const later = (incident) => ({ ...alertOf("sales", "affected", incident), notBefore: Date.now() + MINUTE });

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { db } from "@/lib/platform/store/current";
 import { applyOwnerRules } from "@/lib/services/owners/apply";
 import { addUser } from "../support/access";
+import { aReceiver } from "../support/alerts";
 import { call, get, hoursAgo, ok, sendRuns } from "../support/api";
 import { pathOf } from "../support/datasets";
 import { auditOn, loadOn } from "../support/loads";
@@ -89,7 +90,7 @@ test("datasets without an owner are listed worst first, and each team with where
   await report("a.fine", "finance.ledger");
   await sendRuns(auditOn("b.broken", 1, "fail"));
   await setOwner("finance.ledger", "finance");
-  await addChannel(ok, "platform", "slack", { url: "http://127.0.0.1:2" });
+  await addChannel(ok, "platform", "slack", await aReceiver());
   expect(await get("owners")).toMatchObject({
     unowned: { count: 2, routedTo: "platform", datasets: [{ name: "b.broken" }, { name: "a.fine" }] },
     teams: [

@@ -20,6 +20,7 @@ export async function startMailbox(options = {}) {
     allowInsecureAuth: true,
     disableReverseLookup: true,
     closeTimeout: 20,
+    logger: false,
     onAuth({ username, password }, _session, done) {
       mailbox.logins.push({ username, password });
       done(password === mailbox.password ? null : refusal(535, `${password} is wrong`), { user: username });

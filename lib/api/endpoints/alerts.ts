@@ -23,6 +23,7 @@ import { discardDelivery, retryChannel } from "@/lib/services/alerts/outbox/inte
 import { listAlerts } from "@/lib/services/alerts/outbox/list";
 import { changeAlertSettings, readAlertSettings } from "@/lib/services/alerts/settings";
 import { readAlertingStatus } from "@/lib/services/alerts/status";
+import { METRICS_ENDPOINT } from "./metrics";
 import { OWNER_ENDPOINTS } from "./owners";
 
 const Nothing = z.object({});
@@ -133,4 +134,5 @@ export const ALERT_ENDPOINTS: Endpoint[] = [
     run: removeMailServer,
   }),
   ...OWNER_ENDPOINTS,
+  METRICS_ENDPOINT,
 ];

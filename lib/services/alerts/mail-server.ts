@@ -39,6 +39,9 @@ function sealedPassword(server: MailServer, typed: string | undefined, stored: A
 export async function saveMailServer(actor: Actor, input: MailServerInput): Promise<AlertSettingsView> {
   authoriseAdmin(actor);
   const { host, user = null, security = input.port === USUAL_PORTS.tls ? "tls" : "starttls" } = input;
+  if (input.port === USUAL_PORTS.tls && security !== "tls") {
+    throw new SluiceError("invalid", "Port 465 expects TLS from the start. Choose TLS, or port 587 for STARTTLS.");
+  }
   const server = { host, port: input.port ?? USUAL_PORTS[security], security, user, from: input.from.join() };
   return transact(async (tx) => {
     const mailPassword = sealedPassword(server, input.password, await loadAlertSettings(tx));

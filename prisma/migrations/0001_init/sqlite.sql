@@ -673,6 +673,9 @@ CREATE INDEX "Delivery_alertId_idx" ON "Delivery"("alertId");
 CREATE INDEX "Delivery_state_channelId_incidentId_idx" ON "Delivery"("state", "channelId", "incidentId");
 
 -- CreateIndex
+CREATE INDEX "Delivery_state_channelId_attempts_alertId_idx" ON "Delivery"("state", "channelId", "attempts", "alertId");
+
+-- CreateIndex
 CREATE INDEX "Delivery_incidentId_idx" ON "Delivery"("incidentId");
 
 -- CreateIndex

@@ -1,12 +1,13 @@
 import { randomUUID } from "node:crypto";
 import type { Actor } from "@/lib/model/actor";
-import { CHANNEL_LABELS, type ChannelType } from "@/lib/model/alerts/routing";
+import { CHANNEL_LABELS, type ChannelType, recipientOf } from "@/lib/model/alerts/routing";
 import { SluiceError } from "@/lib/model/errors";
 import { sameTeam } from "@/lib/model/names";
 import type { ChannelChange, ChannelInput, SavedChannel } from "@/lib/model/views/channels";
 import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { authoriseAdmin } from "@/lib/services/access/caller";
 import { resumeChannels } from "@/lib/services/alerts/outbox/resume";
+import { readRouting } from "@/lib/services/alerts/routing";
 import { loadAlertSettings, storeAlertSettings } from "@/lib/services/alerts/settings";
 import { audit } from "@/lib/services/audit";
 import { destinationOf } from "./destination";
@@ -35,6 +36,13 @@ export async function createChannel(actor: Actor, { team, type, name, ...given }
   });
 }
 
+/** Correcting the team's name on the fallback team's only channel must not leave Sluice without a fallback. */
+async function keepFallback(tx: Transaction, from: string, to: string): Promise<void> {
+  const routing = await readRouting(tx);
+  const wasFallback = sameTeam(from, routing.fallbackTeam ?? "");
+  if (wasFallback && recipientOf(routing, null) === null) await storeAlertSettings(tx, { fallbackTeam: to });
+}
+
 /** What waited on the channel is tried again at once. */
 export async function changeChannel(actor: Actor, { id, team, name, ...given }: ChannelChange): Promise<SavedChannel> {
   authoriseAdmin(actor);
@@ -43,6 +51,7 @@ export async function changeChannel(actor: Actor, { id, team, name, ...given }: 
     const { settings, secrets, signingSecret } = destinationOf(before.type as ChannelType, given, before);
     const after = await tx.prisma.channel.update({ where: { id }, data: { team, name, settings, secrets } });
     await resumeChannels(tx, [id]);
+    await keepFallback(tx, before.team, after.team);
     const changes = [
       (!sameTeam(before.team, after.team) || before.name !== after.name) && `was ${channelSubject(before)}`,
       before.settings !== settings && `to ${given.to?.join(", ") ?? URL.parse(given.endpoint ?? "")?.host}`,
