@@ -10,15 +10,6 @@ export interface Step {
   href: string;
 }
 
-/** The runbook's step for the worst check that has one. Failures come before what only broke or went silent. */
-export function runbookStep({ health, checks }: DatasetView): { check: string; step: string } | undefined {
-  if (health !== "unhealthy" && health !== "unknown") return undefined;
-  const check = checks.find(
-    ({ runbook, status, overdue }) => runbook && (status === "fail" || status === "error" || overdue),
-  );
-  return check?.runbook ? { check: check.name, step: check.runbook } : undefined;
-}
-
 /** Where to look first. Takes the runs newest first. */
 export function firstStep(dataset: DatasetView, runs: RunView[], links: DatasetLinks): Step | undefined {
   if (dataset.health !== "unhealthy" && dataset.health !== "unknown") return undefined;
@@ -30,6 +21,8 @@ export function firstStep(dataset: DatasetView, runs: RunView[], links: DatasetL
 
   const [worst] = dataset.checks;
   if (worst?.status === "fail") return { label: `See when ${worst.name} began to fail`, href: links.check(worst.name) };
+  if (dataset.faults.some(({ type }) => type === "incomplete"))
+    return { label: "See the rows against their usual range", href: "#monitors" };
 
   if (load && isOverLimit(dataset.dropRate, dataset.dropLimit ?? DEFAULT_DROP_LIMIT)) {
     const cause = load.checks.find(({ action }) => action !== "warn");

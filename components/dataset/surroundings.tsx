@@ -56,33 +56,3 @@ export function Downstream({ dataset, links }: SurroundingsProps): ReactNode {
     </Card>
   );
 }
-
-export function Upstream({ dataset, links }: SurroundingsProps): ReactNode {
-  const { unhealthy, first } = dataset.upstream;
-  if (unhealthy === 0 && dataset.type === "dataset") return null;
-  return (
-    <Card
-      title={`${unhealthy === 0 ? "No dataset" : counted(unhealthy, "dataset")} upstream ${unhealthy > 1 ? "are" : "is"} unhealthy`}
-      actions={
-        <Link href={links.lineage()} className="link">
-          Lineage
-        </Link>
-      }
-    >
-      <ul className="grid gap-1.5">
-        {first.map(({ name, hops, owner, because }) => (
-          <li key={name} className="flex items-start gap-2">
-            <StateIcon state="unhealthy" className="mt-0.5" />
-            <p className="min-w-0 wrap-anywhere">
-              <DatasetName name={name} href={links.dataset(name)} />{" "}
-              <span className="text-muted">
-                ({counted(hops, "hop")} up{owner && `, ${owner}`})
-              </span>{" "}
-              {because}
-            </p>
-          </li>
-        ))}
-      </ul>
-    </Card>
-  );
-}

@@ -104,7 +104,7 @@ runbook: { totals: Ask for a resend. }`,
 describe("a contract", () => {
   test("declares its dataset, which is unmonitored until it runs", async () => {
     const token = await addToken("ingest", { name: "nightly" });
-    expect(await send(A, 5, token)).toEqual({ dataset, version: contractVersion(A) });
+    expect(await send(A, 5, token)).toEqual({ dataset, version: contractVersion(A), notice: null });
     expect(await get(PATH)).toMatchObject({
       health: "unmonitored",
       owner: "sales",

@@ -10,7 +10,7 @@ import {
 } from "@/lib/model/views/contract";
 import { listContracts } from "@/lib/services/contracts/list";
 import { readContract } from "@/lib/services/contracts/read";
-import { recordContract } from "@/lib/services/contracts/record";
+import { receiveContract } from "@/lib/services/schedule/register";
 
 export const CONTRACT_ENDPOINTS: Endpoint[] = [
   endpoint({
@@ -19,7 +19,7 @@ export const CONTRACT_ENDPOINTS: Endpoint[] = [
     summary: "Record a version of a contract",
     input: SentContract,
     output: ContractReceipt,
-    run: (actor, input) => recordContract(actor, input),
+    run: receiveContract,
   }),
   endpoint({
     method: "GET",

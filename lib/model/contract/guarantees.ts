@@ -27,6 +27,11 @@ export function isSame(a: unknown, b: unknown): boolean {
   return a === b || JSON.stringify(a, withoutLayout) === JSON.stringify(b, withoutLayout);
 }
 
+/** The two judge rows alike, whatever their names and actions. */
+export function isEquivalent(a: Rule, b: Rule): boolean {
+  return implies([a], b) && implies([b], a);
+}
+
 /** Only rules on the same subject can imply one another. */
 export function subjectOf(rule: Rule): string {
   const { test, column, ...rest } = rule;

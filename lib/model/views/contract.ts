@@ -13,7 +13,11 @@ export const SentContract = z.strictObject({
 });
 export type SentContract = z.output<typeof SentContract>;
 
-export const ContractReceipt = z.object({ dataset: z.string(), version: z.string() });
+export const ContractReceipt = z.object({
+  dataset: z.string(),
+  version: z.string(),
+  notice: z.string().nullable().describe("Says so when this version lacks an approved promotion."),
+});
 export type ContractReceipt = z.output<typeof ContractReceipt>;
 
 export const OneContract = OneDataset.extend({ version: Label });

@@ -18,6 +18,7 @@ import { changeDatasets } from "@/lib/services/health/refresh";
 import { type Intake, Tally } from "@/lib/services/ingest/intake";
 import { resolveNames } from "@/lib/services/ingest/names";
 import { storeSlice } from "@/lib/services/ingest/store-slice";
+import { describeUnapplied, settlePromotions } from "@/lib/services/promotions/settle";
 import { maskByContract } from "@/lib/services/quarantine/masks";
 import { noteContractFile } from "./file";
 import { type Entry, findEntries, findParsed, isNewer } from "./find";
@@ -97,6 +98,7 @@ async function storeContract(intake: Intake, sent: Sent, parsed: ParsedContract)
   await storeSlice(intake, { definitions, runs: [], events: [], lookups: [] });
   await settlePolicy(intake, datasetId);
   const [current] = await findEntries(tx, datasetId, 1);
+  if (current?.version === version) await settlePromotions(tx, datasetId, { version, isKnown });
   // The admin token and the local CLI are nobody: they run whatever contract a pipeline was given.
   const bySteward = actor.userId !== undefined && maySeeRows(actor, dataset.owner);
   const how = { isCurrent: current?.version === version, bySteward };
@@ -120,7 +122,7 @@ async function store(actor: Actor, environment: string, sent: Sent, sample: bool
   return dataset;
 }
 
-/** Stores a version of a contract. The answer holds nothing but what was sent, as an ingest token may read nothing. */
+/** Stores a version of a contract. The answer speaks only of the text that was sent, as an ingest token may read no other. */
 export async function recordContract(actor: Actor, input: SentContract, sample = false): Promise<ContractReceipt> {
   const environment = authoriseIn(actor, "ingest", input.environment);
   const { text, table = "", file, at = Date.now() } = input;
@@ -128,5 +130,5 @@ export async function recordContract(actor: Actor, input: SentContract, sample =
   const sent = { text, table, at, version, sentBy: actor.name };
   const dataset = (await nameIfSettled(environment, sent)) ?? (await store(actor, environment, sent, sample));
   if (file) await noteContractFile(environment, dataset, file, at);
-  return { dataset, version };
+  return { dataset, version, notice: await describeUnapplied(environment, dataset, version) };
 }

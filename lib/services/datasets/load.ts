@@ -20,6 +20,6 @@ export function refuseConsumer({ name, type }: Dataset, what: string): void {
 }
 
 /** How the audit log names it. */
-export function subjectOf({ name, environment }: Dataset): string {
+export function subjectOf({ name, environment }: Pick<Dataset, "name" | "environment">): string {
   return `${name} in ${environment}`;
 }

@@ -450,6 +450,35 @@ CREATE TABLE "ColumnEdge" (
 );
 
 -- CreateTable
+CREATE TABLE "GateSetting" (
+    "datasetId" INTEGER NOT NULL,
+    "byContract" TEXT NOT NULL DEFAULT '[]',
+    "byHand" TEXT,
+
+    CONSTRAINT "GateSetting_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "GateOverride" (
+    "datasetId" INTEGER NOT NULL,
+    "reason" TEXT NOT NULL,
+    "madeBy" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "until" DOUBLE PRECISION NOT NULL,
+    "accepted" TEXT NOT NULL,
+
+    CONSTRAINT "GateOverride_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "WrittenOffDelivery" (
+    "datasetId" INTEGER NOT NULL,
+    "delivery" TEXT NOT NULL,
+
+    CONSTRAINT "WrittenOffDelivery_pkey" PRIMARY KEY ("datasetId","delivery")
+);
+
+-- CreateTable
 CREATE TABLE "FaultNote" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,
@@ -610,6 +639,27 @@ CREATE TABLE "ProfileColumn" (
     "shape" TEXT,
 
     CONSTRAINT "ProfileColumn_pkey" PRIMARY KEY ("profileId","part","position")
+);
+
+-- CreateTable
+CREATE TABLE "Promotion" (
+    "id" SERIAL NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "checkName" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "baseVersion" TEXT,
+    "reason" TEXT NOT NULL,
+    "proposedBy" TEXT NOT NULL,
+    "proposerId" INTEGER,
+    "proposedAt" DOUBLE PRECISION NOT NULL,
+    "decidedBy" TEXT,
+    "decidedAt" DOUBLE PRECISION,
+    "comment" TEXT,
+    "outcome" TEXT,
+    "evidence" TEXT NOT NULL,
+
+    CONSTRAINT "Promotion_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -801,6 +851,9 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
 
 -- CreateIndex
+CREATE INDEX "GateOverride_until_idx" ON "GateOverride"("until");
+
+-- CreateIndex
 CREATE INDEX "Incident_environment_resolvedAt_idx" ON "Incident"("environment", "resolvedAt");
 
 -- CreateIndex
@@ -835,6 +888,9 @@ CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");
 
 -- CreateIndex
 CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", "part");
+
+-- CreateIndex
+CREATE INDEX "Promotion_datasetId_idx" ON "Promotion"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");

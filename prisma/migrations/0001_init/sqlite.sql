@@ -412,6 +412,31 @@ CREATE TABLE "ColumnEdge" (
 ) WITHOUT ROWID;
 
 -- CreateTable
+CREATE TABLE "GateSetting" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "byContract" TEXT NOT NULL DEFAULT '[]',
+    "byHand" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "GateOverride" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "reason" TEXT NOT NULL,
+    "madeBy" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "until" REAL NOT NULL,
+    "accepted" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "WrittenOffDelivery" (
+    "datasetId" INTEGER NOT NULL,
+    "delivery" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "delivery")
+) WITHOUT ROWID;
+
+-- CreateTable
 CREATE TABLE "FaultNote" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,
@@ -555,6 +580,25 @@ CREATE TABLE "ProfileColumn" (
 
     PRIMARY KEY ("profileId", "part", "position")
 ) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "Promotion" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "checkName" TEXT NOT NULL,
+    "action" TEXT NOT NULL,
+    "state" TEXT NOT NULL,
+    "baseVersion" TEXT,
+    "reason" TEXT NOT NULL,
+    "proposedBy" TEXT NOT NULL,
+    "proposerId" INTEGER,
+    "proposedAt" REAL NOT NULL,
+    "decidedBy" TEXT,
+    "decidedAt" REAL,
+    "comment" TEXT,
+    "outcome" TEXT,
+    "evidence" TEXT NOT NULL
+);
 
 -- CreateTable
 CREATE TABLE "QuarantineRow" (
@@ -739,6 +783,9 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
 
 -- CreateIndex
+CREATE INDEX "GateOverride_until_idx" ON "GateOverride"("until");
+
+-- CreateIndex
 CREATE INDEX "Incident_environment_resolvedAt_idx" ON "Incident"("environment", "resolvedAt");
 
 -- CreateIndex
@@ -773,6 +820,9 @@ CREATE INDEX "Profile_datasetId_at_idx" ON "Profile"("datasetId", "at");
 
 -- CreateIndex
 CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", "part");
+
+-- CreateIndex
+CREATE INDEX "Promotion_datasetId_idx" ON "Promotion"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");

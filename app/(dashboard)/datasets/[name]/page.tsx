@@ -4,13 +4,13 @@ import type { ReactNode } from "react";
 import { DatasetHeader } from "@/components/dataset/dataset-header";
 import { linksOf } from "@/components/dataset/links";
 import { Settings } from "@/components/dataset/settings";
-import { Upstream } from "@/components/dataset/surroundings";
 import { may } from "@/lib/model/actor";
 import { DatasetName } from "@/lib/model/fields";
 import { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import { viewRange } from "@/lib/model/views/range";
 import { currentActor, orNotFound, type PageProps, readQuery } from "@/lib/pages/request";
 import { readDataset } from "@/lib/services/datasets/read";
+import { GateSection } from "./gate";
 import { ProfileTab } from "./profile";
 import { RunNowAction } from "./schedule";
 import type { TabProps } from "./tab-props";
@@ -25,7 +25,7 @@ export async function generateMetadata({ params }: Props): Promise<Metadata> {
 function tabOf(props: TabProps): ReactNode {
   const { dataset, query, links } = props;
   if (query.tab === "settings") return <Settings dataset={dataset} start={query.checksFrom ?? 0} links={links} />;
-  if (dataset.type !== "dataset") return <Upstream dataset={dataset} links={links} />;
+  if (dataset.type !== "dataset") return <GateSection {...props} />;
   if (query.tab === "runs") return <RunsTab {...props} />;
   if (query.tab === "profile") return <ProfileTab {...props} />;
   if (query.tab === "contract") return <ContractTab {...props} />;

@@ -9,7 +9,7 @@ import { PAGE_ROWS } from "@/components/dataset/page-size";
 import { LatestReconciliations } from "@/components/dataset/reconciliation";
 import { RunPanel } from "@/components/dataset/run-panel";
 import { Runs } from "@/components/dataset/runs";
-import { Downstream, Upstream } from "@/components/dataset/surroundings";
+import { Downstream } from "@/components/dataset/surroundings";
 import { Trends } from "@/components/dataset/trends";
 import { Verdict } from "@/components/dataset/verdict";
 import { may } from "@/lib/model/actor";
@@ -22,11 +22,13 @@ import { readContract } from "@/lib/services/contracts/read";
 import { readHistory } from "@/lib/services/datasets/history";
 import { listRuns } from "@/lib/services/runs/list";
 import { readRun } from "@/lib/services/runs/read";
+import { ApprovedVersionSection } from "./approved-version";
 import { GateSection } from "./gate";
 import { IncidentSection } from "./incident";
 import { LedgerSection } from "./ledger";
 import { MonitorsSection } from "./monitors";
 import { PromotionSection } from "./promotion";
+import { RunbookSection } from "./runbook";
 import { ScheduleSection } from "./schedule";
 import type { TabProps } from "./tab-props";
 
@@ -49,12 +51,12 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
         <Downstream dataset={dataset} links={links} />
       </div>
       <GateSection {...props} />
-      <Upstream dataset={dataset} links={links} />
       <LatestReconciliations checks={dataset.checks} links={links} />
       <Trends dataset={dataset} history={history} links={links} />
       <MonitorsSection {...props} />
       <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
+      <RunbookSection {...props} />
     </>
   );
 }
@@ -74,12 +76,14 @@ export async function CheckTab(props: TabProps): Promise<ReactNode> {
         mayEdit={may(actor, "editor")}
       />
       <PromotionSection {...props} />
+      <RunbookSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
     </>
   );
 }
 
-export async function ContractTab({ actor, dataset, query, links }: TabProps): Promise<ReactNode> {
+export async function ContractTab(props: TabProps): Promise<ReactNode> {
+  const { actor, dataset, query, links } = props;
   const { name, environment } = dataset;
   const { version, historyFrom = 0 } = query;
   const contract = await readContract(actor, { name, environment, version }).catch((error: unknown) => {
@@ -94,10 +98,13 @@ export async function ContractTab({ actor, dataset, query, links }: TabProps): P
   );
   if (history.items.length === 0) return text;
   return (
-    <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
-      {text}
-      <ContractHistory page={history} shown={contract?.number} isFirstPage={historyFrom === 0} links={links} />
-    </div>
+    <>
+      <ApprovedVersionSection {...props} />
+      <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
+        {text}
+        <ContractHistory page={history} shown={contract?.number} isFirstPage={historyFrom === 0} links={links} />
+      </div>
+    </>
   );
 }
 

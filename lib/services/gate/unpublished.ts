@@ -1,0 +1,40 @@
+// A later load makes a dataset healthy again, although the delivery that was stopped before it is still missing.
+import { ONLY_DELIVERY } from "@/lib/engine/files/deliveries";
+import { entryOf } from "@/lib/model/collections";
+import { type Db, db } from "@/lib/platform/store/current";
+import { idList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
+import type { Catalog } from "@/lib/services/datasets/catalog";
+import { remember } from "@/lib/services/revision";
+
+/** By dataset id, newest first. A dataset with none is left out. */
+export type Unpublished = ReadonlyMap<number, readonly string[]>;
+
+export async function findUnpublished(db: Db, datasetIds: number[]): Promise<Unpublished> {
+  const unpublished = new Map<number, string[]>();
+  if (datasetIds.length === 0) return unpublished;
+  const rows = await db.query<{ datasetId: number; delivery: string }>(sql`
+    SELECT s."datasetId", s.delivery FROM (
+      SELECT "datasetId", delivery, min(at) AS at FROM "Run"
+      WHERE stopped = true AND "datasetId" IN ${idList(datasetIds)} GROUP BY "datasetId", delivery) AS s
+    WHERE s.delivery <> ${ONLY_DELIVERY}
+      AND NOT EXISTS (SELECT 1 FROM "Run" p
+        WHERE p."datasetId" = s."datasetId" AND p.delivery = s.delivery AND p.mode = 'load' AND NOT p.stopped)
+      AND NOT EXISTS (SELECT 1 FROM "WrittenOffDelivery" w WHERE w."datasetId" = s."datasetId" AND w.delivery = s.delivery)
+    ORDER BY s.at DESC, s.delivery DESC`);
+  for (const { datasetId, delivery } of rows) entryOf(unpublished, datasetId, (): string[] => []).push(delivery);
+  return unpublished;
+}
+
+/** For a whole environment. After a write only the datasets that changed are read again. */
+export async function readUnpublished({ environment, revision, datasets }: Catalog): Promise<Unpublished> {
+  type Kept = { revision: number; unpublished: Unpublished };
+  const kept = await remember<Kept>(`unpublished ${environment}`, revision.data, async (previous) => {
+    const changed = datasets.filter((entry) => entry.revision > (previous?.revision ?? -1)).map(({ id }) => id);
+    const unpublished = new Map(previous?.unpublished);
+    for (const id of changed) unpublished.delete(id);
+    for (const [id, deliveries] of await findUnpublished(db(), changed)) unpublished.set(id, deliveries);
+    return { revision: revision.data, unpublished };
+  });
+  return kept.unpublished;
+}
