@@ -1,9 +1,19 @@
 import { counted, formatRate } from "@/lib/model/format";
-import { median } from "./statistics";
+import { median, sum } from "./statistics";
 import type { Band } from "./verdict";
 
 /** How many points before the judged one the monitor reads. */
 export const DROP_RATE_HISTORY = 60;
+const BASELINE = 30;
+const LEAST_POINTS = 5;
+/** So many jumps in a row are the new usual. */
+const LASTING = 5;
+/** The band's reach in standard deviations, and the least that a jump is: twice the usual, and some rows. */
+const REACH = 4;
+const LEAST_FACTOR = 2;
+const FEW_ROWS = 3;
+/** A normal deviation's median size. */
+const MIDDLE_DEVIATION = 0.6745;
 
 /** A load, or a day of loads. */
 export interface DropPoint {
@@ -25,27 +35,136 @@ export interface DropRateVerdict {
   expectation: string | null;
 }
 
+interface Finding {
+  point: DropPoint;
+  status: DropRateVerdict["status"];
+  band: Band | null;
+  baseline: readonly DropPoint[];
+}
+
+function rateOf({ removed, received }: DropPoint): number {
+  return removed / received;
+}
+
+function pooledRate(points: readonly DropPoint[], count: (point: DropPoint) => number): number {
+  let [part, whole] = [0, 0];
+  for (const point of points) {
+    part += count(point);
+    whole += point.received;
+  }
+  return whole > 0 ? part / whole : 0;
+}
+
+/** On this scale chance moves a rate by the same amount, 1 / (2 √rows), whatever the rate is. */
+function angleOf(rate: number): number {
+  return Math.asin(Math.sqrt(rate));
+}
+
+function bandOf(baseline: readonly DropPoint[], received: number): Band {
+  const expected = pooledRate(baseline, ({ removed }) => removed);
+  const centre = angleOf(expected);
+  // What batches differ by beyond chance. Small ones hide it, and one with no bad row says nothing of it.
+  const excess = baseline.map((point) => {
+    const deviation = point.removed === 0 ? 0 : (angleOf(rateOf(point)) - centre) / MIDDLE_DEVIATION;
+    return deviation * deviation - 1 / (4 * point.received);
+  });
+  const baselineRows = sum(baseline.map((point) => point.received));
+  const variance = Math.max(0, median(excess)) * (1 + 8 / baseline.length) + (1 / received + 1 / baselineRows) / 4;
+  const reach = Math.sin(Math.min(Math.PI / 2, centre + REACH * Math.sqrt(variance))) ** 2;
+  // Twice a high rate could never be reached, so halving what is kept counts too.
+  const doubled = Math.min(LEAST_FACTOR * expected, 1 - (1 - expected) / LEAST_FACTOR);
+  return { low: 0, expected, high: Math.min(1, Math.max(reach, doubled, expected + FEW_ROWS / received)) };
+}
+
+/** Leaves out the jumps among the first points, which nothing could be judged against when they came. */
+function withoutJumps(points: readonly DropPoint[]): DropPoint[] {
+  const calm = points.toSorted((a, b) => rateOf(a) - rateOf(b)).slice(0, Math.ceil(points.length * 0.6));
+  return points.filter((point) => rateOf(point) <= bandOf(calm, point.received).high);
+}
+
+/** A rate that has fallen for good is the new usual, or a relapse would pass. */
+function sinceCure(baseline: readonly DropPoint[], usual: number): readonly DropPoint[] {
+  const newest = baseline.slice(-LASTING);
+  return bandOf(newest, sum(newest.map(({ received }) => received))).high < usual ? newest : baseline;
+}
+
+function findingsOf(points: readonly DropPoint[]): Finding[] {
+  let baseline: readonly DropPoint[] = [];
+  let jumps: DropPoint[] = [];
+  let seen = 0;
+  return points.map((point) => {
+    const { received, removed, expected } = point;
+    if (!(removed >= 0 && removed <= received && received < Infinity)) {
+      throw new RangeError(`A load cannot remove ${removed} of ${received} rows.`);
+    }
+    if (received === 0) return { point, baseline, band: null, status: seen < LEAST_POINTS ? "learning" : "normal" };
+    if (seen++ < LEAST_POINTS) {
+      baseline = seen < LEAST_POINTS ? [...baseline, point] : withoutJumps([...baseline, point]);
+      return { point, baseline, band: null, status: "learning" };
+    }
+
+    const usual = bandOf(baseline, received);
+    // An expected jump may be a single one or a new level, so both pass until the next point tells which.
+    const vouched = jumps.filter((jump) => jump.expected);
+    const band = vouched.length > 0 ? { ...usual, high: Math.max(usual.high, bandOf(vouched, received).high) } : usual;
+    const status = rateOf(point) > band.high && !expected ? "jump" : "normal";
+    const finding: Finding = { point, baseline, band, status };
+    if (rateOf(point) <= usual.high) {
+      // A batch too small to show the jump does not end it.
+      const last = jumps.at(-1);
+      if (last && rateOf(last) <= usual.high) return finding;
+      baseline = [...baseline.slice(1 - BASELINE), point];
+      if (rateOf(point) < usual.expected / LEAST_FACTOR) baseline = sinceCure(baseline, usual.expected);
+      jumps = [];
+    } else if (jumps.push(point) >= LASTING || (vouched.length > 0 && status === "normal")) {
+      baseline = withoutJumps(jumps);
+      jumps = [];
+    }
+    return finding;
+  });
+}
+
+/** The expectation whose share of broken rows rose most, if it accounts for a good part of the jump. */
+function causeOf({ point, baseline }: Finding, usual: number): { name: string; sentence: string } | undefined {
+  const itemised = baseline.filter(({ failures, removed }) => failures || removed === 0);
+  const [top] = Object.entries(point.failures ?? {})
+    .map(([name, broken]) => {
+      const before = pooledRate(
+        itemised,
+        ({ failures = {} }) => (Object.hasOwn(failures, name) && failures[name]) || 0,
+      );
+      return { name, broken, before, rise: broken / point.received - before };
+    })
+    .sort((a, b) => b.rise - a.rise);
+  if (!top || top.rise < (rateOf(point) - usual) / 10) return undefined;
+  const usually = itemised.length === 0 ? "" : `; usually ${top.before === 0 ? "none" : formatRate(top.before)}`;
+  const share = formatRate(top.broken / point.received);
+  return { name: top.name, sentence: ` ${counted(top.broken, "row")} (${share}) broke ${top.name}${usually}.` };
+}
+
+function verdictOf(finding: Finding | undefined): DropRateVerdict {
+  if (!finding || finding.status === "learning") {
+    const because = `Learning the usual drop rate, which takes ${LEAST_POINTS} loads with row counts.`;
+    return { status: "learning", because, band: null, expectation: null };
+  }
+  const { point, status, band } = finding;
+  if (!band) return { status, because: "No rows were received, so there is no drop rate.", band, expectation: null };
+  const cause = status === "jump" ? causeOf(finding, band.expected) : undefined;
+  const because = [
+    `Dropped ${formatRate(rateOf(point))} of ${counted(point.received, "row")}`,
+    point.expected ? ", marked as expected" : "",
+    `; usually ${band.expected === 0 ? "none" : formatRate(band.expected)}, and at most ${formatRate(band.high)}.`,
+    cause?.sentence ?? "",
+  ].join("");
+  return { status, because, band, expectation: cause?.name ?? null };
+}
+
 /** Judges the last point against those before it. Takes points oldest first. */
 export function judgeDropRate(points: readonly DropPoint[]): DropRateVerdict {
-  const point = points.at(-1);
-  const earlier = points.slice(-DROP_RATE_HISTORY - 1, -1).filter(({ received }) => received > 0);
-  if (!point?.received || earlier.length < 5) {
-    return { status: "learning", because: "Learning the usual drop rate.", band: null, expectation: null };
-  }
-  const expected = median(earlier.map(({ removed, received }) => removed / received));
-  const high = Math.min(1, 2 * expected + (4 * Math.sqrt(expected * point.received + 1)) / point.received);
-  const rate = point.removed / point.received;
-  const jumped = rate > high && !point.expected;
-  const [top] = Object.entries(point.failures ?? {}).sort((a, b) => b[1] - a[1]);
-  return {
-    status: jumped ? "jump" : "normal",
-    because: `Dropped ${formatRate(rate)} of ${counted(point.received, "row")}; usually ${formatRate(expected)}.`,
-    band: { low: 0, expected, high },
-    expectation: (jumped && top?.[0]) || null,
-  };
+  return verdictOf(findingsOf(points.slice(-DROP_RATE_HISTORY - 1)).at(-1));
 }
 
 /** The verdict on every point, each from the points before it. */
 export function judgeDropRates(points: readonly DropPoint[]): DropRateVerdict[] {
-  return points.map((_, index) => judgeDropRate(points.slice(0, index + 1)));
+  return findingsOf(points).map(verdictOf);
 }

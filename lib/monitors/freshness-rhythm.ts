@@ -1,7 +1,8 @@
 import { counted, formatDuration, formatList } from "@/lib/model/format";
 import { DAY, dayOf, HOUR, isoTime, MINUTE } from "@/lib/model/time";
 import { WEEK, WEEKDAYS, wallClock, weekdayOf } from "./calendar";
-import type { Schedule } from "./freshness-schedule";
+import { isNear, type Schedule } from "./freshness-schedule";
+import { modulo, sum } from "./statistics";
 
 const WEEKS_READ = 8;
 
@@ -21,32 +22,46 @@ export function activeWeekdays({ times }: Schedule, timezone: string | undefined
 function nameDays(weekdays: number[]): string {
   if (weekdays.length === 0 || weekdays.length === 7) return "";
   if (weekdays.join() === "0,1,2,3,4") return " on weekdays";
+  if (weekdays.length === 6) return ` on every day but ${WEEKDAYS.find((_, day) => !weekdays.includes(day))}`;
   const names = weekdays.map((weekday) => `${WEEKDAYS[weekday]}s`);
   return ` on ${formatList(names, names.length)}`;
 }
 
 function nameInterval(gap: number): string {
-  if (gap < 55 * MINUTE) return `every ${formatDuration(gap + MINUTE / 2)}`;
+  if (gap < 35 * MINUTE) return "at least every half hour";
   const hours = Math.round(gap / HOUR);
-  if (Math.abs(gap / HOUR / hours - 1) > 0.1) return `every ${counted(Math.round(gap / MINUTE), "minute")}`;
+  if (Math.abs(gap - hours * HOUR) > 0.1 * gap) return `every ${counted(Math.round(gap / MINUTE), "minute")}`;
   if (hours === 1) return "hourly";
   const days = Math.round(gap / DAY);
   return days >= 28 && days <= 31 ? "monthly" : `every ${hours < 48 ? `${hours} hours` : `${days} days`}`;
 }
 
-/** Completes "Usually updates ...". `usualAt` is the moment of a regular update, for its time of day. */
-export function nameRhythm(schedule: Schedule, weekdays: number[], usualAt: number, timezone = "UTC"): string {
+/** The time of day that is nearest to those of the newest deliveries, to 5 minutes. */
+function usualClock({ times, middleGap }: Schedule, timezone: string): string {
+  const clocks = times
+    .filter((time, index) => time - (times[index - 1] ?? -Infinity) > middleGap / 4)
+    .slice(-5)
+    .map((time) => wallClock(time, timezone));
+  const distance = (clock: number): number =>
+    sum(clocks.map((other) => Math.min(modulo(clock - other, DAY), modulo(other - clock, DAY))));
+  const [usual = 0] = clocks.toSorted((a, b) => distance(a) - distance(b));
+  return isoTime(Math.round(usual / (5 * MINUTE)) * 5 * MINUTE).slice(11, 16);
+}
+
+/** Completes "Usually updates ...". */
+export function nameRhythm(schedule: Schedule, weekdays: number[], timezone = "UTC"): string {
   const { middleGap, usualGap, error } = schedule;
-  if (error > 0.15 * usualGap) {
+  if (error > Math.max(0.15 * usualGap, 10 * MINUTE)) {
     return `at irregular times, typically ${formatDuration(middleGap)} apart`;
   }
   const days = nameDays(weekdays);
-  const clock = isoTime(Math.round(wallClock(usualAt, timezone) / (5 * MINUTE)) * 5 * MINUTE).slice(11, 16);
+  if (middleGap < 20 * HOUR) {
+    return `${schedule.isEven ? nameInterval(middleGap) : "several times a day"}${days}`;
+  }
+  const clock = usualClock(schedule, timezone);
   const around = `at about ${clock} ${timezone}`;
-  const isNear = (gap: number, cycle: number): boolean => Math.abs(gap / cycle - 1) < 0.15;
   if (isNear(middleGap, WEEK)) return `weekly${days} ${around}`;
-  if (middleGap > 20 * HOUR && middleGap < WEEK && days) return `${days.trim()} ${around}`;
+  if (middleGap < WEEK && days && !schedule.interval) return `${days.trim()} ${around}`;
   if (isNear(middleGap, DAY)) return `${clock < "06:00" || clock >= "22:00" ? "nightly" : "daily"} ${around}`;
-  if (middleGap < DAY && !isNear(usualGap, middleGap)) return `several times a day${days}`;
-  return `${nameInterval(middleGap)}${middleGap < DAY ? days : ""}`;
+  return nameInterval(middleGap);
 }

@@ -1,9 +1,9 @@
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import { WEEK } from "./calendar";
-import { median, Recent } from "./statistics";
+import { median, Recent, sum } from "./statistics";
 
-const DAYS_COMPARED = 7;
-const WEEKS_COMPARED = 7;
+/** How many earlier days, and earlier weeks, a prediction reads. */
+const CYCLES = 7;
 /** So many long gaps in a row are the new rhythm. */
 const LASTING = 3;
 /** How many of the newest gaps show how punctual the source is. */
@@ -11,8 +11,10 @@ const GAPS_REPLAYED = 100;
 /** Updates within this share of the usual gap are one delivery. */
 const SAME_DELIVERY = 0.25;
 /** The grace is the most of these: a multiple of the middle error, of a common delay, and of the usual gap. */
-const GRACE = { error: 6, delay: 1.25, gap: 0.1, least: 30 * MINUTE };
+const GRACE = { error: 8, delay: 2.25, gap: 0.1, least: 30 * MINUTE };
 const COMMON = 0.85;
+/** Bursts show as predictions that miss both ways at least this often. Incidents only miss one way. */
+const OFTEN = 0.02;
 
 export interface Update {
   at: number;
@@ -20,105 +22,142 @@ export interface Update {
   expected?: boolean;
 }
 
+export function isNear(gap: number, other: number): boolean {
+  return Math.abs(gap / other - 1) < 0.15;
+}
+
 /** Predicts the wait for an update from the waits at the same time on earlier days and in earlier weeks. */
 export class Schedule {
   readonly times: number[];
+  /** The middle gap between the newest deliveries. */
   readonly middleGap: number;
-  /** The gap between deliveries: unlike the middle gap, it is not shortened by loads that come in pairs. */
-  readonly usualGap: number;
-  /** How far the predictions for the newest updates were off, in the middle. */
+  /** How far the predictions for them were off, in the middle. */
   readonly error: number;
   readonly grace: number;
-  private readonly interval: number;
+  /** The share of them that were too late, or of those that were too early if that is less. */
+  readonly misfit: number;
+  /** Most gaps are about the middle one. */
+  readonly isEven: boolean;
+  /** The least wait, for a source that follows neither the clock nor the week: every 5 hours, or monthly. */
+  readonly interval: number;
 
-  constructor(private readonly updates: readonly Update[]) {
+  constructor(
+    private readonly updates: readonly Update[],
+    readonly usualGap: number,
+  ) {
     this.times = updates.map(({ at }) => at);
-    const first = Math.max(0, updates.length - 1 - GAPS_REPLAYED);
-    const gaps = Recent.of(this.times.slice(first + 1).map((_, index) => this.gapBefore(first + 1 + index)));
-    this.middleGap = gaps.quantile(0.5);
-    this.usualGap = gaps.quantile(0.75);
-    // Every 5 hours or every month follows neither the clock nor the week, so there the last update sets the next.
-    const followsClock = [DAY, WEEK].some((cycle) => Math.abs(this.middleGap / cycle - 1) < GRACE.gap);
-    this.interval = followsClock ? 0 : this.middleGap;
+    const replayed = this.replay();
+    this.middleGap = median(replayed.map(({ gap }) => gap)) || usualGap;
+    const missBy = (interval: number): number =>
+      sum(replayed.map(({ gap, byCalendar }) => Math.min(usualGap, Math.abs(gap - Math.max(interval, byCalendar)))));
+    this.interval = missBy(this.middleGap) < 0.8 * missBy(0) ? this.middleGap : 0;
 
-    const delays = this.replay(first + 1);
+    const delays = replayed.map(({ gap, byCalendar, index }) => {
+      const delay = gap - Math.max(byCalendar, this.leastWait(index));
+      if (delay <= 2 * HOUR) return delay;
+      // After the clocks change, the day's last load looks like one that should have had another after it.
+      return Math.min(delay, Math.max(0, gap - this.calendarWait(this.times[index] as number, index, HOUR)));
+    });
     this.error = median(delays.map(Math.abs));
     this.grace = Math.max(
+      // Few errors understate the scatter.
       GRACE.error * this.error * (1 + 4 / Math.max(1, delays.length)),
       GRACE.delay * Recent.of(delays).quantile(COMMON),
-      GRACE.gap * this.usualGap,
+      GRACE.gap * usualGap,
       GRACE.least,
     );
+    const shareOf = (side: number): number =>
+      delays.filter((delay) => delay * side > this.grace).length / delays.length;
+    this.misfit = Math.min(shareOf(1), shareOf(-1)) || 0;
+    this.isEven = replayed.filter(({ gap }) => isNear(gap, this.middleGap)).length >= 0.7 * replayed.length;
   }
 
-  /** The wait from a moment, knowing the updates up to index `known`. */
-  waitFrom(time: number, known = this.times.length - 1): number {
-    return Math.max(
-      this.interval,
-      this.recentGap(known),
-      this.earlierWait(time, known, DAY, DAYS_COMPARED),
-      this.earlierWait(time, known, WEEK, WEEKS_COMPARED),
-    );
+  /** The wait after an update at this moment, if the source's clocks may have gone forward by `shift`. */
+  waitFrom(time: number, shift: number): number {
+    const known = this.times.length - 1;
+    // A moment that is still to come is read as the same one in the last week seen.
+    const weeksAhead = Math.max(0, Math.floor((time - (this.times[known] as number)) / WEEK));
+    return Math.max(this.leastWait(known), this.calendarWait(time - weeksAhead * WEEK, known, shift));
   }
 
-  /** The source's clocks may change on any night, whatever zone we were told. */
-  longestWaitFrom(time: number): number {
-    return Math.max(this.waitFrom(time - HOUR), this.waitFrom(time), this.waitFrom(time + HOUR));
-  }
-
-  /** The index of the first update after a moment, or the number of updates. */
-  indexAfter(time: number): number {
+  /** The index of the first update that belongs to a later delivery than one at this moment. */
+  private nextAfter(time: number): number {
+    const from = time + SAME_DELIVERY * this.usualGap;
     let low = 0;
     let high = this.times.length;
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((this.times[middle] as number) > time) high = middle;
+      if ((this.times[middle] as number) > from) high = middle;
       else low = middle + 1;
     }
     return low;
   }
 
-  private gapBefore(index: number): number {
-    return (this.times[index] ?? 0) - (this.times[index - 1] ?? this.times[index] ?? 0);
-  }
-
-  /** The shortest of the last few gaps, or of those since one that a person expected. */
-  private recentGap(known: number): number {
-    let shortest = Infinity;
-    for (let index = known; index > known - LASTING; index--) {
-      shortest = Math.min(shortest, this.gapBefore(Math.max(0, index)));
+  /** The interval, or the shortest of the last few gaps, or of those since one that a person expected. */
+  private leastWait(known: number): number {
+    let shortest = known === 0 ? 0 : Infinity;
+    for (let index = known; index > Math.max(0, known - LASTING); index--) {
+      shortest = Math.min(shortest, (this.times[index] as number) - (this.times[index - 1] as number));
       if (this.updates[index]?.expected) break;
     }
-    return shortest;
+    return Math.max(this.interval, shortest);
+  }
+
+  /** Reads only the updates up to index `known`. */
+  private calendarWait(time: number, known: number, shift: number): number {
+    return Math.max(this.earlierWait(time, known, shift, DAY), this.earlierWait(time, known, shift, WEEK));
   }
 
   /** The middle wait at this point of earlier cycles. An expected one counts for as long as it has come back since. */
-  private earlierWait(time: number, known: number, cycle: number, cycles: number): number {
-    const waits = new Recent(cycles);
+  private earlierWait(time: number, known: number, shift: number, cycle: number): number {
+    const waits = new Recent(CYCLES);
     let vouched = 0;
-    for (let back = 1; back <= cycles; back++) {
+    for (let back = 1; back <= CYCLES; back++) {
       const then = time - back * cycle;
-      const next = this.indexAfter(then + SAME_DELIVERY * this.usualGap);
+      const next = this.nextAfter(then);
       if (next === 0) break;
       if (next > known) continue;
-      waits.add((this.times[next] as number) - then);
+      const wait = (this.times[next] as number) - then;
+      waits.add(shift === 0 ? wait : Math.max(wait, this.seenWait(then + shift)));
       if (this.updates[next]?.expected) vouched = Math.max(vouched, waits.quantile(0));
     }
     return Math.max(vouched, waits.quantile(0.5));
   }
 
-  /** How late each delivery was for the prediction made at the one before. */
-  private replay(first: number): number[] {
-    const delays: number[] = [];
-    for (let index = first; index < this.times.length - 1; index++) {
-      const time = this.times[index] as number;
-      const next = this.times[this.indexAfter(time + SAME_DELIVERY * this.usualGap)];
-      if (next === undefined) break;
-      const delay = next - time - this.waitFrom(time, index);
-      // After the clocks change, the day's last load looks like one that should have had another after it.
-      const shifted = delay > 2 * HOUR ? Math.max(0, next - time - this.waitFrom(time + HOUR, index)) : delay;
-      delays.push(Math.min(delay, shifted));
-    }
-    return delays;
+  private seenWait(time: number): number {
+    return (this.times[this.nextAfter(time)] ?? time) - time;
   }
+
+  /** The newest gaps, each with what the calendar would have predicted at its start. */
+  private replay(): { index: number; gap: number; byCalendar: number }[] {
+    const first = Math.max(1, this.times.length - 1 - GAPS_REPLAYED);
+    return this.times
+      .slice(first)
+      .map((time, offset) => ({
+        index: first + offset,
+        gap: this.seenWait(time),
+        byCalendar: this.calendarWait(time, first + offset, 0),
+      }))
+      .filter(({ gap }) => gap > 0);
+  }
+}
+
+/** Reads the updates one by one or, where that fits badly and this fits better, as bursts that are one delivery each. */
+export function learnSchedule(updates: readonly Update[]): Schedule {
+  const newest = updates.slice(-GAPS_REPLAYED - 1);
+  const gaps = newest.slice(1).map(({ at }, index) => at - (newest[index] as Update).at);
+  // The upper quartile, since loads that come in pairs would halve the middle gap.
+  const single = new Schedule(updates, Recent.of(gaps).quantile(0.75));
+  if (single.misfit < OFTEN) return single;
+
+  let timeLeft = sum(gaps) / 2;
+  const pause = gaps
+    .toSorted((a, b) => a - b)
+    .find((gap) => {
+      timeLeft -= gap;
+      return timeLeft <= 0;
+    });
+  if (pause === undefined || pause * SAME_DELIVERY < single.usualGap) return single;
+  const inBursts = new Schedule(updates, pause);
+  return inBursts.misfit < single.misfit / 2 ? inBursts : single;
 }

@@ -1,15 +1,17 @@
 import { formatDuration, formatTime } from "@/lib/model/format";
-import { DAY, dayOf, MINUTE } from "@/lib/model/time";
+import { DAY, dayOf, HOUR, MINUTE } from "@/lib/model/time";
 import { type Calendar, isWeekend, requireOldestFirst, WEEK, wallClock } from "./calendar";
 import { activeWeekdays, nameRhythm } from "./freshness-rhythm";
-import { Schedule, type Update } from "./freshness-schedule";
+import { learnSchedule, type Schedule, type Update } from "./freshness-schedule";
 
 export type { Update };
 
 /** How many of the newest updates the monitor reads, not counting those that `thinUpdates` leaves out. */
 export const FRESHNESS_HISTORY = 1200;
 const LEAST_UPDATES = 6;
-const CLOSEST_KEPT = 25 * MINUTE;
+const CLOSEST_KEPT = 30 * MINUTE;
+/** An hourly job keeps its gaps when the clocks go back. One that runs every two hours does not. */
+const LONGEST_UNMOVED_GAP = 1.75 * HOUR;
 const LONGEST_BREAK_DAYS = 14;
 
 export interface FreshnessOptions extends Calendar {
@@ -31,7 +33,7 @@ export interface FreshnessVerdict {
   because: string;
 }
 
-/** The updates that the monitor reads. Of a stream it keeps about two an hour, so that they reach back for weeks. */
+/** The updates that the monitor reads. Of a stream it keeps two an hour, so that they reach back for weeks. */
 export function thinUpdates<Item extends Update>(updates: readonly Item[]): Item[] {
   const kept: Item[] = [];
   const periodOf = (update: Item | undefined): number => Math.floor((update?.at ?? Number.NaN) / CLOSEST_KEPT);
@@ -62,25 +64,26 @@ export function forecastUpdate(updates: readonly Update[], options: FreshnessOpt
   if (kept.length < LEAST_UPDATES || lastAt - (kept[0]?.at ?? 0) < DAY) return null;
 
   const { timezone, excusedAt = -Infinity } = options;
-  const schedule = new Schedule(kept);
+  const schedule = learnSchedule(kept);
   const weekdays = activeWeekdays(schedule, timezone);
   const isDayOff = daysOff(schedule, weekdays, options);
-  const from = Math.max(lastAt, excusedAt);
-  const usualAt = lastAt + schedule.waitFrom(lastAt);
-  const firstWorking = (waitFrom: (time: number) => number): number => {
-    let due = lastAt + waitFrom(lastAt);
-    if (due <= from) due = from + waitFrom(from - Math.ceil((from - lastAt) / WEEK) * WEEK);
+  const nextDue = (shift: number): number => {
+    const after = (time: number): number => time + Math.max(CLOSEST_KEPT, schedule.waitFrom(time, shift));
+    let due = after(lastAt);
+    while (due <= excusedAt) due = after(due);
     const limit = due + LONGEST_BREAK_DAYS * DAY;
-    while (due < limit && isDayOff(dayOf(wallClock(due, timezone)))) due += waitFrom(due);
+    while (due < limit && isDayOff(dayOf(wallClock(due, timezone)))) due = after(due);
     return due;
   };
-  const expectedAt = firstWorking((time) => schedule.waitFrom(time));
-  const latest = firstWorking((time) => schedule.longestWaitFrom(time));
+  const expectedAt = nextDue(0);
+  // The source's clocks may change on any night, whatever zone we were told.
+  const latest = Math.max(expectedAt, nextDue(HOUR));
+  const clocksBack = latest - lastAt > LONGEST_UNMOVED_GAP ? HOUR : 0;
   return {
-    rhythm: nameRhythm(schedule, weekdays, usualAt, timezone),
+    rhythm: nameRhythm(schedule, weekdays, timezone),
     lastAt,
     expectedAt: Math.round(expectedAt),
-    deadline: Math.round(Math.max(expectedAt, latest) + schedule.grace),
+    deadline: Math.round(latest + clocksBack + schedule.grace),
   };
 }
 

@@ -1,4 +1,4 @@
-import { dayOf } from "@/lib/model/time";
+import { DAY, dayOf } from "@/lib/model/time";
 
 /** A country's public holidays, as days since 1970. Takes "US", or a region such as "DE-BY". */
 export async function holidaysOf(country: string, years: readonly number[]): Promise<Set<number>> {
@@ -11,6 +11,12 @@ export async function holidaysOf(country: string, years: readonly number[]): Pro
   }
   calendar.init(code, region ?? "", { types: ["public"] });
   return new Set(
-    years.flatMap((year) => calendar.getHolidays(year)).map(({ date }) => dayOf(Date.parse(date.slice(0, 10)))),
+    years
+      .flatMap((year) => calendar.getHolidays(year))
+      .flatMap(({ date, start, end }) => {
+        const first = dayOf(Date.parse(date.slice(0, 10)));
+        const length = Math.max(1, Math.round((end.getTime() - start.getTime()) / DAY));
+        return Array.from({ length }, (_, index) => first + index);
+      }),
   );
 }

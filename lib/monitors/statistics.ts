@@ -49,8 +49,8 @@ export function median(values: readonly number[]): number {
   return Recent.of(values).quantile(0.5);
 }
 
-export function clamp(value: number, low: number, high: number): number {
-  return Math.min(high, Math.max(low, value));
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
 }
 
 /** Unlike `%`, never negative. */

@@ -89,9 +89,14 @@ export class VolumeForecast {
     return sum / weights;
   }
 
-  /** The same time of day on each day of the week. A day that never has a load counts as empty. */
+  /** The same time of day on each day of the week. Days that never have a load are left out. */
   acrossWeek(step: number): number[] {
-    return Array.from({ length: 7 }, (_, day) => this.weekly.predict(step + day * this.stepsPerDay) || 0);
+    const week: number[] = [];
+    for (let day = 0; day < 7; day++) {
+      const rows = this.weekly.predict(step + day * this.stepsPerDay);
+      if (!Number.isNaN(rows)) week.push(rows);
+    }
+    return week;
   }
 
   learn(step: number, rows: number): void {

@@ -1,22 +1,18 @@
-import { median, modulo } from "./statistics";
+import { median } from "./statistics";
 import type { Band } from "./verdict";
+import { type Departure, VolumeDepartures } from "./volume-departures";
 import { errorOf, rowsAt, VolumeForecast } from "./volume-forecast";
-import { VolumeNoise } from "./volume-noise";
+import { LEAST_REACH, VolumeNoise } from "./volume-noise";
 import { VolumeOccasions } from "./volume-occasions";
 
 /** A difference of this many rows is never an incident. */
 const FEW_ROWS = 3;
 /** From this prediction up, chance does not explain an empty load. */
 const NEVER_EMPTY = 10;
-/** A holiday may bring half of the week's quietest day. The days beside it may fall half as far. */
+/** A holiday may bring this share of the week's quietest day. The days beside it may fall half as far. */
 const HOLIDAY_SHARE = 0.5;
-/** So many departures the same way are the new usual: in a row, or at the same step of a cycle. */
-const LASTING_LEVEL = 5;
-const LASTING_STEP = 3;
-/** So many separate departures among the newest points are the table's nature. */
-const HABIT = { times: 5, points: 30 };
-/** For this long after a fall was learned, the former level may come back. */
-const RECOVERY_DAYS = 28;
+/** Until a weekday has been seen three times, its odd count may have been a fault. */
+const UNSURE_DAYS = 21;
 
 export interface Finding {
   status: "learning" | "normal" | "incomplete" | "surplus";
@@ -25,45 +21,18 @@ export interface Finding {
   occasion: string;
 }
 
-/** Departures the same way, with no ordinary point between them. */
-interface Streak {
-  firstStep: number;
-  errors: number[];
-  /** The newest prediction that was missed. */
-  missed: number;
-  isExpected: boolean;
-}
+export const LEARNING: Finding = { status: "learning", band: null, occasion: "" };
 
-interface Departure {
-  step: number;
-  rows: number;
-  predicted: number;
-  isExpected: boolean;
-}
-
-function extend(streak: Streak | undefined, { step, rows, predicted, isExpected }: Departure): Streak {
-  const error = errorOf(rows, predicted);
-  const kept = streak && (streak.errors[0] ?? 0) * error > 0 ? streak : undefined;
-  return {
-    firstStep: kept?.firstStep ?? step,
-    errors: [...(kept?.errors.slice(-LASTING_LEVEL) ?? []), error],
-    missed: predicted,
-    isExpected: isExpected || (kept?.isExpected ?? false),
-  };
-}
+/** The levels that a point may have, as errors from its prediction. */
+type Leeway = readonly number[];
 
 /** Judges a table's counts one step after another, and learns only from those that it accepts. */
 export class VolumeModel {
   private forecast: VolumeForecast;
   private readonly noise: VolumeNoise;
   private readonly occasions: VolumeOccasions;
+  private readonly departures: VolumeDepartures;
   private firstStep: number | undefined;
-  private seen = 0;
-  private streak: Streak | undefined;
-  private readonly cycles: { length: number; streaks: Map<number, Streak> }[];
-  /** The points at which streaks began. */
-  private readonly onsets = { empty: [] as number[], other: [] as number[] };
-  private recovery: { error: number; until: number } | undefined;
 
   constructor(
     private readonly stepsPerDay: number,
@@ -72,59 +41,52 @@ export class VolumeModel {
     this.forecast = new VolumeForecast(stepsPerDay);
     this.noise = new VolumeNoise(stepsPerDay);
     this.occasions = new VolumeOccasions(stepsPerDay, holidays);
-    const lengths = stepsPerDay > 1 ? [stepsPerDay, 7 * stepsPerDay] : [7];
-    this.cycles = lengths.map((length) => ({ length, streaks: new Map() }));
+    this.departures = new VolumeDepartures(stepsPerDay);
   }
 
   next(step: number, rows: number, isExpected: boolean): Finding {
-    this.seen++;
     this.firstStep ??= step;
+    const age = (step - this.firstStep) / this.stepsPerDay;
     const predicted = this.forecast.predict(step);
     const holiday = this.holidayWeight(step);
-    const inFirstWeek = step - this.firstStep < 7 * this.stepsPerDay;
-    if (inFirstWeek || !this.noise.isKnown) {
-      if (holiday < 1) {
-        if (!Number.isNaN(predicted)) this.noise.add(step, errorOf(rows, predicted), inFirstWeek);
-        this.forecast.learn(step, rows);
-      }
-      return { status: "learning", band: null, occasion: "" };
+    if (age < 7 || !this.noise.isKnown) {
+      if (holiday < 1) this.learn(step, rows, predicted, age);
+      return LEARNING;
     }
 
-    const below = this.noise.reachBelow(step);
-    const above = this.noise.reachAbove(step);
+    const leeway = holiday > 0 || age < UNSURE_DAYS ? this.leewayOn(step, predicted, holiday, age) : [];
+    const ordinary = this.bandOf(step, predicted, leeway);
     const effect = this.occasions.effectOn(step);
-    let [least, most] = holiday > 0 ? this.holidayErrors(step, predicted, holiday) : [0, 0];
-    const ordinary = this.bandOf(predicted, least - below, most + above);
-    let band = ordinary;
-    const possible = this.vouchedFor(step, effect.possible);
-    if (effect.usual !== 0 || possible.length > 0) {
-      const expected = rowsAt(effect.usual, predicted);
-      least = Math.min(least, ...possible);
-      most = Math.max(most, ...possible);
-      band = this.bandOf(expected, least - below, most + above, rowsAt(least, expected));
-    }
+    const possible = [...effect.possible, ...this.departures.vouchedFor(step)];
+    const isPlain = effect.usual === 0 && possible.length === 0;
+    const band = isPlain ? ordinary : this.bandOf(step, rowsAt(effect.usual, predicted), [...leeway, ...possible]);
+    const isAccepted = isExpected || isWithin(rows, band) || (rows === 0 && this.departures.mayBeEmpty);
 
-    const isAccepted = isExpected || (rows === 0 && this.isHabit(this.onsets.empty));
-    const status = isAccepted ? "normal" : rows < band.low ? "incomplete" : rows > band.high ? "surplus" : "normal";
-    if (rows < ordinary.low || rows > ordinary.high) {
-      this.occasions.note(step, this.streak ? 0 : errorOf(rows, predicted), isExpected);
-      const isExplained = holiday === 1 || (status === "normal" && !isExpected && effect.name !== "");
-      if (!isExplained) this.noteDeparture({ step, rows, predicted, isExpected }, status === "normal");
-    } else {
+    if (isWithin(rows, ordinary)) {
       this.occasions.note(step, 0, false);
-      if (holiday === 0) this.noteOrdinary(step, rows, predicted);
+      if (holiday < 1) {
+        this.departures.noteOrdinary(step, rows, predicted);
+        this.learn(step, rows, predicted, age);
+      }
+    } else {
+      this.occasions.note(step, this.departures.isUnderWay ? 0 : errorOf(rows, predicted), isExpected);
+      const isExplained = holiday === 1 || (effect.name !== "" && isWithin(rows, band));
+      if (!isExplained) this.depart({ step, rows, predicted, isExpected, isAccepted });
     }
-    const occasion = holiday === 0 ? effect.name : `${holiday === 1 ? "on" : "beside"} a public holiday`;
-    return { status, band, occasion };
+    return {
+      status: isAccepted ? "normal" : rows < band.low ? "incomplete" : "surplus",
+      band,
+      occasion: holiday === 0 ? effect.name : `${holiday === 1 ? "on" : "beside"} a public holiday`,
+    };
   }
 
-  private bandOf(expected: number, least: number, most: number, lowestLevel = expected): Band {
-    const low = Math.floor(Math.min(rowsAt(least, expected), expected - FEW_ROWS) + 1e-6);
-    return {
-      low: Math.max(low, lowestLevel >= NEVER_EMPTY && least > -Infinity ? 1 : 0),
-      expected,
-      high: Math.ceil(Math.max(rowsAt(most, expected), expected + FEW_ROWS) - 1e-6),
-    };
+  private bandOf(step: number, expected: number, leeway: Leeway): Band {
+    let [least, most] = [0, 0];
+    for (const error of leeway) [least, most] = [Math.min(least, error), Math.max(most, error)];
+    const low = Math.min(rowsAt(least - this.noise.reachBelow(step), expected), expected - FEW_ROWS);
+    const high = Math.max(rowsAt(most + this.noise.reachAbove(step), expected), expected + FEW_ROWS);
+    const lowestLevel = least === 0 ? expected : rowsAt(least, expected);
+    return { low: Math.max(Math.round(low), lowestLevel >= NEVER_EMPTY ? 1 : 0), expected, high: Math.round(high) };
   }
 
   private holidayWeight(step: number): number {
@@ -133,80 +95,39 @@ export class VolumeModel {
     return this.holidays?.has(day - 1) || this.holidays?.has(day + 1) ? 0.5 : 0;
   }
 
-  /** A holiday may resemble any day of the week. */
-  private holidayErrors(step: number, predicted: number, weight: number): [number, number] {
-    const week = [predicted, ...this.forecast.acrossWeek(step)];
-    const quietest = Math.min(...week);
-    if (weight === 1 && quietest < NEVER_EMPTY) return [-Infinity, errorOf(Math.max(...week), predicted)];
-    return [weight * errorOf(quietest * HOLIDAY_SHARE, predicted), weight * errorOf(Math.max(...week), predicted)];
+  private leewayOn(step: number, predicted: number, holiday: number, age: number): Leeway {
+    const week = this.forecast.acrossWeek(step);
+    const oddness = age < UNSURE_DAYS && week.length > 0 ? errorOf(median(week), predicted) : 0;
+    const unsure = Math.abs(oddness) > LEAST_REACH ? oddness : 0;
+    if (holiday === 0) return [unsure];
+    // A holiday may resemble any day of the week, also one with no load.
+    const quietest = week.length < 7 && holiday === 1 ? 0 : Math.min(predicted, ...week);
+    const ends = [quietest * HOLIDAY_SHARE, Math.max(predicted, ...week)];
+    return [unsure, ...ends.map((rows) => holiday * errorOf(rows, predicted))];
   }
 
-  /** An expected point may be a single one or a new level, so both pass until the next point tells which. */
-  private vouchedFor(step: number, known: readonly number[]): readonly number[] {
-    let errors = known;
-    if (this.streak?.isExpected) errors = [...errors, ...this.streak.errors];
-    for (const { length, streaks } of this.cycles) {
-      const streak = streaks.get(modulo(step, length));
-      if (streak?.isExpected) errors = [...errors, ...streak.errors];
-    }
-    return this.recovery && step <= this.recovery.until ? [...errors, this.recovery.error] : errors;
-  }
-
-  private isHabit(onsets: number[]): boolean {
-    return this.seen - (onsets.at(-HABIT.times) ?? -Infinity) <= HABIT.points;
-  }
-
-  private noteOrdinary(step: number, rows: number, predicted: number): void {
-    // An idle weekend says nothing of whether the weekdays' new level lasts.
-    if (this.streak && predicted >= this.streak.missed / 20) this.streak = undefined;
-    for (const { length, streaks } of this.cycles) streaks.delete(modulo(step, length));
-    this.noise.add(step, errorOf(rows, predicted), false);
+  private learn(step: number, rows: number, predicted: number, age: number): void {
+    // The weekly forecasters earn their say on the eighth day.
+    if (!Number.isNaN(predicted)) this.noise.add(step, errorOf(rows, predicted), age < 8);
     this.forecast.learn(step, rows);
   }
 
-  private noteDeparture(departure: Departure, isAccepted: boolean): void {
+  private depart(departure: Departure): void {
     const { step, rows, predicted } = departure;
-    const error = errorOf(rows, predicted);
-    const streak = extend(this.streak, departure);
-    this.streak = streak;
-    if (streak.errors.length === 1) {
-      const onsets = rows === 0 ? this.onsets.empty : this.onsets.other;
-      onsets.push(this.seen);
-      if (rows > 0 && this.isHabit(onsets)) this.noise.add(step, error, false);
-    }
-
-    const isRecovery = isAccepted && error > 0 && step <= (this.recovery?.until ?? -Infinity);
-    const isConfirmed = streak.isExpected && isAccepted && streak.errors.length > 1;
-    const hasLasted = streak.errors.length >= LASTING_LEVEL && step - streak.firstStep >= this.stepsPerDay;
-    // Nothing at all never becomes the level: a dead feed must not turn green.
-    if (rows > 0 && (isRecovery || isConfirmed || hasLasted)) {
-      this.adoptLevel(departure, median(streak.errors.slice(isAccepted ? -1 : -3)), !isAccepted);
-    } else if (step - streak.firstStep < 3 * this.stepsPerDay) this.noteInCycles(departure, isAccepted);
-  }
-
-  private adoptLevel({ step, rows, predicted }: Departure, error: number, mayRecover: boolean): void {
-    if (predicted >= 1) this.forecast.scale(Math.max(1, rowsAt(error, predicted)) / predicted);
+    const lesson = this.departures.note(departure);
+    if (!lesson) return;
+    if (lesson === "noise") this.noise.add(step, errorOf(rows, predicted), false);
+    else if ("cycle" in lesson) this.forecast.replace(step, lesson.cycle, rows);
+    else if (predicted >= 1) this.forecast.scale(Math.max(1, rowsAt(lesson.level, predicted)) / predicted);
     else {
-      // A table that was empty until now has no level to scale.
+      // A table that was empty until now has no level to scale, so it begins again.
       this.forecast = new VolumeForecast(this.stepsPerDay);
       this.forecast.learn(step, rows);
       this.firstStep = step;
     }
-    const until = step + RECOVERY_DAYS * this.stepsPerDay;
-    this.recovery = mayRecover && error < 0 ? { error: -error, until } : undefined;
-    this.streak = undefined;
-    for (const { streaks } of this.cycles) streaks.clear();
   }
+}
 
-  private noteInCycles(departure: Departure, isAccepted: boolean): void {
-    const { step, rows } = departure;
-    for (const { length, streaks } of this.cycles) {
-      const streak = extend(streaks.get(modulo(step, length)), departure);
-      streaks.set(modulo(step, length), streak);
-      if (streak.errors.length >= (streak.isExpected && isAccepted ? 2 : LASTING_STEP)) {
-        this.forecast.replace(step, length, rows);
-        streaks.delete(modulo(step, length));
-      }
-    }
-  }
+function isWithin(rows: number, { low, high }: Band): boolean {
+  return rows >= low && rows <= high;
 }

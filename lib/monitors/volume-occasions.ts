@@ -8,10 +8,15 @@ const LAST_DAY = -1;
 const FIRST_DAY = 1;
 const KEPT = 3;
 
+/** Every dataset asks about the same few hundred days, and making a Date is slow. */
+const places = new Map<number, number>();
+
 /** The date, except that a month's last three days count back from its end. */
 function placeInMonth(day: number): number {
-  const date = new Date((day + 3) * DAY).getUTCDate();
-  return date <= 3 ? date - 4 : date - 3;
+  return entryOf(places, day, () => {
+    const later = new Date((day + 3) * DAY).getUTCDate();
+    return later <= 3 ? later - 4 : later - 3;
+  });
 }
 
 /** Errors that a day may show besides none. With `usual`, the prediction itself moves by that much. */
@@ -53,10 +58,11 @@ export class VolumeOccasions {
   note(step: number, departure: number, isExpected: boolean): void {
     if (departure === 0 && this.departures.size === 0) return;
     const day = Math.floor(step / this.stepsPerDay);
-    const key = this.keyOf(this.occasionOf(day), step);
-    if (departure === 0 && (isWeekend(day) || !this.departures.has(key))) return;
+    const moved = this.movedTo(day);
+    const key = this.keyOf(moved ?? this.occasionOf(day), step);
+    if (departure === 0 && (moved !== undefined || isWeekend(day) || !this.departures.has(key))) return;
     const kept = entryOf(this.departures, key, (): number[] => [0, 0, 0]);
-    kept.push(...(isExpected ? [0, departure, departure] : [departure]));
+    kept.push(...(isExpected ? [departure, 0, departure] : [departure]));
     kept.splice(0, kept.length - KEPT);
     if (kept.every((error) => error === 0)) this.departures.delete(key);
   }
@@ -68,6 +74,7 @@ export class VolumeOccasions {
 
   /** A Friday stands in for a month end on the weekend after it, and a Monday for a start on the one before. */
   private movedTo(day: number): number | undefined {
+    if (this.holidays?.has(day)) return undefined;
     const weekday = weekdayOf(day);
     if (weekday === 4 && [-2, -3].includes(placeInMonth(day))) return LAST_DAY;
     if (weekday === 0 && [2, 3].includes(placeInMonth(day))) return FIRST_DAY;

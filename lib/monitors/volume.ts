@@ -2,7 +2,7 @@ import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { DAY } from "@/lib/model/time";
 import { type Calendar, requireOldestFirst, wallClock } from "./calendar";
 import type { Band } from "./verdict";
-import { type Finding, VolumeModel } from "./volume-model";
+import { type Finding, LEARNING, VolumeModel } from "./volume-model";
 
 export interface VolumePoint {
   /** Any moment in the step. */
@@ -23,11 +23,9 @@ export interface VolumeVerdict {
   band: Band | null;
 }
 
-const LEARNING: Finding = { status: "learning", band: null, occasion: "" };
-
 /** How many steps of history the monitor reads. */
 export function volumeHistorySteps(stepMs = DAY): number {
-  return stepMs < DAY ? Math.ceil((42 * DAY) / stepMs) : 400;
+  return stepMs < DAY ? Math.ceil((56 * DAY) / stepMs) : 400;
 }
 
 function findingsOf(points: readonly VolumePoint[], { stepMs = DAY, timezone, holidays }: VolumeOptions): Finding[] {
