@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { OpenIncidentsCard } from "@/components/incidents/incident-cards";
 import type { Actor } from "@/lib/model/actor";
-import { listIncidents } from "@/lib/services/incidents/list";
+import { glanceAtIncidents } from "@/lib/services/incidents/list";
 
 const SHOWN = 4;
 
@@ -12,7 +12,7 @@ export async function OpenIncidents({
   actor: Actor;
   environment?: string;
 }): Promise<ReactNode> {
-  const incidents = await listIncidents(actor, { environment, state: "unresolved", limit: SHOWN, cursor: 0 });
+  const incidents = await glanceAtIncidents(actor, { environment, state: "unresolved", limit: SHOWN, cursor: 0 });
   if (incidents.total + incidents.totals.followUp === 0) return null;
   return <OpenIncidentsCard incidents={incidents} environment={environment} />;
 }

@@ -49,7 +49,7 @@ function Row({ incident }: { incident: IncidentSummary }): ReactNode {
         <Ago time={openedAt} />
       </td>
       <td className="numeric max-md:hidden">{formatSeconds(incident.secondsToAcknowledge)}</td>
-      <td className="numeric max-md:hidden">{formatSeconds(incident.secondsToResolve)}</td>
+      {state === "resolved" && <td className="numeric max-md:hidden">{formatSeconds(incident.secondsToResolve)}</td>}
     </tr>
   );
 }
@@ -136,7 +136,9 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
                 <th className="max-lg:hidden">Owner</th>
                 <th className="numeric max-sm:hidden">Opened</th>
                 <th className="numeric max-md:hidden">Acknowledged in</th>
-                <th className="numeric max-md:hidden">Resolved in</th>
+                {(state === "resolved" || state === "followUp") && (
+                  <th className="numeric max-md:hidden">Resolved in</th>
+                )}
               </tr>
             </thead>
             <tbody className="max-sm:[&>tr:first-child]:border-t-0">

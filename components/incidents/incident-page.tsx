@@ -36,7 +36,8 @@ function Header({ incident, environment, choices }: IncidentPageProps): ReactNod
           <Link href={incidentsLink({ environment })} className="hover:underline">
             Incidents
           </Link>
-          <span>{`/ ${id}${environment ? ` in ${environment}` : ""}`}</span>
+          <span aria-hidden>/</span>
+          <span>{`${id}${environment ? ` in ${environment}` : ""}`}</span>
           <IncidentBadge state={state} />
           <span>
             opened <Ago time={openedAt} />

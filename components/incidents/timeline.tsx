@@ -43,7 +43,7 @@ const MARKS: Record<EventKind, [LucideIcon, Tone]> = {
 function Item({ item: { at, kind, actor, text } }: { item: TimelineItem }): ReactNode {
   const [Icon, tone] = MARKS[kind];
   return (
-    <li className="relative flex gap-3 pb-3.5 before:absolute before:top-6 before:bottom-0 before:left-3 before:border-l last:before:hidden">
+    <li className="relative flex gap-3 pb-3.5 before:absolute before:top-6 before:bottom-0 before:left-3 before:border-l before:border-line-strong last:before:hidden">
       <Icon className={clsx("size-6 shrink-0 rounded-full p-1.25", TONES[tone].text, TONES[tone].soft)} />
       <div className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
         <p className={clsx("whitespace-pre-line", kind === "comment" && "mb-0.5 rounded-md bg-sunken px-3 py-2")}>

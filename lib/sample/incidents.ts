@@ -19,7 +19,7 @@ const RESPONSES: Record<string, Response> = {
   "demo.billing.invoices": {
     acknowledged: 9,
     comments: [
-      [35, "The billing system exported a ninth of the invoices without their tax. The file was published short."],
+      [35, "A ninth of the invoices came with the net amount as their gross. They were dropped, so tax due is short."],
       [410, "Billing has mended the export. Tonight's file should be whole."],
     ],
     followUp: {

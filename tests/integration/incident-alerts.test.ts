@@ -1,8 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { judgeDropRate, judgeFreshness, judgeRowCount } from "@/lib/engine/verdicts";
 import { describeFailure } from "@/lib/model/incidents/findings";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
+import { readSettings } from "@/lib/platform/settings";
+import { closeStore, openStore } from "@/lib/platform/store/open";
+import { notifyOfIncidents } from "@/lib/services/incidents/notify";
 import { runMonitors } from "@/lib/services/monitors/run";
 import { call, get, hoursAgo, ok, sendRuns } from "../support/api";
 import {
@@ -65,6 +68,7 @@ test("a reconciliation gives its totals and not its keys, and a stale check give
     { name: "fresh", kind: "freshness", status: "fail", message: "The newest row is secret" },
   ];
   await sendRuns(audit("orders", {}, { checks }));
+  await sendRuns(audit("orders", { another: "pass" }));
   await pass();
   const [message] = await queuedMessages();
   expect(message.sentences).toContain("totals differs for 1 of 3 keys: rows should be 40 and is 39.");
@@ -122,6 +126,27 @@ test("reminders repeat until someone acknowledges, a new check pages again, and 
   await pass(DAY);
   expect((await told()).slice(3)).toEqual(["sales worsened", "sales resolved"]);
   expect((await queuedMessages()).at(-2).title).toBe("orders: has_email failed");
+});
+
+test("a result that was acknowledged alerts after a restart, and once, however many jobs look at it", async () => {
+  await fail("orders");
+  await closeStore();
+  await openStore(readSettings());
+  vi.setSystemTime(Date.now() + HOUR);
+  await Promise.all([1, 2, 3].map(() => notifyOfIncidents()));
+  expect(await told()).toEqual(["null opened"]);
+  expect(await incidents()).toHaveLength(1);
+});
+
+test("a failing dataset's new owner is paged, and both owners hear of the recovery", async () => {
+  await declare({ orders: "sales" });
+  await fail("orders");
+  await pass();
+  await ok("PATCH", "datasets/orders", { owner: "finance" });
+  await pass();
+  await mend("orders");
+  await pass();
+  expect(await told()).toEqual(["sales opened", "finance opened", "finance resolved", "sales resolved"]);
 });
 
 test("a failure that is over within the group wait is on record and pages nobody", async () => {

@@ -1,17 +1,16 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { groupBy } from "@/lib/model/collections";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
 import { DAY, HOUR } from "@/lib/model/time";
 import { deliverDue } from "@/lib/services/alerts/outbox/deliver";
-import { notifyOfIncidents } from "@/lib/services/incidents/notify";
 import { aMailbox, aReceiver } from "../support/alerts";
-import { get, hoursAgo, ok, sendRuns } from "../support/api";
+import { get, hoursAgo, importText, ok, sendRuns } from "../support/api";
 import {
   audit,
   declare,
   fail,
   incidents,
+  membersByCause,
   mend,
   pass,
   queuedMessages,
@@ -21,7 +20,7 @@ import {
   withStoppedClock,
 } from "../support/incidents";
 import { addChannel } from "../support/receivers";
-import { resetStore, withEmptyStore } from "../support/store";
+import { withEmptyStore } from "../support/store";
 
 withEmptyStore();
 withStoppedClock();
@@ -32,11 +31,6 @@ const declareChain = () =>
     "orders>revenue",
     "orders>margin",
   ]);
-
-async function membersByCause() {
-  const views = await Promise.all((await incidents("state=unresolved")).map(({ id }) => get(`incidents/${id}`)));
-  return Object.fromEntries(views.map(({ dataset, members }) => [dataset, members.map(({ name }) => name).sort()]));
-}
 
 test("500 datasets that fail before their cause is reported are one incident, and one message a team", async () => {
   const below = Array.from({ length: 500 }, (_, index) => `mart_${index}`);
@@ -119,6 +113,23 @@ test("lineage that arrives after the failures still ties them together, cycles a
   expect(await membersByCause()).toEqual({ a: ["a", "b", "c"] });
 });
 
+test("an update that crashes before any flow is one incident for all of its tables", async () => {
+  const event = (update, hours, type, details, flow?) =>
+    JSON.stringify({
+      ...{ id: `${update} ${flow}`, timestamp: hoursAgo(hours), event_type: type, details: { [type]: details } },
+      origin: { pipeline_id: "p", pipeline_name: "sales", update_id: update, flow_name: flow },
+    });
+  const built = ["orders", "returns"].map((flow) => event("u1", 9, "flow_progress", { status: "COMPLETED" }, flow));
+  await importText("log", [...built, event("u2", 1, "update_progress", { state: "FAILED" })].join("\n"));
+  await pass();
+  expect(await incidents()).toMatchObject([{ datasets: 2 }]);
+  const [{ sentences }, ...others] = await queuedMessages();
+  expect([sentences, others]).toEqual([
+    expect.arrayContaining(["Update u2 of sales failed before it built any of 2 datasets."]),
+    [],
+  ]);
+});
+
 test("what fails days later, or below a check that merely broke, is its owner's own incident", async () => {
   await declareChain();
   await sendRuns(audit("raw", { a: "error" }), audit("orders", { a: "fail" }), audit("margin", { a: "fail" }));
@@ -195,52 +206,3 @@ test("merging two failing datasets merges their incidents, and a merge that mend
   await ok("POST", "datasets/orders_v3/merge", { from: "orders" });
   expect(await incidents()).toMatchObject([{ dataset: "orders_v3", state: "resolved" }]);
 });
-
-const NODES = ["a", "b", "c", "d", "e", "f"];
-const EDGES = NODES.flatMap((from) => NODES.filter((to) => to !== from).map((to) => `${from}>${to}`));
-
-test("any order of reports gives the same incidents, and no team hears twice of one dataset", async () => {
-  const estates = fc.record({
-    edges: fc.subarray(EDGES, { minLength: 2, maxLength: 7 }),
-    teams: fc.array(fc.constantFrom("red", "green", "blue"), { minLength: 6, maxLength: 6 }),
-    ages: fc.array(fc.integer({ min: 0, max: 12 }), { minLength: 6, maxLength: 6 }),
-    order: fc.shuffledSubarray(NODES, { minLength: 3 }),
-    isSlow: fc.boolean(),
-  });
-  await fc.assert(
-    fc.asyncProperty(estates, async ({ edges, teams, ages, order, isSlow }) => {
-      const owners = Object.fromEntries(NODES.map((name, index) => [name, teams[index]]));
-      const start = Date.now();
-      const runs = order.map((name) =>
-        audit(name, { a: "fail" }, { at: new Date(start - ages[NODES.indexOf(name)] * HOUR).toISOString() }),
-      );
-      async function outcome(report) {
-        await resetStore();
-        await declare(owners, edges);
-        await report();
-        await pass();
-        return { groups: await membersByCause(), told: await told() };
-      }
-      const atOnce = await outcome(() => sendRuns(...runs));
-      const oneByOne = await outcome(async () => {
-        for (const run of runs) {
-          await sendRuns(run);
-          await (isSlow ? pass() : notifyOfIncidents());
-        }
-      });
-      expect(oneByOne.groups).toEqual(atOnce.groups);
-      expect(Object.values(atOnce.groups).flat().sort()).toEqual(order.toSorted());
-      const teamsPerIncident = Object.values(atOnce.groups).map(
-        (names) => new Set(names.map((name) => owners[name])).size,
-      );
-      expect(atOnce.told).toHaveLength(teamsPerIncident.reduce((a, b) => a + b));
-      if (!isSlow) expect(oneByOne.told.toSorted()).toEqual(atOnce.told.toSorted());
-      for (const cause of Object.keys(atOnce.groups)) expect(oneByOne.told).toContain(`${owners[cause]} opened`);
-      for (const team of new Set(teams)) {
-        const pages = oneByOne.told.filter((line) => line === `${team} opened`);
-        expect(pages.length).toBeLessThanOrEqual(order.filter((name) => owners[name] === team).length);
-      }
-    }),
-    { numRuns: Number(process.env.PROPERTY_RUNS ?? 12) },
-  );
-}, 600_000);

@@ -65,3 +65,8 @@ export async function queuedMessages() {
 /** What people were sent, oldest first, as "team kind". */
 export const told = async () =>
   (await queuedMessages()).filter(({ kind }) => kind !== "acknowledged").map(({ team, kind }) => `${team} ${kind}`);
+
+export async function membersByCause() {
+  const views = await Promise.all((await incidents("state=unresolved")).map(({ id }) => get(`incidents/${id}`)));
+  return Object.fromEntries(views.map(({ dataset, members }) => [dataset, members.map(({ name }) => name).sort()]));
+}

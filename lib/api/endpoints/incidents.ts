@@ -1,8 +1,8 @@
 import { type Endpoint, endpoint } from "@/lib/api/endpoint";
+import { ById } from "@/lib/model/views/access";
 import { Done, pageOf } from "@/lib/model/views/common";
 import {
   Assignment,
-  ById,
   FollowUp,
   IncidentChoices,
   Incidents,

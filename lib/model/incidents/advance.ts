@@ -56,7 +56,9 @@ function updateSymptoms(trouble: Trouble, findings: Finding[]): Symptom[] {
     // History becomes news by a newer result, and never by growing older.
     const isNews = goesOn ? before.isNews || (finding.isNews && finding.at > before.at) : finding.isNews;
     const isFresh = !goesOn || isNews !== before.isNews;
-    const symptom = { ...finding, isNews, since: isFresh ? (finding.since ?? finding.at) : before.since };
+    // Only the note that came with a result had its reconciliation's totals to hand.
+    const { because } = finding.type === "failed" && before?.at === finding.at ? before : finding;
+    const symptom = { ...finding, because, isNews, since: isFresh ? (finding.since ?? finding.at) : before.since };
     if (isFresh) fresh.push(symptom);
     return symptom;
   });
@@ -80,6 +82,8 @@ function takeNote(trouble: Trouble, note: Note, happenings: Happenings): boolean
     trouble.changedAt = note.notedAt;
     if (trouble.incident) happenings.set(trouble, isOver ? [] : [...(happenings.get(trouble) ?? []), ...fresh]);
   }
+  const hasNewOwner = trouble.told.length > 0 && trouble.told.every(({ owner }) => owner !== trouble.owner);
+  if (hasNewOwner && trouble.incident) stir(trouble.incident, note.notedAt);
   if (fresh.length > 0) trouble.bond = bondOf(note.findings, note);
   // Failing once more, after its cause has recovered, makes it a matter of its own.
   const isCatchingUp = trouble.incident?.regroupAt != null;

@@ -11,6 +11,8 @@ export interface Symptom extends Finding {
 /** That a team has heard of a trouble. */
 export interface Told {
   team: string | null;
+  /** The dataset's at the time. It differs from `team` when that is the fallback team. */
+  owner: string | null;
   /** As the owner of the cause, and not only as affected. */
   paged: boolean;
   /** The symptoms that it knows of. */

@@ -113,7 +113,7 @@ export function markTold({ team, own, unspoken }: Case, paged: boolean, at: numb
     const before = toldOf(trouble, team);
     const spoken = presentSymptoms(trouble).filter((symptom) => !unspoken.has(symptom));
     const keys = [...new Set([...(before?.keys ?? []), ...spoken.map(keyOf)])];
-    trouble.told = [...trouble.told.filter((told) => told !== before), { team, paged, keys, at }];
+    trouble.told = [...trouble.told.filter((told) => told !== before), { team, owner: trouble.owner, paged, keys, at }];
   }
 }
 

@@ -24,7 +24,6 @@ export interface Decision {
   isGathering?: boolean;
 }
 
-const REMIND = formatDuration(TIMING.remindEvery);
 const STEADY = formatDuration(TIMING.relapseWithin);
 
 /** What one team hears of one incident now. */
@@ -53,7 +52,7 @@ export function decide(it: Case, now: number): Decision {
   if (it.ownsCause && it.told === "paged" && it.untold.length === 0) {
     if (it.isAcknowledged) return {};
     const remindAt = it.toldAt + TIMING.remindEvery;
-    if (now >= remindAt) return { send: "reminder", because: `Nobody has acknowledged it in ${REMIND}.` };
+    if (now >= remindAt) return { send: "reminder", because: "Nobody has acknowledged it." };
     return { until: remindAt, because: it.hasNewCause ? "It has been paged for this incident already." : undefined };
   }
 

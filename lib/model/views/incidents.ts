@@ -4,15 +4,13 @@ import { formatDuration } from "@/lib/model/format";
 import { EVENT_KINDS, INCIDENT_STATES, TIMING } from "@/lib/model/incidents/vocabulary";
 import { HOUR } from "@/lib/model/time";
 import { CONSUMER_TYPES } from "@/lib/model/vocabulary";
+import { ById } from "./access";
 import { AlertView } from "./alerts";
 import { InEnvironment, IsoTime, pageOf } from "./common";
 import { ByPosition } from "./position";
 
-const Id = z.coerce.number("is not a number").pipe(z.int32().min(1));
+const Id = ById.shape.id;
 const Words = Text.trim().min(1, "is empty");
-
-export const ById = z.object({ id: Id });
-export type ById = z.output<typeof ById>;
 
 export const INCIDENT_FILTERS = ["unresolved", ...INCIDENT_STATES, "followUp"] as const;
 

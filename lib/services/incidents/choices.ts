@@ -1,7 +1,8 @@
 import { type Actor, may } from "@/lib/model/actor";
 import { groupBy } from "@/lib/model/collections";
 import { hopsFrom } from "@/lib/model/lineage";
-import type { ById, IncidentChoices } from "@/lib/model/views/incidents";
+import type { ById } from "@/lib/model/views/access";
+import type { IncidentChoices } from "@/lib/model/views/incidents";
 import { ROLES } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";

@@ -18,6 +18,7 @@ import { findEntries, findParsed } from "@/lib/services/contracts/find";
 import type { Graph } from "@/lib/services/lineage/graph";
 
 const MOVERS_SHOWN = 2;
+const ORDINARY_RESIZE = 0.25;
 const CHANGES_SHOWN = 3;
 const CONTRACTS_SHOWN = 2;
 const COLUMN_CHANGES = new Map([
@@ -70,15 +71,22 @@ function whatMoved(lead: Trouble, results: ResultRow[], before: Map<string, Resu
   const movers = results
     .flatMap((result) => {
       const [from, to] = [failingShare(before.get(result.name)), failingShare(result)];
-      return from !== null && to && to >= 2 * from ? { name: result.name, from, to } : [];
+      return from !== null && to && to >= 2 * from ? { name: result.name, from, to, rise: to - from } : [];
     })
-    .sort((a, b) => b.to - b.from - (a.to - a.from))
+    .sort((a, b) => b.rise - a.rise)
     .slice(0, MOVERS_SHOWN)
+    // One more row in 5,000 can double a share.
+    .filter(({ rise }, _index, [greatest]) => rise * 10 >= (greatest?.rise ?? 0))
     .map(({ name, from, to }) => ({
       text: `The share of rows that break ${name} went from ${formatRate(from)} to ${formatRate(to)}.`,
       path: linkTo(name),
     }));
   return [...columns, ...movers];
+}
+
+function describeResize(rows: number | null, before: number | null): string {
+  if (rows === null || before === null || Math.abs(rows - before) <= before * ORDINARY_RESIZE) return "";
+  return ` It had ${counted(rows, "row")}, and the one before had ${formatCount(before)}.`;
 }
 
 async function fromRuns(db: Db, lead: Trouble): Promise<Evidence[]> {
@@ -93,13 +101,9 @@ async function fromRuns(db: Db, lead: Trouble): Promise<Evidence[]> {
     WHERE x."runId" IN (${first.id}, ${previous?.id ?? first.id}) AND x.comparison IS NULL`);
   const before = new Map(results.filter(({ runId }) => runId !== first.id).map((result) => [result.name, result]));
   const what = first.delivery === null ? `run ${first.key}` : `the delivery ${first.delivery}`;
-  const sizes =
-    first.received === null || previous?.received == null
-      ? ""
-      : ` It had ${counted(first.received, "row")}, and the one before had ${formatCount(previous.received)}.`;
   return [
     {
-      text: `It began with ${what}, on ${formatTime(first.at)}.${sizes}`,
+      text: `It began with ${what}, on ${formatTime(first.at)}.${describeResize(first.received, previous?.received ?? null)}`,
       path: datasetLink(lead.name, within(lead, { tab: "runs", run: first.key })),
     },
     ...whatMoved(

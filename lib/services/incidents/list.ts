@@ -76,8 +76,14 @@ async function readTotals(filter: Statement): Promise<IncidentTotals> {
 
 /** Those that wait for an acknowledgement, then the other unresolved ones, then the rest. The newest first in each. */
 export async function listIncidents(actor: Actor, query: IncidentsQuery): Promise<Incidents> {
-  const environment = authoriseIn(actor, "viewer", query.environment);
+  authoriseIn(actor, "viewer", query.environment);
   await settleIncidents();
+  return glanceAtIncidents(actor, query);
+}
+
+/** The same as the job last left it, for pages that are about something else and should not wait. */
+export async function glanceAtIncidents(actor: Actor, query: IncidentsQuery): Promise<Incidents> {
+  const environment = authoriseIn(actor, "viewer", query.environment);
   const { state, limit, cursor } = query;
   const filter = await filterOf(actor, environment, query);
   const totals = await readTotals(filter);

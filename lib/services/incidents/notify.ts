@@ -21,7 +21,7 @@ import { reachedFrom } from "./impact";
 import { settleIncidents } from "./settle";
 import { findSilences } from "./silences/find";
 
-const INCIDENTS_PER_TRANSACTION = 20;
+const INCIDENTS_PER_TRANSACTION = 10;
 
 interface Estate {
   catalog: Catalog;

@@ -10,7 +10,8 @@ import {
 } from "@/lib/model/incidents/board";
 import { coversDataset } from "@/lib/model/incidents/silences";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
-import type { ById, IncidentMember, IncidentView, TimelineItem } from "@/lib/model/views/incidents";
+import type { ById } from "@/lib/model/views/access";
+import type { IncidentMember, IncidentView, TimelineItem } from "@/lib/model/views/incidents";
 import type { ConsumerType } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";

@@ -38,6 +38,15 @@ async function takeNotes(tx: Transaction, catalog: Catalog, graph: Graph, lastNo
   });
 }
 
+/** False when the notes are only of faults that go to the digest, which is then no reason to read every incident. */
+async function concernIncidents(tx: Transaction, notes: Note[]): Promise<boolean> {
+  if (notes.some(({ findings }) => findings.length > 0)) return true;
+  const failing = await tx.query(sql`
+    SELECT id FROM "Trouble"
+    WHERE "datasetId" IN ${idList(notes.map(({ datasetId }) => datasetId))} AND "recoveredAt" IS NULL LIMIT 1`);
+  return failing.length > 0;
+}
+
 async function settleEnvironment(environment: string, lastNote: number, mustRegroup: boolean): Promise<void> {
   const catalog = await readCatalog(environment);
   const graph = await readGraph(catalog);
@@ -46,12 +55,14 @@ async function settleEnvironment(environment: string, lastNote: number, mustRegr
   for (let isLast = false; !isLast; ) {
     isLast = await transact(async (tx) => {
       const notes = await takeNotes(tx, catalog, graph, lastNote);
-      const board = await loadBoard(
-        tx,
-        sql`environment = ${environment} AND ("resolvedAt" IS NULL OR "resolvedAt" >= ${tx.now - TIMING.relapseWithin})`,
-      );
-      advance(board, notes, graph, tx.now, mustRegroup);
-      await saveBoard(tx, board);
+      if (mustRegroup || (await concernIncidents(tx, notes))) {
+        const board = await loadBoard(
+          tx,
+          sql`environment = ${environment} AND ("resolvedAt" IS NULL OR "resolvedAt" >= ${tx.now - TIMING.relapseWithin})`,
+        );
+        advance(board, notes, graph, tx.now, mustRegroup);
+        await saveBoard(tx, board);
+      }
       return notes.length < NOTES_PER_TRANSACTION;
     });
   }

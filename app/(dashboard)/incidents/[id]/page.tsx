@@ -5,7 +5,7 @@ import * as z from "zod";
 import { IncidentPage } from "@/components/incidents/incident-page";
 import { may } from "@/lib/model/actor";
 import { incidentLink } from "@/lib/model/incidents/vocabulary";
-import { ById } from "@/lib/model/views/incidents";
+import { ById } from "@/lib/model/views/access";
 import { ByPosition } from "@/lib/model/views/position";
 import { currentActor, orNotFound, type PageProps, readQuery } from "@/lib/pages/request";
 import { readIncidentChoices } from "@/lib/services/incidents/choices";
