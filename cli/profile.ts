@@ -40,7 +40,7 @@ export async function profile(path: string, options: ProfileOptions): Promise<vo
   const { profile, ...how } = reading;
   if (options.json) console.log(JSON.stringify({ ...profile, ...how, suggestions }, null, 2));
   else if (!suggestions) console.log(describeReading(reading));
-  else if (suggestions.yaml) process.stdout.write(suggestions.yaml);
+  else if (suggestions.yaml) console.log(suggestions.yaml.trimEnd());
   else printProgress("There is no rule to suggest.");
   if (letter && outbox) await report(outbox, letter.profile.dataset, environment, progress);
   endWith(EXIT.ok);

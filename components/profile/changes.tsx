@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { Badge } from "@/components/ui/status";
 import { SelectFilter } from "@/components/ui/url-filter";
 import { groupBy } from "@/lib/model/collections";
-import { counted } from "@/lib/model/format";
+import { counted, formatList } from "@/lib/model/format";
 import { datasetApiPath } from "@/lib/model/links";
 import type { ProfileEntry, ProfileView } from "@/lib/model/views/profiles";
 import type { ProfileLinks } from "./links";
@@ -136,6 +136,9 @@ export function Changes(props: ChangesProps): ReactNode {
               {view.accepted && view.drifted.length > 0 && <Badge tone="good">Expected</Badge>}
               {view.pinned && <Badge tone="accent">Pinned baseline</Badge>}
             </h2>
+            {changes.length === 0 && view.drifted.length > 0 && !view.accepted && baseline?.why !== "chosen" && (
+              <p>It was flagged for {formatList(view.drifted)}, before a mask or its baseline changed.</p>
+            )}
             <p className="text-muted">
               {counted(rows, "row")}
               {view.delivery !== null && ` of ${profileLabel(view)}`}, profiled <Ago time={seenAt} />.

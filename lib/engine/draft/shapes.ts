@@ -3,7 +3,7 @@ import { DUCKDB } from "@/lib/engine/duckdb/dialect";
 import { trimmed } from "@/lib/engine/duckdb/read/casts";
 import { ROW, type Table, type TableColumn } from "@/lib/engine/duckdb/read/table";
 import type { Session } from "@/lib/engine/duckdb/session";
-import { quoteName } from "@/lib/engine/sql";
+import { anyOf, quoteName } from "@/lib/engine/sql";
 import { type ColumnType, parseColumnType } from "@/lib/model/contract/values";
 import { SluiceError } from "@/lib/model/errors";
 import { type PersonalKind, personalKindOf, personalKindOfValues, wordsOfName } from "@/lib/model/personal";
@@ -75,11 +75,15 @@ function selectExtent(name: string, look: Look): string {
   if (look === "time") return `{hasTime: bool_or(contains(${text}, ':'))}`;
   if (look !== "number") return "NULL";
   const isNumber = `${DUCKDB.matches(text, String.raw`[\d\pZ.,'’+−-]+`)}`;
+  // Each regular expression stands behind a cheaper test that the usual value fails.
+  const isPlain = `${DUCKDB.asNumber(text)} IS NOT NULL AND ${text} NOT LIKE '% '`;
   const places = (mark: Mark): string =>
-    `'${mark}': max(CASE WHEN contains(${text}, '${mark}') THEN length(regexp_extract(${text}, '\\${mark}(\\d+)\\s*$', 1)) END)::INTEGER`;
-  return `{hasLeadingZero: bool_or(regexp_matches(${text}, '^\\s*0\\d+\\s*$')),
-    isScientific: bool_or(regexp_matches(${text}, '(?i)^\\s*[+-]?([\\d.,]+e[+-]?\\d+|nan|inf|infinity)\\s*$')),
-    length: max(CASE WHEN length(${text}) > 15 AND ${isNumber} THEN length(${text}) ELSE 0 END)::INTEGER, ${places(".")}, ${places(",")}}`;
+    `'${mark}': max(CASE WHEN NOT contains(${text}, '${mark}') THEN NULL WHEN ${isPlain} THEN strlen(${text}) - instr(${text}, '${mark}')
+      ELSE length(regexp_extract(${text}, '\\${mark}(\\d+)\\s*$', 1)) END)::INTEGER`;
+  const hasLetter = anyOf([..."eEnN"].map((letter) => `contains(${text}, '${letter}')`));
+  return `{hasLeadingZero: bool_or(CASE WHEN ${text} < '1' THEN regexp_matches(${text}, '^\\s*0\\d+\\s*$') END),
+    isScientific: bool_or(CASE WHEN ${hasLetter} THEN regexp_matches(${text}, '(?i)^\\s*[+-]?([\\d.,]+e[+-]?\\d+|nan|inf|infinity)\\s*$') END),
+    length: max(CASE WHEN strlen(${text}) <= 15 THEN 0 WHEN length(${text}) > 15 AND ${isNumber} THEN length(${text}) ELSE 0 END)::INTEGER, ${places(".")}, ${places(",")}}`;
 }
 
 function numberType(extent: Extent, mark: Mark): ColumnType {

@@ -11,7 +11,8 @@ export interface Seen extends ColumnProfile {
   rows: number;
 }
 
-const TIME_NAME = /\b(at|ts|dt|timestamp|epoch|date|datetime|day|week|month|quarter|year|period|partition)$/;
+const TIME_NAME =
+  /\b(at|ts|dt|timestamp|epoch|date|datetime|hour|day|weekday|week|month|quarter|year|period|partition)$/;
 /** A length of time, or a rate, ends in the same words. */
 const NO_TIME_NAME = /\b(per|by|a) \w+$/;
 /** As in orders-20270102.csv or 2027-W01. */

@@ -4,6 +4,7 @@ import { DatasetName, eventTime, Label, Text } from "@/lib/model/fields";
 
 export const PROFILE_LIMITS = {
   columns: 2000,
+  bodyBytes: 16 * 1024 * 1024,
   segments: 20,
   /** Columns times segments, so a wide table has fewer segments. */
   segmentCells: 2000,

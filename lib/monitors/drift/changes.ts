@@ -134,10 +134,17 @@ function mixChanges(moves: Move[], noun: "value" | "pattern", leastNew: number):
 }
 
 function valueChanges(column: Seen, before: Values, after: Values, role: Role, bar: number): Change[] {
-  if (role === "measure") return shift(column, before, after, bar);
   const tops = (): Change[] =>
     mixChanges(surprisingMoves(listingOf(before.top, before), listingOf(after.top, after), bar), "value", LEAST_NEW);
   if (role === "category") return tops();
+  if (role === "measure") {
+    const shifted = shift(column, before, after, bar);
+    // A few numbers, such as HTTP statuses, are categories too.
+    const areFew = [before, after].every(
+      (values) => values.top.length <= MANY_DISTINCT && isComplete(values.top, values),
+    );
+    return shifted.length === 0 && areFew ? tops() : shifted;
+  }
   const keyOf = role === "text" ? undefined : loosened;
   const [old, now] = [before, after].map((values) => values.patterns && listingOf(values.patterns, values, keyOf));
   const patterns = old && now ? mixChanges(surprisingMoves(old, now, bar), "pattern", LEAST_NEW_PATTERN) : [];

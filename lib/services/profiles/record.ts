@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "@/lib/model/actor";
 import { known } from "@/lib/model/collections";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
-import { LIMITS } from "@/lib/model/limits";
 import { isConsumerKey } from "@/lib/model/names";
 import { maskProfile } from "@/lib/model/profile/mask";
-import { type Part, type ReceivedProfile, SentProfile } from "@/lib/model/profile/schema";
+import { type Part, PROFILE_LIMITS, type ReceivedProfile, SentProfile } from "@/lib/model/profile/schema";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ProfileReceipt } from "@/lib/model/views/profiles";
 import { decodeText, readBody } from "@/lib/platform/body";
@@ -78,7 +77,7 @@ export async function recordProfile(
 /** A wide table's profile is larger than the bodies that the API reads by itself. */
 export async function receiveProfile(actor: Actor, input: InEnvironment, request: Request): Promise<ProfileReceipt> {
   const environment = authoriseIn(actor, "ingest", input.environment);
-  const text = decodeText(await readBody(request, LIMITS.requestBytes));
+  const text = decodeText(await readBody(request, PROFILE_LIMITS.bodyBytes));
   let body: unknown;
   try {
     body = JSON.parse(text);

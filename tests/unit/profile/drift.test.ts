@@ -69,6 +69,9 @@ test("categories that are new, have vanished or changed their shares are named",
   expect(full(usual, withRare)).toBe('"CHF" appeared, with a share of 1%.');
   expect(full(withRare, usual)).toBe('"CHF" vanished, from a share of 1%.');
   expect(full(usual, cycle(["EUR", "USD"]))).toBe('Its mix of values changed by 25%: "EUR" went from 75% to 50%.');
+  expect(judge(4000, cycle([200, 404]), (_, row) => (row % 50 ? [200, 404][row % 2] : 500), "status").full).toMatch(
+    /^"500" appeared/,
+  );
   expect(judge(300, usual, withRare, "currency").status).toBe("steady");
 });
 
