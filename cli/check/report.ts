@@ -1,5 +1,6 @@
 import { call } from "@/cli/client/call";
 import { connect } from "@/cli/client/connect";
+import type { Server } from "@/cli/local-server";
 import { printProblem, printProgress } from "@/cli/terminal";
 import type { Outbox, Post } from "@/lib/jobs/check/outbox";
 import { isSluiceError } from "@/lib/model/errors";
@@ -15,7 +16,7 @@ export async function report(
   dataset: string,
   environment: string | undefined,
   progress: Progress,
-): Promise<void> {
+): Promise<Server | undefined> {
   try {
     const server = await connect();
     const notices = new Set<string>();
@@ -31,11 +32,13 @@ export async function report(
     const refusals = await outbox.send(post, (doing) => progress.show(doing, undefined)).finally(progress.clear);
     for (const problem of [...refusals, ...notices]) printProblem(problem);
     if (refusals.length === 0) printProgress(`Reported: ${server.url}${datasetLink(dataset, { environment })}`);
+    return server;
   } catch (error) {
     if (!isSluiceError(error)) throw error;
     printProgress(`Not reported. ${error.message}`);
     printProgress(
       `${counted(outbox.waiting().length, "report is", "reports are")} kept in ${outbox.folder}, for the next command on this file to send.`,
     );
+    return undefined;
   }
 }

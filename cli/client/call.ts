@@ -32,7 +32,11 @@ async function readAnswer<Answer>(server: Server, response: IncomingMessage): Pr
 }
 
 /** Never follows a redirect, which would take the token to another address. */
-export async function call<Answer>(server: Server, { method, path, body, upload, signal }: Call): Promise<Answer> {
+async function send<Answer>(
+  server: Server,
+  { method, path, body, upload, signal }: Call,
+  read: (response: IncomingMessage) => Promise<Answer>,
+): Promise<Answer> {
   const request = (server.url.startsWith("https:") ? https : http).request(server.url + path, {
     method,
     signal,
@@ -50,9 +54,20 @@ export async function call<Answer>(server: Server, { method, path, body, upload,
       if (error instanceof SluiceError) throw error;
       throw new SluiceError("unavailable", `No answer from Sluice at ${server.url}: ${error.message || error.code}.`);
     });
-    return await readAnswer<Answer>(server, response);
+    return await read(response);
   } finally {
     upload?.destroy();
     if (!request.writableFinished) request.destroy();
   }
+}
+
+export function call<Answer>(server: Server, request: Call): Promise<Answer> {
+  return send(server, request, (response) => readAnswer<Answer>(server, response));
+}
+
+/** For an answer that is not one JSON value. */
+export function download(server: Server, request: Call): Promise<Readable> {
+  return send(server, request, async (response) =>
+    response.statusCode === 200 ? response : readAnswer<never>(server, response),
+  );
 }

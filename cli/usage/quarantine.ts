@@ -1,3 +1,17 @@
 import type { Command } from "commander";
 
-export function declareQuarantine(_program: Command): void {}
+export function declareQuarantine(program: Command): void {
+  program
+    .command("quarantine")
+    .description("work with quarantined rows")
+    .command("pull")
+    .description("deliver the released batches that wait for this contract's pipeline")
+    .argument("<contract>", "a Sluice or ODCS contract")
+    .option("--out <folder>", "write each batch's Parquet file here, in place of the contract's target")
+    .option("--table <name>", "which table is meant, in an ODCS contract that has several")
+    .option("--environment <name>", "where the dataset is (default: the token's, or production)")
+    .option("--json", "print the batches as JSON")
+    .option("--timeout <duration>", "the time allowed for each batch", "30m")
+    .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280")
+    .action(async (path, options) => (await import("@/cli/quarantine-pull")).quarantinePull(path, options));
+}

@@ -1,6 +1,6 @@
 import { ERROR_STATUS, isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
-import { decodeText, readBody } from "@/lib/platform/body";
+import { readJsonObject } from "@/lib/platform/body";
 import { log } from "@/lib/platform/log";
 import { authenticate } from "@/lib/services/access/authenticate";
 import type { Endpoint } from "./endpoint";
@@ -31,18 +31,6 @@ function refuseCrossSite({ method, headers }: Request): void {
   if (!ours) throw new SluiceError("forbidden", "Requests from other sites are refused.");
 }
 
-async function readJson(request: Request): Promise<object> {
-  const text = decodeText(await readBody(request, LIMITS.formBytes));
-  let body: unknown;
-  try {
-    body = JSON.parse(text || "{}");
-  } catch {
-    throw new SluiceError("invalid", "The body is not valid JSON.");
-  }
-  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
-  throw new SluiceError("invalid", "The body must be a JSON object.");
-}
-
 function decodeParameter([name, value]: [string, string]): [string, string] {
   try {
     return [name, decodeURIComponent(value)];
@@ -65,7 +53,7 @@ async function answer(request: Request): Promise<Response> {
   const { endpoint, parameters } = route;
   const input = parseOrExplain(endpoint.input, {
     ...Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
-    ...(endpoint.method === "GET" || endpoint.rawBody ? {} : await readJson(request)),
+    ...(endpoint.method === "GET" || endpoint.rawBody ? {} : await readJsonObject(request, LIMITS.formBytes)),
     ...Object.fromEntries(Object.entries(parameters).map(decodeParameter)),
   });
   const output = await endpoint.run(actor, input, request);

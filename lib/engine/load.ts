@@ -1,5 +1,5 @@
 // Judges deliveries one by one, and publishes those that pass.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { agendaOf } from "./agenda";
 import { checkDelivery, type Drafts } from "./check-delivery";
 import { joinParquet } from "./duckdb/outputs";
@@ -8,6 +8,7 @@ import { hasRunaway } from "./duckdb/watchdog";
 import type { Delivery } from "./files/deliveries";
 import { findFiles } from "./files/find";
 import { deliveryFileName, moveIntoPlace } from "./files/target";
+import { replaceHeldRows } from "./release/keyless";
 import type { CheckRequest, Feed, Finished } from "./request";
 
 interface Turn {
@@ -16,12 +17,12 @@ interface Turn {
   /** The Parquet files whose keys are taken. */
   published: string[];
   replaces?: string;
-  drafts: Omit<Drafts, "rows">;
+  drafts: Drafts;
 }
 
 async function judge(request: CheckRequest, feed: Feed, turn: Turn): Promise<Finished> {
   const { delivery, isNewest, published, replaces, drafts } = turn;
-  const rowsFile = request.newRowsFile?.();
+  const rowsFile = request.newRowsFile?.() ?? drafts.rows;
   const { name, files } = delivery;
   const subject = { ...feed, files, delivery: name, published, replaces, isNewest };
   return { ...(await checkDelivery(subject, { ...drafts, rows: rowsFile }, request)), rowsFile };
@@ -41,14 +42,28 @@ export async function loadIntoTarget(
     const published = inTarget.filter(({ name }) => name !== fileName).map(({ path }) => path);
     const accepted = draftFolder && join(draftFolder, `accepted-${position}`);
     const replaces = inTarget.find(({ name }) => name === fileName)?.path;
+    const { key, quarantine, timezone } = request.contract;
+    const rows = draftFolder && !key && !quarantine.keep ? join(draftFolder, "rows") : undefined;
     const finished = await judge(request, feed, {
       delivery,
       isNewest: isNewest(delivery),
       published,
       replaces,
-      drafts: { accepted },
+      drafts: { accepted, rows },
     });
     const publishes = target && accepted && !finished.run.stopped;
+    if (publishes && rows) {
+      const { limits } = request;
+      await replaceHeldRows({
+        target,
+        delivery: delivery.name,
+        published: inTarget,
+        rowsFile: finished.rowsFile ?? rows,
+        drafts: dirname(rows),
+        limits,
+        timezone,
+      });
+    }
     if (publishes) moveIntoPlace(accepted, join(target, fileName));
     await request.onChecked({ ...finished, publishedTo: publishes ? target : undefined });
     remember(delivery, finished);

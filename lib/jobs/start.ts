@@ -1,8 +1,8 @@
 import { MINUTE } from "@/lib/model/time";
 import { log } from "@/lib/platform/log";
+import { removeAbandonedScratch } from "@/lib/platform/scratch";
 import { wakes } from "@/lib/platform/wake";
 import { sweepHealth } from "@/lib/services/health/sweep";
-import { removeAbandonedUploads } from "@/lib/services/imports/receive";
 import { noteJobsRan } from "@/lib/services/system/liveness";
 import { ALERT_JOBS } from "./alerts";
 import { INCIDENT_JOBS } from "./incidents";
@@ -16,7 +16,7 @@ const UPKEEP: Job = {
   everyMs: MINUTE / 2,
   async run(): Promise<void> {
     await sweepHealth();
-    await removeAbandonedUploads();
+    await removeAbandonedScratch();
     noteJobsRan();
   },
 };

@@ -57,3 +57,15 @@ export function decodeText(bytes: Uint8Array): string {
     throw new SluiceError("invalid", "It is not UTF-8 text. Save it as UTF-8 and send it again.");
   }
 }
+
+export async function readJsonObject(request: Request, limit: number): Promise<object> {
+  const text = decodeText(await readBody(request, limit));
+  let body: unknown;
+  try {
+    body = JSON.parse(text || "{}");
+  } catch {
+    throw new SluiceError("invalid", "The body is not valid JSON.");
+  }
+  if (typeof body === "object" && body !== null && !Array.isArray(body)) return body;
+  throw new SluiceError("invalid", "The body must be a JSON object.");
+}

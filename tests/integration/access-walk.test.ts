@@ -17,9 +17,27 @@ const PUBLIC = [
   "GET /api/v1/invitations/preview",
   "POST /api/v1/invitations/accept",
 ];
-const INGEST = ["POST /api/v1/runs", "POST /api/v1/lineage", "POST /api/v1/imports", "POST /api/v1/contracts"];
+const INGEST = [
+  "POST /api/v1/runs",
+  "POST /api/v1/lineage",
+  "POST /api/v1/imports",
+  "POST /api/v1/contracts",
+  "POST /api/v1/profiles",
+  "POST /api/v1/datasets/{name}/tasks",
+  "GET /api/v1/quarantine/waiting",
+  "POST /api/v1/quarantine/batches/{id}/pull",
+  "POST /api/v1/quarantine/batches/{id}/acknowledge",
+];
 const OWN_ACCOUNT = ["PATCH /api/v1/me", "POST /api/v1/me/password", "POST /api/v1/tokens"];
-const ADMINS_READ = ["GET /api/v1/users", "GET /api/v1/invitations", "GET /api/v1/teams", "GET /api/v1/audit"];
+const ADMINS_READ = [
+  "GET /api/v1/users",
+  "GET /api/v1/invitations",
+  "GET /api/v1/teams",
+  "GET /api/v1/audit",
+  "GET /api/v1/channels",
+  "GET /api/v1/alerts",
+  "GET /api/v1/alerts/settings",
+];
 
 const DATASET = "sales.orders";
 /** Tried in turn for each required field. An endpoint that none of them fits needs one more here. */

@@ -3,7 +3,7 @@ import { DAY } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
 import { sweepHealth } from "@/lib/services/health/sweep";
 import { call, hoursAgo, importText, sendRuns } from "@/tests/support/api";
-import { storedDataset } from "@/tests/support/state";
+import { storedDataset, storedRows } from "@/tests/support/state";
 import { withEmptyStore } from "@/tests/support/store";
 
 withEmptyStore();
@@ -169,7 +169,7 @@ describe("a stopped load", () => {
     expect(await after(first, stopped(2, { delivery: "monday" }))).toMatchObject({ pending: 1 });
     expect(await after(load(1, 1010, 0, { delivery: "monday" }))).toMatchObject({ health: "healthy", pending: 0 });
     expect(await totals()).toEqual({ received: 1010, dropped: 0, quarantined: 0, stopped: 1 });
-    const rows = await db().prisma.quarantineRow.findMany({ orderBy: { id: "asc" } });
+    const rows = await storedRows();
     expect(rows.map(({ state }) => state)).toEqual(["superseded", "sample"]);
   });
 });

@@ -154,7 +154,7 @@ describe("files", () => {
     expect(await refusal("imports", [...lines, '{"dataset": "x"}'].join("\n"))).toMatch(/^400 .*line 20001/);
     expect(lineOf(await importText("large", lines.join("\n")), "runs")).toMatchObject({ added: 20_000 });
     expect(await countRuns()).toBe(20_000);
-    expect(readdirSync(join(process.env.SLUICE_DATA_DIR, "uploads"))).toEqual([]);
+    expect(readdirSync(join(process.env.SLUICE_DATA_DIR, "scratch"))).toEqual([]);
   });
 
   test("large dbt results find their manifest from the child process", async () => {

@@ -1,4 +1,21 @@
 import { db } from "@/lib/platform/store/current";
+import { loadBlocks } from "@/lib/services/quarantine/blocks/store";
+
+/** Every quarantined row that still has its values, unmasked. */
+export async function storedRows() {
+  const ids = (await db().prisma.quarantineBlock.findMany({ orderBy: { id: "asc" } })).map(({ id }) => id);
+  return (await loadBlocks(db(), ids)).flatMap(({ head: { datasetId, runId }, rows }) =>
+    rows.map(({ id, state, work, original, values }) => ({
+      id,
+      datasetId,
+      runId,
+      state,
+      reasons: work.reasons,
+      origin: original.origin ?? null,
+      values,
+    })),
+  );
+}
 
 /** All that the store says about reported data, with ids replaced by names, so that two stores can be compared. */
 export async function storedState() {
@@ -49,7 +66,7 @@ export async function storedState() {
     claims: named(await prisma.claim.findMany()),
     edges: named(await prisma.edge.findMany()),
     columnEdges: named(await prisma.columnEdge.findMany()),
-    rows: named(await prisma.quarantineRow.findMany()),
+    rows: named(await storedRows()),
     masks: named(await prisma.columnMask.findMany()),
     contracts: named(await prisma.contract.findMany()),
     contractEntries: named(await prisma.contractEntry.findMany()),

@@ -14,6 +14,7 @@ import { PIPELINE_ENDPOINTS } from "./pipelines";
 import { PROFILE_ENDPOINTS } from "./profiles";
 import { PROMOTION_ENDPOINTS } from "./promotions";
 import { QUARANTINE_ENDPOINTS } from "./quarantine";
+import { QUARANTINE_WORK_ENDPOINTS } from "./quarantine-work";
 import { RUNBOOK_ENDPOINTS } from "./runbooks";
 import { SCHEDULE_ENDPOINTS } from "./schedule";
 import { SEARCH_ENDPOINTS } from "./search";
@@ -29,6 +30,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...DATASET_ENDPOINTS,
   ...CONTRACT_ENDPOINTS,
   ...QUARANTINE_ENDPOINTS,
+  ...QUARANTINE_WORK_ENDPOINTS,
   ...MONITOR_ENDPOINTS,
   ...PROFILE_ENDPOINTS,
   ...SCHEDULE_ENDPOINTS,

@@ -30,13 +30,16 @@ export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"
   now: number;
 }
 
+type Reader = typeof readSource;
+
 async function openWorkspace(
   session: Session,
   { contract, source, files, rules, base, otherFiles }: Subject,
+  read: Reader,
 ): Promise<Workspace> {
   const declared = columnsOf(contract);
   const mentioned = rules.flatMap((rule) => [...columnsNamedBy(rule), ...wordsIn(authoredSql(rule))]);
-  const table = await readSource(session, { source, files, declared, mentioned });
+  const table = await read(session, { source, files, declared, mentioned });
   const guesses = await guessColumns(session, table, rules.flatMap(namesComputedWith), { source, declared });
   const workspace: Workspace = {
     session,
@@ -73,9 +76,13 @@ async function removeRows(workspace: Workspace): Promise<Ledger> {
 }
 
 /** Judges a source by a contract, leaving a finding for every rule. */
-export async function evaluate(session: Session, subject: Subject): Promise<{ workspace: Workspace; ledger: Ledger }> {
+export async function evaluate(
+  session: Session,
+  subject: Subject,
+  read: Reader = readSource,
+): Promise<{ workspace: Workspace; ledger: Ledger }> {
   const { contract, rules, mode, published, delivery } = subject;
-  const workspace = await openWorkspace(session, subject);
+  const workspace = await openWorkspace(session, subject, read);
   const { table, findings } = workspace;
   const received = table.rows + table.malformed.lines;
   const judged = new Map<Rule, number>();

@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { compareNaturally, groupBy } from "@/lib/model/collections";
 import type { Source } from "@/lib/model/contract/schema";
 import { deliveryOfPath, type SourceFile } from "./find";
-import { moveIntoPlace } from "./target";
+import { writeWhole } from "./target";
 
 /** The one delivery of a path that has no `{delivery}`. */
 export const ONLY_DELIVERY = "all";
@@ -65,9 +65,7 @@ export function readJudged(path: string): Map<string, Judged> {
 
 export function writeJudged(path: string, judged: Map<string, Judged>): void {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, JSON.stringify([...judged]));
-  moveIntoPlace(draft, path);
+  writeWhole(path, JSON.stringify([...judged]));
 }
 
 /** A stopped delivery is tried again when anything it was judged on changes, but does not fail every later night. */

@@ -9,17 +9,35 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/model/errors";
 import { passFence } from "./fence";
 
 const DRAFTS = ".sluice-draft-";
 
+/** Readers would take a percent sign or an equals sign in a path for an escape or a partition. */
+function inFileName(name: string): string {
+  return name.replace(/[^\w.-]/gu, (character) => `~${character.codePointAt(0)?.toString(16)}~`);
+}
+
 export function deliveryFileName(delivery: string): string {
-  // Readers would take a percent sign or an equals sign in a path for an escape or a partition.
-  return `delivery-${delivery.replace(/[^\w.-]/gu, (character) => `~${character.codePointAt(0)?.toString(16)}~`)}.parquet`;
+  return `delivery-${inFileName(delivery)}.parquet`;
+}
+
+export function batchFileName(batch: string): string {
+  return `batch-${inFileName(batch)}.parquet`;
+}
+
+export function isBatchFile(name: string): boolean {
+  return name.startsWith("batch-");
+}
+
+/** A hidden file that says more about a published one. */
+export function noteOf(file: string): string {
+  return join(dirname(file), `.sluice-${basename(file, ".parquet")}.json`);
 }
 
 function sync(path: string): void {
@@ -36,6 +54,12 @@ export function moveIntoPlace(draft: string, path: string): void {
   sync(draft);
   renameSync(draft, path);
   if (process.platform !== "win32") sync(dirname(path));
+}
+
+export function writeWhole(path: string, text: string): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, text);
+  moveIntoPlace(draft, path);
 }
 
 /** Node has no file locks. SQLite's are the operating system's, so one dies with the process that holds it. */

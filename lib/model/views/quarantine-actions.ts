@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { Label, Text } from "@/lib/model/fields";
-import { InEnvironment, IsoTime, Paging, pageOf } from "./common";
+import { IsoTime, Paging, pageOf } from "./common";
 import { CellValue, Column, Id, InQueue, RowFilter, Selection } from "./quarantine-rows";
 
 const Wait = z.coerce.number().min(0).max(600);
@@ -136,7 +136,7 @@ export const ActionView = z.object({
 });
 export type ActionView = z.output<typeof ActionView>;
 
-export const OneAction = InEnvironment.extend({ id: Id, wait: Wait.default(0) });
+export const OneAction = z.object({ id: Id, wait: Wait.default(0) });
 export type OneAction = z.output<typeof OneAction>;
 
 export const ActionsQuery = InQueue.extend({ limit: Paging.limit, cursor: Id.optional() });
@@ -153,8 +153,14 @@ export type BatchesQuery = z.output<typeof BatchesQuery>;
 export const Batches = pageOf(BatchView);
 export type Batches = z.output<typeof Batches>;
 
-export const OneBatch = InEnvironment.extend({ id: Label });
+export const OneBatch = z.object({ id: Label });
 export type OneBatch = z.output<typeof OneBatch>;
+
+export const Recall = OneBatch.extend({ wait: Acting.shape.wait });
+export type Recall = z.output<typeof Recall>;
+
+export const Waiting = pageOf(z.object({ id: z.string(), rows: z.number() }));
+export type Waiting = z.output<typeof Waiting>;
 
 /** One line of a pulled batch. */
 export const BatchRow = z.object({

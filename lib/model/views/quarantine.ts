@@ -3,6 +3,7 @@ import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
 import { InEnvironment, IsoTime, Paging, pageOf } from "./common";
 import { ByPosition } from "./position";
+import { ShownColumn } from "./quarantine-rows";
 
 export const QueuesQuery = InEnvironment.extend({
   search: z.string().trim().max(200).optional().describe("Part of a dataset's name or owner."),
@@ -11,7 +12,12 @@ export const QueuesQuery = InEnvironment.extend({
 });
 export type QueuesQuery = z.output<typeof QueuesQuery>;
 
-const Backlog = z.object({ pending: z.number(), oldestPendingAt: IsoTime.nullable() });
+const Backlog = z.object({
+  pending: z.number(),
+  oldestPendingAt: IsoTime.nullable(),
+  ageing: z.number().describe("Pending for 7 days or more."),
+  releasing: z.number(),
+});
 const Reason = z.object({ name: z.string(), pending: z.number() });
 
 export const QueueSummary = Backlog.extend({
@@ -42,7 +48,14 @@ export const QueueView = QueueSummary.extend({
   runs: z
     .array(z.object({ id: z.string(), at: IsoTime, pending: z.number() }))
     .describe("The newest with pending rows."),
+  counts: z.record(State, z.number()).describe("The rows that can be listed. The ledger counts erased ones too."),
+  columns: z.array(ShownColumn),
   maySeeRows: z.boolean(),
+  assignees: z.array(z.object({ email: z.string(), name: z.string() })),
+  me: z.string().nullable().describe("The caller among the assignees."),
+  retentionDays: z.number(),
+  expireAfterDays: z.number().nullable(),
+  release: z.object({ how: z.enum(["direct", "pull", "none"]), because: z.string() }),
   awaitingSteward: z.array(z.string()).describe("Columns that the contract would show, but that a steward must clear."),
 });
 export type QueueView = z.output<typeof QueueView>;

@@ -18,6 +18,8 @@ const Outcome = z.object({
   message: z.string().nullable(),
 });
 
+import { RowStates, Settlement } from "./row-states";
+
 export const ResultView = Outcome.extend({
   name: z.string(),
   kind: z.enum(KINDS).nullable(),
@@ -64,9 +66,9 @@ export const OneRun = OneDataset.extend({ id: Label });
 export type OneRun = z.output<typeof OneRun>;
 
 export const RunDetail = RunView.extend({
-  queue: z
-    .object({ pending: z.number(), superseded: z.number(), external: z.number() })
-    .describe("Where its quarantined rows are now. A stopped load queues none."),
+  queue: RowStates.extend({ settlement: Settlement, settled: z.boolean() }).describe(
+    "Where its quarantined rows are now. A stopped load queues none.",
+  ),
   hasSample: z.boolean().describe("It was stopped, and kept some bad rows to look at."),
   replacedBy: z.string().nullable(),
 });

@@ -75,7 +75,7 @@ function connect(dataDir: string): Database.Database {
     // The exclusive lock is the operating system's, so it keeps a second server out and dies with this one.
     connection.exec(`
       PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-      PRAGMA foreign_keys = ON; PRAGMA cache_size = -24576; PRAGMA wal_autocheckpoint = 8000;
+      PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24576; PRAGMA wal_autocheckpoint = 8000;
       BEGIN IMMEDIATE; COMMIT`);
   } catch (error) {
     if (!(error instanceof Database.SqliteError) || !error.code.startsWith("SQLITE_BUSY")) throw error;

@@ -8,7 +8,6 @@ import { storedScope } from "@/lib/services/contracts/scope";
 import { type Changes, markRewritten } from "@/lib/services/health/changes";
 import { keepNewest, settleOmissions, settleScopes } from "@/lib/services/ingest/claims";
 import { settleDeliveries } from "@/lib/services/ingest/deliveries";
-import { mergeMasks } from "@/lib/services/quarantine/masks";
 import { recountBacklog } from "@/lib/services/quarantine/tally";
 import { allBelongings } from "./all-belongings";
 import { eraseDatasets } from "./erase";
@@ -75,11 +74,10 @@ export async function absorbDataset(changes: Changes, from: number, into: number
     throw new SluiceError("conflict", "Sample data cannot be merged with real data.");
 
   for (const { move } of allBelongings()) await move?.(changes, from, into);
-  await mergeMasks(tx, from, into);
   await moveContracts(tx, source, target);
   await moveChecks(tx, from, into);
   await copyLineage(tx, from, into);
-  for (const table of ["Run", "Alias", "QuarantineRow", "QuarantineTally"]) {
+  for (const table of ["Run", "Alias"]) {
     await tx.execute(sql`UPDATE ${literal(`"${table}"`)} SET "datasetId" = ${into} WHERE "datasetId" = ${from}`);
   }
   await prisma.dataset.update({ where: { id: into }, data: mergedSettings(source, target) });

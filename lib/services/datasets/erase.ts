@@ -7,18 +7,7 @@ import { readDays, writeDays } from "@/lib/services/health/rollups";
 import { removeEmptyUpdates } from "@/lib/services/ingest/updates";
 import { allBelongings } from "./all-belongings";
 
-const OWNED_TABLES = [
-  "Run",
-  "Check",
-  "Alias",
-  "Claim",
-  "QuarantineRow",
-  "QuarantineTally",
-  "ColumnMask",
-  "Contract",
-  "ContractEntry",
-  "ContractFile",
-];
+const OWNED_TABLES = ["Run", "Check", "Alias", "Claim", "Contract", "ContractEntry", "ContractFile"];
 
 /** Deletes datasets with all that belongs to them, and takes them out of the rollups. */
 export async function eraseDatasets(changes: Changes, datasetIds: number[]): Promise<void> {

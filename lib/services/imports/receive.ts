@@ -1,25 +1,20 @@
 import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, readdir, rm, stat } from "node:fs/promises";
+import { appendFile, mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { Writable } from "node:stream";
 import type { Actor } from "@/lib/model/actor";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
-import { DAY } from "@/lib/model/time";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ImportAccount, ImportInput } from "@/lib/model/views/imports";
 import { pipeBody } from "@/lib/platform/body";
-import { readSettings } from "@/lib/platform/settings";
+import { scratchRoot } from "@/lib/platform/scratch";
 import { authoriseIn } from "@/lib/services/authorise";
 import { readLookups } from "@/lib/services/ingest/lookups";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
 import { INPUT_FILE, parseApart } from "./parse-apart";
 import { type InputKind, isGzip, readInput } from "./read-input";
-
-function uploadsFolder(): string {
-  return join(readSettings().dataDir, "uploads");
-}
 
 /** Gives a small body as bytes. A large one, or one that may unpack to be large, is left in `folder`. */
 async function spool(request: Request, limit: number, folder: string): Promise<Buffer | undefined> {
@@ -58,7 +53,7 @@ export async function receive(
     throw new SluiceError("invalid", "Send the file itself as the body, not a form: curl --data-binary @FILE.");
   }
   const context = { lookup: (keys: string[]) => readLookups(environment, keys) };
-  const folder = join(uploadsFolder(), randomUUID());
+  const folder = join(scratchRoot(), randomUUID());
   try {
     const bytes = await spool(request, kind === "file" ? LIMITS.uploadBytes : LIMITS.requestBytes, folder);
     const sliced = bytes ? sliceInput(await readInput(kind, bytes, context)) : await parseApart(kind, folder, context);
@@ -72,12 +67,4 @@ export function importFile(actor: Actor, input: ImportInput, request: Request): 
   return receive(actor, "file", input, request).catch((error: unknown) => {
     throw isSluiceError(error) ? new SluiceError(error.code, `${input.name}: ${error.message}`) : error;
   });
-}
-
-/** A killed server leaves its uploads behind, and they can hold rows' values. */
-export async function removeAbandonedUploads(): Promise<void> {
-  for (const name of await readdir(uploadsFolder()).catch(() => [])) {
-    const folder = join(uploadsFolder(), name);
-    if ((await stat(folder)).mtimeMs < Date.now() - DAY) await rm(folder, { recursive: true, force: true });
-  }
 }

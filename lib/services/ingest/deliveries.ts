@@ -3,7 +3,8 @@ import { updateRows } from "@/lib/platform/store/bulk";
 import { selectRows } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { type Changes, markRewritten } from "@/lib/services/health/changes";
-import { settleRows } from "@/lib/services/quarantine/tally";
+import { followRuns } from "@/lib/services/quarantine/blocks/hold";
+import { markHeirs } from "@/lib/services/quarantine/blocks/inherit";
 
 export interface Delivery {
   datasetId: number;
@@ -28,11 +29,13 @@ export async function settleDeliveries(changes: Changes, deliveries: Delivery[])
     SELECT r.id, r."datasetId", r.delivery, r.key, r.at, r.stopped, r.replaced
     FROM (SELECT DISTINCT * FROM (${selectRows({ datasetId: "int", delivery: "text" }, deliveries)}) AS sent) AS s
     CROSS JOIN "Run" r WHERE r."datasetId" = s."datasetId" AND r.delivery = s.delivery AND r.mode = 'load'`);
+  const heirs: number[] = [];
   const flipped = [...groupBy(loads, ({ datasetId, delivery }) => `${datasetId} ${delivery}`).values()].flatMap(
     (same) => {
       const [counting] = same
         .filter(({ stopped }) => !stopped)
         .sort((a, b) => b.at - a.at || compareText(b.key, a.key));
+      if (counting && same.length > 1) heirs.push(counting.id);
       return same.filter((load) => load.replaced !== (!load.stopped && load !== counting));
     },
   );
@@ -43,8 +46,9 @@ export async function settleDeliveries(changes: Changes, deliveries: Delivery[])
     { replaced: "bool" },
     flipped.map(({ id, replaced }) => ({ id, replaced: !replaced })),
   );
-  await settleRows(
+  await followRuns(
     changes.tx,
-    flipped.map(({ id, datasetId }) => ({ runId: id, datasetId })),
+    flipped.map(({ id }) => id),
   );
+  await markHeirs(changes.tx, heirs);
 }

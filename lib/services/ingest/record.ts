@@ -4,6 +4,7 @@ import type { ImportAccount } from "@/lib/model/views/imports";
 import { db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
 import { changeDatasets } from "@/lib/services/health/refresh";
+import { inheritWork } from "@/lib/services/quarantine/blocks/inherit";
 import { accountOf } from "./account";
 import { newRunsOf } from "./conflicts";
 import { Tally } from "./intake";
@@ -42,5 +43,6 @@ export async function recordInput(
       storeSlice({ ...changes, actor, environment, sample: destination.sample ?? false, tally, ids: new Map() }, slice),
     );
   }
+  if (tally.quarantinedRows > 0) await inheritWork({ wholeRunsOnly: true });
   return accountOf(summary, tally, [...environments]);
 }

@@ -4,7 +4,7 @@ import type { CheckResult, Run } from "@/lib/model/report";
 import { type Status, worseStatus } from "@/lib/model/vocabulary";
 import { insertForIds, insertRows, updateRows } from "@/lib/platform/store/bulk";
 import { markChanged } from "@/lib/services/health/changes";
-import { type HeldRows, holdRows, settleRows } from "@/lib/services/quarantine/tally";
+import { followRuns, type HeldRows, holdRows } from "@/lib/services/quarantine/blocks/hold";
 import { resolveChecks } from "./checks";
 import { type Delivery, settleDeliveries } from "./deliveries";
 import type { Intake } from "./intake";
@@ -127,16 +127,14 @@ export async function storeRuns(intake: Intake, arrivals: Arrival[], updateIds: 
     markChanged(intake, datasetId, at).added.push(row);
     tally.newestRunAt = Math.max(tally.newestRunAt ?? 0, at);
     tally.quarantinedRows += quarantine?.length ?? 0;
-    const state = row.stopped ? "sample" : row.replaced ? "superseded" : "pending";
-    if (quarantine?.length) held.push({ runId, datasetId, at, state, rows: quarantine });
+    const standing = row.stopped ? "stopped" : row.replaced ? "replaced" : "live";
+    if (quarantine?.length) held.push({ runId, datasetId, at, standing, rows: quarantine });
     if (delivery !== undefined) deliveries.push({ datasetId, delivery });
   }
-  await holdRows(tx, held);
-  const moved = arrivals.flatMap(({ run, datasetId, replaces }) =>
-    replaces && (replaces.at !== run.at || replaces.stopped !== Boolean(run.stopped))
-      ? { runId: replaces.id, datasetId }
-      : [],
+  const moved = arrivals.flatMap(({ run, replaces }) =>
+    replaces && (replaces.at !== run.at || replaces.stopped !== Boolean(run.stopped)) ? replaces.id : [],
   );
-  await settleRows(tx, moved);
+  await followRuns(tx, moved);
+  await holdRows(tx, intake.actor, held);
   await settleDeliveries(intake, deliveries);
 }

@@ -1,32 +1,51 @@
 import type { Actor } from "@/lib/model/actor";
-import { clearedColumns } from "@/lib/model/mask-rules";
-import { maskRows, type RowValues } from "@/lib/model/masking";
-import { isoTime } from "@/lib/model/time";
-import type { Rows, RowsQuery } from "@/lib/model/views/quarantine";
+import type { Row } from "@/lib/model/quarantine/block";
+import { blockOfRow } from "@/lib/model/quarantine/row";
+import { columnsIn } from "@/lib/model/quarantine/summary";
+import type { RowCount, RowSearch, Rows, RowsQuery, Selection } from "@/lib/model/views/quarantine-rows";
 import { db } from "@/lib/platform/store/current";
-import { loadDataset } from "@/lib/services/datasets/load";
-import { findRows } from "./find-rows";
-import { requireSight } from "./guard";
-import { readMasks } from "./masks";
-import { columnsOfReasons } from "./reasons";
+import { countMatches, matchingRows, searchBlocks } from "./blocks/search";
+import { offendingIn } from "./offending";
+import { openSight } from "./sight";
+import { viewRows } from "./view-rows";
 
-/** The only way that a quarantined row leaves the store. */
-export async function listRows(actor: Actor, query: RowsQuery): Promise<Rows> {
-  const dataset = await loadDataset(db(), actor, "viewer", { ...query, name: query.dataset });
-  requireSight(actor, dataset);
-  const { rows, next } = await findRows(dataset.id, query);
-  const masked = maskRows(
-    rows.map(({ values }): RowValues => JSON.parse(values)),
-    clearedColumns(await readMasks(db(), dataset.id)),
+/** A page waits for its total only while that takes no more blocks than these. */
+const COUNTING_BUDGET = 24;
+
+export async function searchRows(actor: Actor, input: RowSearch): Promise<Rows> {
+  const { limit, cursor } = input;
+  const sight = await openSight(actor, input);
+  const search = await searchBlocks(sight.dataset.id, input.filter);
+  const [lastAt = Infinity, lastRun = 0, lastRow = 0] = cursor?.split("_").map(Number) ?? [];
+  const entries = search.entries.filter(
+    ({ at, runId, id }) => (lastAt - at || lastRun - runId || id - blockOfRow(lastRow)) >= 0,
   );
-  const reasonsOf = rows.map(({ reasons }): string[] => JSON.parse(reasons));
-  const columnOf = await columnsOfReasons(dataset.id, reasonsOf.flat());
-  const items = rows.map(({ id, origin, run }, index) => {
-    const reasons = reasonsOf[index] ?? [];
-    const offending = [...new Set(reasons.flatMap((reason) => columnOf.get(reason) ?? []))];
-    const values = masked.rows[index] ?? {};
-    const { state, key, contract, at } = run;
-    return { id, state, reasons, origin, run: key, contract, at: isoTime(at), values, offending };
-  });
-  return { items, next, columns: masked.columns };
+  const found: Row[] = [];
+  for await (const rows of matchingRows({ ...search, entries }, limit)) {
+    found.push(...rows.filter(({ id }) => blockOfRow(id) !== blockOfRow(lastRow) || id > lastRow));
+    if (found.length > limit) break;
+  }
+  const page = found.slice(0, limit);
+  const last = found.length > limit ? page.at(-1) : undefined;
+  const offending = await offendingIn(db(), sight.dataset.id);
+  const present = columnsIn(page);
+  // An offending cell that every row leaves out still has to be there to repair.
+  const lacking = page.flatMap(({ work }) => work.reasons.flatMap((reason) => offending(reason, present)));
+  const columns = [...new Set([...present, ...lacking.filter((column) => sight.columns.includes(column))])];
+  return {
+    items: await viewRows(sight, page, columns, offending),
+    next: last ? `${last.block.head.at}_${last.block.head.runId}_${last.id}` : null,
+    columns: columns.map((name) => sight.describe(name)),
+    total: cursor || last ? await countMatches(search, COUNTING_BUDGET) : page.length,
+    asOf: search.asOf,
+  };
+}
+
+export function listRows(actor: Actor, { dataset, environment, limit, cursor, ...filter }: RowsQuery): Promise<Rows> {
+  return searchRows(actor, { dataset, environment, limit, cursor, filter });
+}
+
+export async function countRows(actor: Actor, input: Selection): Promise<RowCount> {
+  const search = await searchBlocks((await openSight(actor, input)).dataset.id, input.filter);
+  return { rows: (await countMatches(search, Infinity)) ?? 0, asOf: search.asOf };
 }

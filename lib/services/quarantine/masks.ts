@@ -11,11 +11,14 @@ import {
 import type { QuarantinedRow } from "@/lib/model/report";
 import { IGNORE_KNOWN, insertRows, onConflict } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
+import { forgetMaskedValues } from "@/lib/services/profiles/forget";
 
 const COLUMNS = { datasetId: "int", column: "text", masked: "bool", byHand: "bool" } as const;
 
+/** A profile's values are for the same people as quarantined rows. */
 export async function holdsRows(db: Db, datasetId: number): Promise<boolean> {
-  return (await db.prisma.quarantineRow.findFirst({ where: { datasetId }, select: { id: true } })) !== null;
+  const any = { where: { datasetId }, select: { id: true } };
+  return Boolean((await db.prisma.quarantineBlock.findFirst(any)) ?? (await db.prisma.profile.findFirst(any)));
 }
 
 export function readMasks(db: Db, datasetId: number): Promise<ColumnMask[]> {
@@ -31,6 +34,7 @@ export async function writeMasks(db: Db, datasetId: number, masks: ColumnMask[])
     rows,
     onConflict("ColumnMask", ["datasetId", "column"], ["masked", "byHand"]),
   );
+  await forgetMaskedValues(db, datasetId);
 }
 
 /** A column that arrives in rows before anything has cleared it has a mask in place from then on. */
@@ -38,7 +42,7 @@ export async function placeMasks(db: Db, held: { datasetId: number; rows: Quaran
   const columnsOf = new Map<number, Set<string>>();
   for (const { datasetId, rows } of held) {
     const columns = entryOf(columnsOf, datasetId, () => new Set<string>());
-    for (const { values } of rows) for (const column of Object.keys(values)) columns.add(column);
+    for (const { values } of rows) for (const column in values) columns.add(column);
   }
   const masks = [...columnsOf].flatMap(([datasetId, columns]) =>
     [...columns].filter(isClearable).map((column) => ({ datasetId, column, masked: true, byHand: false })),

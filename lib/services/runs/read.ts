@@ -1,24 +1,19 @@
 import type { Actor } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
-import type { OneRun, RunDetail, RunView } from "@/lib/model/views/runs";
+import { type OneRun, RunDetail, type RunView } from "@/lib/model/views/runs";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { loadDataset } from "@/lib/services/datasets/load";
-import { ANY_REASON } from "@/lib/services/quarantine/tally";
+import { ledgersOf } from "@/lib/services/quarantine/ledger";
 import { findRuns, type StoredRun, toRecords, withKey } from "./records";
 
 async function queueOf(run: StoredRun): Promise<RunDetail["queue"]> {
-  const quarantined = run.stopped ? 0 : (run.quarantined ?? 0);
-  if (run.replaced) return { pending: 0, superseded: quarantined, external: 0 };
-  const [tally] = await db().query<{ pending: number }>(sql`
-    SELECT pending FROM "QuarantineTally" WHERE "runId" = ${run.id} AND reason = ${ANY_REASON}`);
-  const pending = tally?.pending ?? 0;
-  return { pending, superseded: 0, external: Math.max(0, quarantined - pending) };
+  return RunDetail.shape.queue.parse((await ledgersOf(run.datasetId, [run]))[0]);
 }
 
 async function hasSample(run: StoredRun): Promise<boolean> {
   if (!run.stopped) return false;
-  const rows = await db().query(sql`SELECT id FROM "QuarantineRow" WHERE "runId" = ${run.id} LIMIT 1`);
+  const rows = await db().query(sql`SELECT id FROM "QuarantineBlock" WHERE "runId" = ${run.id} AND kept > 0 LIMIT 1`);
   return rows.length > 0;
 }
 

@@ -601,14 +601,100 @@ CREATE TABLE "Promotion" (
 );
 
 -- CreateTable
-CREATE TABLE "QuarantineRow" (
+CREATE TABLE "QuarantineBlock" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,
     "runId" INTEGER NOT NULL,
-    "state" TEXT NOT NULL,
-    "reasons" TEXT NOT NULL,
-    "origin" TEXT,
-    "values" TEXT NOT NULL
+    "at" REAL NOT NULL,
+    "sender" TEXT NOT NULL,
+    "added" REAL NOT NULL,
+    "revision" REAL NOT NULL,
+    "standing" TEXT NOT NULL,
+    "asideAt" REAL,
+    "mayInherit" BOOLEAN NOT NULL DEFAULT false,
+    "pending" INTEGER NOT NULL,
+    "releasing" INTEGER NOT NULL,
+    "released" INTEGER NOT NULL,
+    "superseded" INTEGER NOT NULL,
+    "discarded" INTEGER NOT NULL,
+    "expired" INTEGER NOT NULL,
+    "kept" INTEGER NOT NULL,
+    "worked" INTEGER NOT NULL,
+    "erasableAt" REAL,
+    "lastClosedAt" REAL,
+    "closings" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineWork" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "summary" TEXT NOT NULL,
+    "sieve" TEXT NOT NULL,
+    "works" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineOriginal" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "rows" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineAction" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "kind" TEXT NOT NULL,
+    "state" TEXT NOT NULL DEFAULT 'queued',
+    "at" REAL NOT NULL,
+    "by" TEXT NOT NULL,
+    "key" TEXT,
+    "asOf" REAL NOT NULL,
+    "spec" TEXT,
+    "batchId" TEXT,
+    "cursor" INTEGER NOT NULL DEFAULT 0,
+    "doing" TEXT,
+    "progress" REAL NOT NULL DEFAULT 0,
+    "changed" INTEGER NOT NULL DEFAULT 0,
+    "conflicts" INTEGER NOT NULL DEFAULT 0,
+    "skipped" INTEGER NOT NULL DEFAULT 0,
+    "erased" INTEGER NOT NULL DEFAULT 0,
+    "rival" TEXT,
+    "errorCode" TEXT,
+    "error" TEXT,
+    "holder" TEXT,
+    "leaseUntil" REAL NOT NULL DEFAULT 0,
+    "endedAt" REAL
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineBatch" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "datasetId" INTEGER NOT NULL,
+    "stage" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "by" TEXT NOT NULL,
+    "contract" TEXT NOT NULL,
+    "rows" INTEGER NOT NULL DEFAULT 0,
+    "released" INTEGER NOT NULL DEFAULT 0,
+    "superseded" INTEGER NOT NULL DEFAULT 0,
+    "returned" INTEGER NOT NULL DEFAULT 0,
+    "reasons" TEXT NOT NULL DEFAULT '{}',
+    "because" TEXT,
+    "attempted" BOOLEAN NOT NULL DEFAULT false,
+    "pulledAt" REAL,
+    "pulledBy" TEXT,
+    "deliveredAt" REAL,
+    "receipt" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Reveal" (
+    "hash" TEXT NOT NULL PRIMARY KEY,
+    "datasetId" INTEGER NOT NULL,
+    "holder" TEXT NOT NULL,
+    "columns" TEXT NOT NULL,
+    "rowIds" TEXT,
+    "expiresAt" REAL NOT NULL
 );
 
 -- CreateTable
@@ -825,10 +911,37 @@ CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", 
 CREATE INDEX "Promotion_datasetId_idx" ON "Promotion"("datasetId");
 
 -- CreateIndex
-CREATE INDEX "QuarantineRow_datasetId_state_id_idx" ON "QuarantineRow"("datasetId", "state", "id");
+CREATE INDEX "QuarantineBlock_datasetId_revision_idx" ON "QuarantineBlock"("datasetId", "revision");
 
 -- CreateIndex
-CREATE INDEX "QuarantineRow_runId_state_idx" ON "QuarantineRow"("runId", "state");
+CREATE INDEX "QuarantineBlock_runId_idx" ON "QuarantineBlock"("runId");
+
+-- CreateIndex
+CREATE INDEX "QuarantineBlock_at_idx" ON "QuarantineBlock"("at");
+
+-- CreateIndex
+CREATE INDEX "QuarantineBlock_lastClosedAt_idx" ON "QuarantineBlock"("lastClosedAt") WHERE "lastClosedAt" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "QuarantineBlock_datasetId_erasableAt_idx" ON "QuarantineBlock"("datasetId", "erasableAt") WHERE "erasableAt" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "QuarantineBlock_mayInherit_idx" ON "QuarantineBlock"("mayInherit");
+
+-- CreateIndex
+CREATE INDEX "QuarantineAction_datasetId_id_idx" ON "QuarantineAction"("datasetId", "id");
+
+-- CreateIndex
+CREATE INDEX "QuarantineAction_endedAt_idx" ON "QuarantineAction"("endedAt");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "QuarantineAction_datasetId_key_key" ON "QuarantineAction"("datasetId", "key");
+
+-- CreateIndex
+CREATE INDEX "QuarantineBatch_datasetId_id_idx" ON "QuarantineBatch"("datasetId", "id");
+
+-- CreateIndex
+CREATE INDEX "QuarantineBatch_stage_idx" ON "QuarantineBatch"("stage");
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");

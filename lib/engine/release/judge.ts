@@ -1,0 +1,160 @@
+// Judges quarantined rows by a contract's row rules, with the engine that quarantined them.
+import { isRowRule } from "@/lib/engine/duckdb/classify";
+import { comparableWith, readParquet } from "@/lib/engine/duckdb/dialect";
+import { evaluate } from "@/lib/engine/duckdb/evaluate";
+import { castText } from "@/lib/engine/duckdb/read/casts";
+import { ROW, type Table } from "@/lib/engine/duckdb/read/table";
+import type { Session } from "@/lib/engine/duckdb/session";
+import { positionsOf, type Workspace } from "@/lib/engine/duckdb/workspace";
+import type { SourceFile } from "@/lib/engine/files/find";
+import { deliveryFileName, isBatchFile } from "@/lib/engine/files/target";
+import { scopeOf } from "@/lib/engine/plan";
+import { allOf, quoteName, quoteText, textList } from "@/lib/engine/sql";
+import { columnsOf, type Rule, type RuleOf, rulesOf } from "@/lib/model/contract/rules";
+import type { Contract, Source } from "@/lib/model/contract/schema";
+import { SluiceError } from "@/lib/model/errors";
+import type { Receipt } from "@/lib/model/views/quarantine-actions";
+import { DELIVERY, stageRows, typeRows } from "./stage";
+
+export interface Judging {
+  contract: Contract;
+  rowsFile: string;
+  /** The target's files, or none where it cannot be reached. */
+  published: SourceFile[];
+  /** The files that `references` rules read. Without them those rules are passed over. */
+  otherFiles: Map<Source, SourceFile[]> | undefined;
+  base: string;
+  rules: Rule[];
+}
+
+export interface Judged extends Receipt {
+  /** Has `id`, `delivery` and `fingerprint`. */
+  staged: string;
+  /** Has ROW and the columns, with the names, order and types of the target's files. */
+  shaped: string;
+  /** Has the ROW of each row that is refused or superseded. */
+  withheld: string;
+}
+
+type Stored = { name: string; storage: string }[];
+
+/** Rules about a whole load, such as its row count or its reconciliation, say nothing about one row. */
+export function releaseRulesOf(contract: Contract): Rule[] {
+  return rulesOf(contract).filter((rule) => isRowRule(rule) && rule.action !== "warn");
+}
+
+/** Only the key is unique across deliveries. */
+function withinDelivery(rule: Rule): Rule {
+  return rule.test === "unique" && !rule.isKey ? { ...rule, columns: [...rule.columns, DELIVERY] } : rule;
+}
+
+function storageIn(stored: Stored, name: string): string | undefined {
+  return stored.find((column) => column.name.toLowerCase() === name.toLowerCase())?.storage;
+}
+
+/** A column that the contract gives no type must still have the one that the target's readers know it by. */
+function shape(
+  table: Table,
+  contract: Contract,
+  stored: Stored,
+): { shaped: string; misfits: [column: string, select: string][] } {
+  const declared = columnsOf(contract);
+  const misfits: [string, string][] = [];
+  const columns = table.columns.map(({ name }) => {
+    const storage = declared.get(name)?.type ? undefined : storageIn(stored, name);
+    const text = quoteName(name);
+    if (!storage || storage === "VARCHAR" || storage === '"NULL"') return text;
+    const { type } = comparableWith(storage);
+    const value = `TRY_CAST(${type ? castText(text, type, { timezone: contract.timezone }) : text} AS ${storage})`;
+    misfits.push([name, `SELECT ${ROW} FROM ${table.relation} WHERE ${text} IS NOT NULL AND ${value} IS NULL`]);
+    return `${value} AS ${text}`;
+  });
+  return { shaped: `(SELECT ${ROW}, ${columns.join(", ")} FROM ${table.relation})`, misfits };
+}
+
+/** A SELECT of the rows that would repeat one of the target's. */
+async function selectTaken(
+  session: Session,
+  rule: RuleOf<"unique">,
+  shaped: string,
+  files: SourceFile[],
+  stored: Stored,
+): Promise<string | undefined> {
+  const names = rule.columns.filter((name) => name !== DELIVERY);
+  if (!names.every((name) => storageIn(stored, name))) return undefined;
+  const ours = await session.describe(shaped);
+  const same = allOf(
+    names.map((name) => `ours.${quoteName(name)} = TRY_CAST(theirs.${quoteName(name)} AS ${storageIn(ours, name)})`),
+  );
+  const among = (some: SourceFile[], where = "true"): string[] =>
+    some.length === 0
+      ? []
+      : [
+          `SELECT ${ROW} FROM (FROM ${shaped} WHERE ${allOf([scopeOf(rule), where])}) ours
+      SEMI JOIN (FROM ${readParquet(some.map(({ path }) => path))} WHERE ${scopeOf(rule)}) theirs ON ${same}`,
+        ];
+  if (rule.isKey) return among(files)[0];
+  const deliveries = await session.rows<{ name: string }>(`SELECT DISTINCT ${DELIVERY} AS name FROM ${shaped}`);
+  const selects = deliveries.flatMap(({ name }) =>
+    among(
+      files.filter((file) => name === "" || isBatchFile(file.name) || file.name === deliveryFileName(name)),
+      `${DELIVERY} = ${quoteText(name)}`,
+    ),
+  );
+  return selects.join(" UNION ALL ") || undefined;
+}
+
+function refuseUnjudged({ findings }: Workspace): void {
+  for (const [{ name }, { status, message }] of findings)
+    if (status === "error")
+      throw new SluiceError("invalid", `${name} could not be evaluated, so no row is released. ${message}`);
+}
+
+export async function judgeRows(session: Session, judging: Judging): Promise<Judged> {
+  const { contract, rowsFile, published, otherFiles, base } = judging;
+  const stored = published.length > 0 ? await session.describe(readParquet(published.map(({ path }) => path))) : [];
+  const staged = await stageRows(session, rowsFile, [...columnsOf(contract).keys(), ...stored.map(({ name }) => name)]);
+  const rules = judging.rules.filter(({ test }) => otherFiles || test !== "references").map(withinDelivery);
+  const source = contract.source ?? { path: "" };
+  const subject = {
+    contract,
+    rules,
+    source,
+    base,
+    otherFiles: otherFiles ?? new Map(),
+    version: "",
+    files: [],
+    now: Date.now(),
+  };
+  const { workspace } = await evaluate(
+    session,
+    { ...subject, mode: "load", delivery: undefined, published: [], isNewest: false },
+    (_, request) => typeRows(session, staged, request, contract.source),
+  );
+  refuseUnjudged(workspace);
+
+  const { breaks, table } = workspace;
+  const { shaped, misfits } = shape(table, contract, stored);
+  const reasons = rules.map(({ name }) => name);
+  for (const [column, select] of misfits)
+    await session.run(`INSERT INTO ${breaks} SELECT ${ROW}, ${reasons.push(`${column}_type`) - 1} FROM (${select})`);
+  const superseded = session.newName("superseded");
+  await session.run(`CREATE TEMP TABLE ${superseded} (${ROW} BIGINT)`);
+  const isKey = (rule: Rule): boolean => rule.test === "unique" && Boolean(rule.isKey);
+  // The key last: a row that still breaks another rule stays, whatever the target holds.
+  for (const rule of rules.toSorted((a, b) => Number(isKey(a)) - Number(isKey(b)))) {
+    const taken = rule.test === "unique" && (await selectTaken(session, rule, shaped, published, stored));
+    if (!taken) continue;
+    if (!isKey(rule)) await session.run(`INSERT INTO ${breaks} SELECT ${ROW}, ${rules.indexOf(rule)} FROM (${taken})`);
+    else
+      await session.run(
+        `INSERT INTO ${superseded} ${taken} EXCEPT SELECT ${ROW} FROM ${breaks} WHERE rule NOT IN ${positionsOf(workspace, isKey)}`,
+      );
+  }
+  const refused = await session.rows<Receipt["refused"][number]>(`
+    SELECT list_transform(rules, lambda rule: CAST([${textList(reasons)}] AS VARCHAR[])[rule + 1]) AS reasons, list(${ROW}::DOUBLE ORDER BY ${ROW}) AS ids
+    FROM (SELECT ${ROW}, list_sort(list(DISTINCT rule)) AS rules FROM ${breaks} ANTI JOIN ${superseded} USING (${ROW}) GROUP BY ${ROW}) GROUP BY rules`);
+  const { ids } = await session.row<{ ids: number[] | null }>(`SELECT list(${ROW}::DOUBLE) AS ids FROM ${superseded}`);
+  await session.run(`INSERT INTO ${superseded} SELECT ${ROW} FROM ${breaks}`);
+  return { refused, superseded: ids ?? [], staged: staged.relation, shaped, withheld: superseded };
+}

@@ -1,0 +1,56 @@
+import { isSluiceError } from "@/lib/model/errors";
+import { log } from "@/lib/platform/log";
+import { db } from "@/lib/platform/store/current";
+import { inheritWork } from "@/lib/services/quarantine/blocks/inherit";
+import { Lease } from "./lease";
+import { perform } from "./perform";
+
+const INTERNAL = { code: "unavailable", message: "Sluice failed on this action. The server's log says where." };
+
+/** Only its kind and place, since an unexpected error can quote the data. */
+function logFailure(error: unknown): void {
+  const { name, code, stack } = error as NodeJS.ErrnoException;
+  log.error(
+    { name, code, stack: stack?.split("\n").filter((line) => /^\s+at /.test(line)) },
+    "a quarantine action failed",
+  );
+}
+
+async function runOne(lease: Lease): Promise<void> {
+  const { datasetId, batchId } = lease.action;
+  try {
+    await inheritWork({ datasetId });
+    await perform(lease);
+    await lease.transact(async ({ now }) => ({ state: "done", progress: 1, endedAt: now }));
+  } catch (error) {
+    if (!isSluiceError(error)) logFailure(error);
+    const { code: errorCode, message } = isSluiceError(error) ? error : INTERNAL;
+    await lease.transact(async (tx) => {
+      const batch = batchId && (await tx.prisma.quarantineBatch.findUnique({ where: { id: batchId } }));
+      // Its rows would be neither here nor there, so it is taken up again when the lease ends.
+      if (batch && batch.stage !== "waiting" && batch.stage !== "closed") throw error;
+      return { state: "failed", errorCode, error: message, endedAt: tx.now };
+    });
+  } finally {
+    lease.release();
+  }
+}
+
+/** Runs a dataset's actions until none is left, or someone else is running one. It never throws. */
+export async function runActions(datasetId: number): Promise<void> {
+  try {
+    for (let lease = await Lease.take(datasetId); lease; lease = await Lease.take(datasetId)) await runOne(lease);
+  } catch (error) {
+    if (!isSluiceError(error)) logFailure(error);
+  }
+}
+
+/** Takes up the actions that a server left when it stopped. It does not wait for them. */
+export async function resumeActions(): Promise<void> {
+  const left = await db().prisma.quarantineAction.findMany({
+    where: { endedAt: null, leaseUntil: { lte: Date.now() } },
+    distinct: ["datasetId"],
+    select: { datasetId: true },
+  });
+  for (const { datasetId } of left) void runActions(datasetId);
+}

@@ -1,0 +1,72 @@
+import { entryOf } from "@/lib/model/collections";
+import { Block } from "@/lib/model/quarantine/block";
+import { BLOCK_ROWS, type BlockStanding, type Work } from "@/lib/model/quarantine/row";
+import type { QuarantinedRow } from "@/lib/model/report";
+import { idList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
+import type { Transaction } from "@/lib/platform/store/transaction";
+import type { Caller } from "@/lib/services/access/caller";
+import { credentialOf } from "@/lib/services/quarantine/guard";
+import { placeMasks } from "@/lib/services/quarantine/masks";
+import { adjustTallies } from "@/lib/services/quarantine/tally";
+import { insertBlocks, readSummaries } from "./store";
+
+/** Wide rows make smaller blocks, so that reading one stays quick. */
+const BLOCK_CHARACTERS = 200_000;
+
+export interface HeldRows {
+  datasetId: number;
+  runId: number;
+  at: number;
+  standing: BlockStanding;
+  rows: QuarantinedRow[];
+}
+
+function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
+  let [start, size] = [0, 0];
+  for (const [index, { values }] of rows.entries()) {
+    for (const column in values) size += column.length + (values[column]?.length ?? 0);
+    if (index + 1 < rows.length && index + 1 - start < BLOCK_ROWS && size < BLOCK_CHARACTERS) continue;
+    yield rows.slice(start, index + 1);
+    [start, size] = [index + 1, 0];
+  }
+}
+
+/** Stores rows, and adds those of live runs to their queues. */
+export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]): Promise<void> {
+  if (held.length === 0) return;
+  const works = new Map<string, Work>();
+  const workOf = ({ reasons }: QuarantinedRow): Work =>
+    entryOf(works, reasons.join("\0"), (): Work => ({ state: "pending", reasons: [...new Set(reasons)] }));
+  const blocks = held.flatMap(({ rows, ...run }) =>
+    Array.from(piecesOf(rows), (piece) => {
+      const head = { ...run, id: 0, asideAt: run.standing === "live" ? null : tx.now };
+      return new Block(
+        head,
+        piece.map(workOf),
+        piece.map(({ origin, values }) => ({ origin, values })),
+      );
+    }),
+  );
+  await insertBlocks(tx, blocks, credentialOf(sender));
+  await placeMasks(tx, held);
+}
+
+const STANDING = sql`CASE WHEN r.stopped THEN 'stopped' WHEN r.replaced THEN 'replaced' ELSE 'live' END`;
+
+/** Gives these runs' blocks the time and standing that the run now has. Nothing that was done to a row is lost. */
+export async function followRuns(tx: Transaction, runIds: number[]): Promise<void> {
+  if (runIds.length === 0) return;
+  const blocks = await tx.query<{ id: number }>(
+    sql`SELECT id FROM "QuarantineBlock" WHERE "runId" IN ${idList(runIds)}`,
+  );
+  if (blocks.length === 0) return;
+  const ids = blocks.map(({ id }) => id);
+  const before = await readSummaries(tx, ids);
+  await tx.execute(sql`
+    UPDATE "QuarantineBlock" SET standing = ${STANDING}, at = r.at, revision = ${tx.revision},
+      "asideAt" = CASE WHEN r.stopped OR r.replaced THEN coalesce("asideAt", ${tx.now}) END,
+      "erasableAt" = coalesce("erasableAt", CASE WHEN (r.stopped OR r.replaced) AND pending > 0 THEN CAST(${tx.now} AS double precision) END)
+    FROM "Run" r WHERE r.id IN ${idList(runIds)} AND "QuarantineBlock"."runId" = r.id`);
+  await adjustTallies(tx, before, await readSummaries(tx, ids));
+}
