@@ -26,8 +26,8 @@ const BADGES = {
 } as const;
 
 function summarise({ state, notes, upstream }: GateView): string {
-  if (state === "closed") return "It should not be read: sluice gate exits 1.";
-  if (state === "unknown") return "Sluice cannot tell whether it may be read: sluice gate exits 2.";
+  if (state === "closed") return "It should not be read, and pipelines that ask will stop.";
+  if (state === "unknown") return "Sluice cannot tell whether it may be read, and pipelines that ask will stop.";
   if (notes.some(({ override }) => override)) return "It may be read, but only by an override.";
   const above = upstream.datasets > 0 ? `, here or in the ${counted(upstream.datasets, "dataset")} upstream` : "";
   return `It may be read: nothing holds the gate${above}.`;

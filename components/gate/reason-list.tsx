@@ -53,7 +53,11 @@ export function ReasonList({ gate, items, more, links }: ReasonListProps): React
         )}
         <div className="min-w-0 wrap-anywhere">
           <p>
-            {isOwn ? "It" : <DatasetName name={dataset} href={links.dataset(dataset)} />}
+            {isOwn ? (
+              <span className="font-medium">{dataset}</span>
+            ) : (
+              <DatasetName name={dataset} href={links.dataset(dataset)} />
+            )}
             {!isOwn && owner && <span className="text-muted"> ({owner})</span>} {CONCERN_WORDS[type]}.{" "}
             {!isSaid && because}
           </p>

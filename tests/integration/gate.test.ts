@@ -141,8 +141,12 @@ describe("since", () => {
   test("is not met by checking yesterday's delivery again", async () => {
     await sendRuns(load("feed", "2027-01-01", false, { at: hoursAgo(20) }), load("feed", "2027-01-01", false));
     await sendRuns(load("export", "all", false, { at: hoursAgo(20) }), load("export", "all", false));
-    expect((await gate("feed", "since=6h")).reasons[0].because).toContain("2027-01-01 was only checked again");
+    expect((await gate("feed", "since=6h")).reasons[0].because).toContain("No new delivery");
     expect(await stateOf("export", "since=6h")).toBe("open");
+    await sendRuns(load("feed", "2027-01-02", true));
+    expect(await gate("feed", "since=6h")).toMatchObject({ state: "closed", awaited: 0 });
+    await sendRuns(load("feed", "2027-01-01", false));
+    expect(await stateOf("feed", "since=6h")).toBe("unknown");
     await sendRuns(load("feed", "2027-01-02", false));
     expect(await stateOf("feed", "since=6h")).toBe("open");
   });

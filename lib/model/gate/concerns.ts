@@ -68,7 +68,8 @@ export function concernsOf(node: GateNode, closeOn: readonly GateOption[], unpub
     const parts = unknown.length > 0 ? unknown.map(partOf) : ["unknown"];
     concerns.push({ node, type: "unknown", state: "unknown", because, parts });
   }
-  if (open.length > 0) {
+  // An unhealthy dataset's own sentence has these verdicts already.
+  if (open.length > 0 && closed.length === 0) {
     const because = open.flatMap((fault) => fault.because ?? []).join(" ");
     concerns.push({ node, type: "learned", state: "open", because, parts: [] });
   }

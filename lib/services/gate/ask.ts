@@ -1,6 +1,6 @@
 // Gathers what the gate's decision needs. Health and lineage come from memory, so the number of queries does not
 // grow with the number of ancestors.
-import { type Concern, concernsOf } from "@/lib/model/gate/concerns";
+import { type Concern, concernsOf, type GateNode } from "@/lib/model/gate/concerns";
 import { type Ancestry, ancestryOf, type Decision, decide } from "@/lib/model/gate/decide";
 import type { Override } from "@/lib/model/gate/overrides";
 import { hopsFrom } from "@/lib/model/lineage";
@@ -29,10 +29,10 @@ async function findOverrides(ancestry: Ancestry): Promise<Override[]> {
 }
 
 /** The first monitored dataset on each way up, since a view between two tables has no results of its own. */
-function nearestMonitored({ subject, ancestors, graph }: Lineage): number[] {
+function nearestMonitored({ subject, ancestors, graph }: Lineage): GateNode[] {
   const monitored = new Set(ancestors.filter(({ health }) => health !== "unmonitored").map(({ id }) => id));
   const nearest = ancestryOf(subject.id, graph.upstream, (id) => monitored.has(id));
-  return [...nearest.keys()].filter((id) => monitored.has(id));
+  return ancestors.filter(({ id }) => nearest.has(id) && monitored.has(id));
 }
 
 /** Why nothing can be told, when there is no result at all to go by. */
@@ -52,7 +52,7 @@ async function gatherConcerns(lineage: Lineage, scope: Scope): Promise<Concern[]
   const awaited =
     scope.since === undefined
       ? new Map<number, string>()
-      : await findAwaited(aboutInputs ? nearestMonitored(lineage) : [subject.id], scope.since);
+      : await findAwaited(aboutInputs ? nearestMonitored(lineage) : [subject], scope.since);
   const troubled = [subject, ...ancestors].filter(
     ({ id, health, faults }) => faults.length > 0 || health === "unknown" || unpublished.has(id) || awaited.has(id),
   );
