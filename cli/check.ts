@@ -17,6 +17,7 @@ import { startProgress } from "./check/progress";
 import { report } from "./check/report";
 import { EXIT } from "./exit";
 import { describeProfile } from "./profile/describe";
+import { pullAfterCheck } from "./quarantine/pull";
 import { printProblem, printProgress } from "./terminal";
 
 interface CheckOptions extends LimitOptions {
@@ -96,8 +97,9 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
   if (json)
     console.log(JSON.stringify({ runs: records, profiles: ifAny(profiles), unenforced: ifAny(unenforced) }, null, 2));
   else if (runs.length > 1) console.log(describeBacklog(runs));
-  if (outbox) await report(outbox, contract.dataset, environment, progress);
-  else if (dryRun) printProgress("A dry run: nothing was published or reported.");
+  const server = outbox && (await report(outbox, contract.dataset, environment, progress));
+  if (server) await pullAfterCheck(server, { path, contract, environment, limits, out });
+  if (dryRun) printProgress("A dry run: nothing was published or reported.");
   if (junit) {
     mkdirSync(dirname(junit), { recursive: true });
     writeFileSync(junit, toJunit(runs));
