@@ -13,7 +13,7 @@ import { call } from "./client/call";
 import { connect } from "./client/connect";
 import { EXIT, OUTCOME_COLOURS } from "./exit";
 import type { Server } from "./local-server";
-import { plain, printProgress, styled, wrapped } from "./terminal";
+import { plain, printProblem, printProgress, styled, wrapped } from "./terminal";
 
 interface RunOptions {
   wait?: boolean;
@@ -90,6 +90,7 @@ export async function run(given: string, options: RunOptions): Promise<void> {
   const task = options.wait ? await awaitEnd(server, queued, timeoutMs) : queued;
 
   console.log(options.json ? JSON.stringify(task, null, 2) : describeTask(task));
+  if (task.notice) printProblem(task.notice);
   const place = {
     tab: "runs",
     run: task.run,

@@ -42,6 +42,7 @@ function NextRuns({ next, timezone }: { next: string[]; timezone: string }): Rea
 
 function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNode {
   const { timetable, next, file, version } = schedule;
+  const nameStart = file?.search(/[^/\\]*$/);
   return (
     <dl className="grid gap-x-8 gap-y-3 md:grid-cols-3">
       <Fact label="Runs">
@@ -65,15 +66,20 @@ function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNo
         </Fact>
       )}
       <Fact label="File">
-        <p className="py-0.5 font-mono text-xs">{file}</p>
-        {version && <VersionLink version={version} href={links.contract(version)} />}
+        <p className="font-medium">{file?.slice(nameStart)}</p>
+        <p className="text-xs text-muted">{file?.slice(0, nameStart)}</p>
+        {version && (
+          <p className="text-xs text-muted">
+            Version <VersionLink version={version} href={links.contract(version)} />
+          </p>
+        )}
       </Fact>
     </dl>
   );
 }
 
 export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): ReactNode {
-  const { version, newestVersion, obstacle, paused, tasks } = schedule;
+  const { version, newestVersion, notice, obstacle, paused, tasks } = schedule;
   const path = apiPathOf(schedule, "/schedule");
   return (
     <Card
@@ -111,6 +117,7 @@ export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): R
             is not what the file holds. The server runs the file, so change that to have the new version run.
           </Notice>
         )}
+        {notice && <Notice tone="warn">{notice}</Notice>}
         {(version || !obstacle) && <Facts schedule={schedule} links={links} />}
       </div>
       {tasks.length > 0 && <TaskTable tasks={tasks} links={links} />}

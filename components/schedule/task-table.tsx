@@ -14,6 +14,11 @@ function causeOf({ requestedBy, slots }: TaskSummary): string {
   return requestedBy ?? (slots > 1 ? `Schedule, for ${count} slots` : "Schedule");
 }
 
+/** The table is not redrawn at each step, so it names none. */
+function sentenceOf({ state, sentence, attempts }: TaskSummary): string {
+  return state !== "running" ? sentence : attempts > 1 ? `In progress, on attempt ${attempts}` : "In progress";
+}
+
 function timeTaken({ startedAt, finishedAt, state }: TaskSummary): string | undefined {
   if (!startedAt || !finishedAt || state !== "done") return undefined;
   const ms = Date.parse(finishedAt) - Date.parse(startedAt);
@@ -48,7 +53,7 @@ export function TaskTable({ tasks, links }: { tasks: TaskSummary[]; links: Datas
                   {task.sentence}
                 </Link>
               ) : (
-                task.sentence
+                sentenceOf(task)
               )}
               <p className="text-xs text-muted sm:hidden">
                 <Ago time={task.queuedAt} /> · {causeOf(task)}

@@ -74,6 +74,7 @@ export async function startServer({ args = [], env = {}, dataDir: given = undefi
   return {
     url,
     dataDir,
+    pid: child.pid,
     output,
     setupLink: /\S+\/setup\?\S+/.exec(output.stdout)?.[0],
     api: apiOf(url),

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/model/collections";
 import { formatList } from "@/lib/model/format";
-import { describeGuarantee, implies, isSame, subjectOf } from "./guarantees";
+import { describeGuarantee, implies, isEquivalent, isSame, subjectOf } from "./guarantees";
 import { columnsOf, type Rule, rulesOf } from "./rules";
 import { type Column, type Contract, modeOf } from "./schema";
 
@@ -58,6 +58,7 @@ function settingChanges(old: Contract, next: Contract): Change[] {
       const moved = isAudit && before !== undefined && (key === "path" || key === "table");
       return changed(`The source's ${key}`, shown(before), shown(after), moved);
     }),
+    ...changed("gate.closeOn", listed(old.gate?.closeOn), listed(next.gate?.closeOn)),
     ...changed("tableNames", listed(old.tableNames), listed(next.tableNames)),
     ...changed("quarantine.keep", listed(old.quarantine.keep), listed(next.quarantine.keep)),
     ...entriesOfBoth(old.runbook, next.runbook).flatMap(([name, before, after]) =>
@@ -93,10 +94,6 @@ function describeEdit(old: Rule, next: Rule): string {
       10,
     ) || "nothing";
   return `to allow ${only(next.allowed, old.allowed)} and refuse ${only(old.allowed, next.allowed)}`;
-}
-
-function isEquivalent(old: Rule, next: Rule): boolean {
-  return implies([next], old) && implies([old], next);
 }
 
 function ruleChanges(old: Rule, next: Rule, breaking: boolean): Change[] {

@@ -24,9 +24,12 @@ export const TaskSummary = z.object({
 });
 export type TaskSummary = z.output<typeof TaskSummary>;
 
+const Notice = z.string().nullable().describe("An approved promotion that the file lacks.");
+
 export const TaskView = TaskSummary.extend({
   dataset: z.string(),
   environment: z.string(),
+  notice: Notice,
   runs: z.array(RunView).describe("Once it has ended, its runs, oldest first. Empty for an ingest token."),
 });
 export type TaskView = z.output<typeof TaskView>;
@@ -61,6 +64,7 @@ export const ScheduleView = z.object({
   file: z.string().nullable().describe("The registered file, or else where the contract last ran."),
   version: z.string().nullable().describe("What the server last read in the file."),
   newestVersion: z.string().nullable().describe("Of the contract's history. Where the two differ, the file's runs."),
+  notice: Notice,
   obstacle: Obstacle.nullable().describe("Why this server cannot run it."),
   timetable: z.object({ cron: z.string(), timezone: z.string(), words: z.string() }).nullable(),
   next: z.array(IsoTime),

@@ -3,6 +3,7 @@ import { randomUUID } from "node:crypto";
 import { SluiceError } from "@/lib/model/errors";
 import { isAllowedPath } from "@/lib/platform/allowed-folders";
 import type { Prisma } from "@/lib/platform/generated/sqlite/client";
+import { readSettings } from "@/lib/platform/settings";
 import { type Db, db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { transact } from "@/lib/platform/store/transaction";
@@ -41,7 +42,7 @@ async function findNext(db: Db, now: number): Promise<Candidate | undefined> {
 
 export async function claimTask(): Promise<Assignment | undefined> {
   // An idle server must not take the writers' lock.
-  if (!(await findNext(db(), Date.now()))) return undefined;
+  if (readSettings().allowedFolders.length === 0 || !(await findNext(db(), Date.now()))) return undefined;
   const lease = randomUUID();
   const claimed = await transact(async (tx) => {
     const next = await findNext(tx, tx.now);

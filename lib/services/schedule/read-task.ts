@@ -8,6 +8,7 @@ import { textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { wakes } from "@/lib/platform/wake";
 import { loadDataset } from "@/lib/services/datasets/load";
+import { describeUnapplied } from "@/lib/services/promotions/settle";
 import { findRuns, toRecords } from "@/lib/services/runs/records";
 import { describeTask, errorRunId, runsOf, withoutDetails } from "./describe";
 import { endOf } from "./queue";
@@ -19,13 +20,15 @@ export async function findTask(db: Db, dataset: Dataset, id: string): Promise<Ta
 }
 
 export async function viewTask(actor: Actor, dataset: Dataset, task: Task): Promise<TaskView> {
-  const view = { dataset: dataset.name, environment: dataset.environment, runs: [] };
+  const view = { dataset: dataset.name, environment: dataset.environment, notice: null, runs: [] };
   if (!may(actor, "viewer")) return { ...withoutDetails(describeTask(task)), ...view };
   if (isActive(task)) return { ...describeTask(task), ...view };
   const keys = textList([...runsOf(task).map(({ id }) => id), errorRunId(task)]);
   const ours = sql`AND r.id IN (SELECT id FROM "Run" WHERE "datasetId" = ${dataset.id} AND key IN ${keys})`;
   const runs = await toRecords(dataset, await findRuns(dataset.id, ours, LIMITS.pageSize));
-  return { ...describeTask(task), ...view, runs: runs.reverse() };
+  const version = runs.find(({ contract }) => contract)?.contract;
+  const notice = version ? await describeUnapplied(dataset.environment, dataset.name, version) : null;
+  return { ...describeTask(task), ...view, notice, runs: runs.reverse() };
 }
 
 /** Waiting ends early when this server ends the task. Another server's end is seen when the wait is over. */

@@ -8,6 +8,7 @@ import { db } from "@/lib/platform/store/current";
 import { findContractFile } from "@/lib/services/contracts/file";
 import { findEntries } from "@/lib/services/contracts/find";
 import { loadDataset, refuseConsumer } from "@/lib/services/datasets/load";
+import { describeUnapplied } from "@/lib/services/promotions/settle";
 import { describeTask } from "./describe";
 import { findObstacle } from "./inspect";
 import { timetableOf } from "./slots";
@@ -40,6 +41,7 @@ export async function readSchedule(actor: Actor, input: OneDataset): Promise<Sch
     file: schedule?.file ?? (await findContractFile(db(), dataset.id)) ?? null,
     version: schedule?.version ?? null,
     newestVersion: newest?.version ?? null,
+    notice: schedule?.version ? await describeUnapplied(dataset.environment, dataset.name, schedule.version) : null,
     obstacle: (await findObstacle(dataset, schedule)) ?? null,
     timetable: timetable ? { ...timetable, words: wordsOf(timetable.cron) } : null,
     next: runsAgain ? nextSlots(timetable, Date.now(), SLOTS_SHOWN).map(isoTime) : [],

@@ -8,6 +8,7 @@ import type { Registration, ScheduleView } from "@/lib/model/views/schedule";
 import { type ContractFile, parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
 import { contractVersion } from "@/lib/platform/contract-version";
 import type { Schedule } from "@/lib/platform/generated/sqlite/client";
+import { readSettings } from "@/lib/platform/settings";
 import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
@@ -21,7 +22,7 @@ import { readIfChanged, refuseSharing } from "./inspect";
 import { readSchedule } from "./read";
 import { nextAtOf } from "./slots";
 
-async function register(actor: Actor, environment: string, file: string, read: ContractFile): Promise<void> {
+async function register(actor: Actor, environment: string, file: string, read: ContractFile, isEdit: boolean): Promise<void> {
   const { text, table, contract } = read;
   await refuseSharing(contract.dataset, environment, file);
   const { version } = await recordContract(actor, { text, table, file, environment });
@@ -30,7 +31,7 @@ async function register(actor: Actor, environment: string, file: string, read: C
     const datasetId = await findDatasetId(tx, environment, contract.dataset);
     const before = await tx.prisma.schedule.findUnique({ where: { datasetId } });
     // An editor has registered another file, or none, since the server read this one.
-    if (actor === SYSTEM && before?.file !== file) return;
+    if (isEdit && before?.file !== file) return;
     const cron = contract.schedule?.cron ?? null;
     const timezone = cron && (contract.schedule?.timezone ?? contract.timezone);
     const isSameTimes = before?.cron === cron && before.timezone === timezone;
@@ -62,7 +63,7 @@ export async function registerFile(actor: Actor, input: Registration): Promise<S
     if (input.text !== undefined) throw error;
     throw new SluiceError("invalid", `${file} is not a valid contract. \`sluice contract push\` on it says why.`);
   }
-  await register(actor, environment, file, read);
+  await register(actor, environment, file, read, false);
   return readSchedule(actor, { name: read.contract.dataset, environment });
 }
 
@@ -71,13 +72,14 @@ export async function followFile(schedule: Schedule, actor = SYSTEM): Promise<vo
   try {
     const read = await readIfChanged(schedule);
     const dataset = read && (await db().prisma.dataset.findUnique({ where: { id: schedule.datasetId } }));
-    if (dataset) await register(actor, dataset.environment, schedule.file, read);
+    if (dataset) await register(actor, dataset.environment, schedule.file, read, true);
   } catch (error) {
     if (!isSluiceError(error)) throw error;
   }
 }
 
 export async function followFiles(stopping?: AbortSignal): Promise<void> {
+  if (readSettings().allowedFolders.length === 0) return;
   for (const schedule of await db().prisma.schedule.findMany()) {
     if (stopping?.aborted) return;
     await followFile(schedule);

@@ -158,7 +158,7 @@ test.each([
     "--timeout",
     "1s",
     { name: "deaf", condition: "levenshtein(repeat('a', id * 200000), repeat('b', 300000)) > 0" },
-    null,
+    "execve" in process ? 2 : null,
   ],
 ])("%s %s ends %j, and nothing is published", async (option, value, rule, code) => {
   const project = newProject({ expectations: [rule] });
