@@ -1,5 +1,7 @@
 import { Inbox } from "lucide-react";
 import type { ReactNode } from "react";
+import { RangePicker } from "@/components/charts/range-picker";
+import { BacklogCharts } from "@/components/ledger/backlog-charts";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -11,12 +13,15 @@ import { Table } from "@/components/ui/table";
 import { TextFilter } from "@/components/ui/url-filter";
 import { counted, formatAgo, formatCount, formatDuration } from "@/lib/model/format";
 import { type Query, quarantineLink, withQuery } from "@/lib/model/links";
+import { DEFAULT_RANGE } from "@/lib/model/ranges";
 import type { QueueSummary, Queues, QueuesQuery } from "@/lib/model/views/quarantine";
+import type { BacklogView } from "@/lib/model/views/quarantine-ledger";
+import { AGEING_ROWS } from "./calls";
 
 const REASONS_SHOWN = 3;
 
 function QueueRow({ queue, environment }: { queue: QueueSummary; environment: string | undefined }): ReactNode {
-  const { dataset, owner, pending, oldestPendingAt, reasons } = queue;
+  const { dataset, owner, pending, oldestPendingAt, reasons, ageing, releasing } = queue;
   const linkTo = (reason?: string): string => quarantineLink(dataset, { environment, reason });
   return (
     <tr>
@@ -45,6 +50,17 @@ function QueueRow({ queue, environment }: { queue: QueueSummary; environment: st
         <Link href={linkTo()} className="link font-medium">
           {formatCount(pending)}
         </Link>
+        {releasing > 0 && <span className="block text-xs text-muted">{formatCount(releasing)} releasing</span>}
+      </td>
+      <td className="numeric max-sm:hidden">
+        {ageing > 0 && (
+          <Link
+            href={quarantineLink(dataset, { environment, ...AGEING_ROWS })}
+            className="font-medium text-warn hover:underline"
+          >
+            {formatCount(ageing)}
+          </Link>
+        )}
       </td>
       <td className="numeric text-muted">
         {oldestPendingAt && formatDuration(Date.now() - Date.parse(oldestPendingAt))}
@@ -59,7 +75,13 @@ function describe({ pending, queues, oldestPendingAt }: Queues["totals"], search
   return `${counted(pending, "row waits", "rows wait")} in ${where}. The oldest arrived ${formatAgo(oldestPendingAt, Date.now())}.`;
 }
 
-export function QueueList({ queues: { items, totals }, query }: { queues: Queues; query: QueuesQuery }): ReactNode {
+interface QueueListProps {
+  queues: Queues;
+  backlog: BacklogView;
+  query: QueuesQuery;
+}
+
+export function QueueList({ queues: { items, totals }, backlog, query }: QueueListProps): ReactNode {
   const { environment, search, sort, limit } = query;
   const linkTo = (changes: Query): string =>
     withQuery("/quarantine", { environment, search, sort: sort !== "size" && sort, ...changes });
@@ -88,6 +110,7 @@ export function QueueList({ queues: { items, totals }, query }: { queues: Queues
                 <th className="max-lg:hidden">Owner</th>
                 <th className="max-md:hidden">Reasons</th>
                 {heading("Pending", "size", "numeric")}
+                <th className="numeric max-sm:hidden">Ageing</th>
                 {heading("Oldest", "age", "numeric")}
               </tr>
             </thead>
@@ -119,6 +142,16 @@ export function QueueList({ queues: { items, totals }, query }: { queues: Queues
         These are the rows that Sluice holds. Rows that a pipeline only counts, and keeps itself, are in its dataset's
         drop rate and ledgers.
       </p>
+      {(backlog.range.preset !== DEFAULT_RANGE ||
+        backlog.days.some((day) => day.backlog > 0 || day.medianHours !== null)) && (
+        <>
+          <div className="mt-2 flex flex-wrap items-center justify-between gap-2">
+            <h2 className="font-semibold">All queues over time</h2>
+            <RangePicker range={backlog.range} />
+          </div>
+          <BacklogCharts backlog={backlog} />
+        </>
+      )}
     </>
   );
 }

@@ -2,7 +2,6 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
-import { Link } from "@/components/ui/link";
 import { Table } from "@/components/ui/table";
 import { formatCount, formatRate } from "@/lib/model/format";
 import type { QueueView } from "@/lib/model/views/quarantine";
@@ -12,10 +11,9 @@ const REASONS_SHOWN = 12;
 interface ReasonsProps {
   queue: QueueView;
   chosen: string | undefined;
-  linkTo(reason: string | undefined): string;
 }
 
-export function Reasons({ queue: { reasons, pending: total }, chosen, linkTo }: ReasonsProps): ReactNode {
+export function Reasons({ queue: { reasons, pending: total }, chosen }: ReasonsProps): ReactNode {
   const shown = reasons.filter(({ name }, index) => index < REASONS_SHOWN || name === chosen);
   const part = shown.length < reasons.length ? `The commonest of ${formatCount(reasons.length)}. ` : "";
   return (
@@ -35,11 +33,7 @@ export function Reasons({ queue: { reasons, pending: total }, chosen, linkTo }: 
             <tr key={name} className={clsx(name === chosen && "bg-accent-soft")}>
               <td className="font-medium wrap-anywhere">{name}</td>
               <td className="max-w-48 truncate font-mono text-xs text-muted max-md:hidden">{column}</td>
-              <td className="numeric">
-                <Link href={linkTo(name)} scroll={false} className="link font-medium">
-                  {formatCount(pending)}
-                </Link>
-              </td>
+              <td className="numeric font-medium">{formatCount(pending)}</td>
               <td>
                 <div className="flex items-center gap-2">
                   <span className="h-1.5 flex-1 rounded-full bg-sunken">

@@ -19,7 +19,6 @@ interface Options {
 export function useAnswer<Answer>(call: ApiCall | undefined, { version, delayMs }: Options = {}): Answered<Answer> {
   const asked = JSON.stringify(call) as string | undefined;
   const [last, setLast] = useState<{ asked: string; answer?: Answer; error?: string }>();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `version` is there only to ask again
   useEffect(() => {
     if (!asked) return setLast(undefined);
     const request = new AbortController();

@@ -1,6 +1,7 @@
 // What a person does with the pages, and reads from them.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import AxeBuilder from "@axe-core/playwright";
 import { readRecentFixture } from "../support/samples";
 import { expect, test } from "./fixtures";
 
@@ -45,4 +46,18 @@ export async function dropFiles(page, files) {
 export async function expectNoSidewaysScroll(page) {
   const excess = await page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);
   expect.soft(excess, `pixels that ${page.url()} is too wide by`).toBe(0);
+}
+
+export async function expectNoSeriousFindings(page, options = {}) {
+  const { violations } = await new AxeBuilder({ page })
+    .setLegacyMode()
+    .options({ resultTypes: ["violations"], ...options })
+    .analyze();
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect
+    .soft(
+      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
+      page.url(),
+    )
+    .toEqual([]);
 }

@@ -1,39 +1,13 @@
 // Follows examples/orders/README.md on a copy, with the real command and server.
 import { execFileSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { ROOT, removeFolder, runSluice, startServer, temporaryFolder } from "../support/server";
-import { test as base, expect, hoursAgo } from "./fixtures";
+import { runSluice, startServer } from "../support/server";
+import { DATASET, EXAMPLE, runStep, test } from "./example";
+import { expect, hoursAgo } from "./fixtures";
 
-const EXAMPLE = "examples/orders";
 const CHECK = ["check", `${EXAMPLE}/orders.yml`];
-const DATASET = "sales.silver.orders";
-const README = readFileSync(join(ROOT, EXAMPLE, "README.md"), "utf8");
-const STEPS = Array.from(README.matchAll(/```sh\n(.*?)\n```/gs), ([, block]) => block.split("\n"));
-
-const test = base.extend({
-  /** A folder that holds the example as a fresh clone does. */
-  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
-  clone: async ({}, use) => {
-    const folder = temporaryFolder();
-    const isFresh = (path) => !/(silver|landing.orders-2026-03-17\.csv)$/.test(path);
-    cpSync(join(ROOT, EXAMPLE), join(folder, EXAMPLE), { recursive: true, filter: isFresh });
-    await use(folder);
-    removeFolder(folder);
-  },
-});
-
-/** Runs one of the README's blocks of commands, and gives the result of its check. */
-async function follow(step, sluice, cwd) {
-  let result;
-  for (const line of STEPS[step]) {
-    const [program, ...args] = line.replace("npm run -s sluice --", "sluice").split(" ");
-    if (program === "cp") cpSync(join(cwd, args[0]), join(cwd, args[1], basename(args[0])));
-    else result = await sluice(args, { cwd });
-  }
-  return result;
-}
 
 const published = (clone) =>
   readdirSync(join(clone, EXAMPLE, "silver/orders")).filter((name) => name.endsWith(".parquet"));
@@ -55,7 +29,7 @@ test("the example leads from a messy delivery to a drop rate, a queue and a stop
   git("add", ".");
   const health = page.getByRole("region", { name: "Health" });
 
-  const messy = await follow(0, server.sluice, clone);
+  const messy = await runStep(0, server.sluice, clone);
   expect(messy).toMatchObject({ code: 0, stdout: expect.stringContaining("95 of 100 rows") });
   const link = /http\S+/.exec(messy.stderr)[0];
   await page.goto(link);
@@ -64,15 +38,15 @@ test("the example leads from a messy delivery to a drop rate, a queue and a stop
 
   await figure(page, "Rows in quarantine").getByRole("link", { name: "4" }).click();
   const { version } = await server.api.get(`datasets/${DATASET}/contract`);
-  await expect(rowsOf(page, "Quarantined rows")).toHaveText([
-    new RegExp(`^amount_type.*n/a.*orders-2026-03-16.csv:4.*${version}`),
+  await expect(page.getByRole("grid").locator("tbody tr")).toHaveText([
+    /^amount_type.*n\/a.*orders-2026-03-16.csv:4/,
     /^has_email.*1007.*csv:7/,
     /^unique_key.*1009.*csv:10/,
     /^well_formed.*csv:13/,
   ]);
   expect(await page.content()).not.toMatch(/customer\d+@|a neighbour/);
 
-  const short = await follow(1, server.sluice, clone);
+  const short = await runStep(1, server.sluice, clone);
   expect([short.code, published(clone).length]).toEqual([1, 1]);
   await page.goto(link);
   await expect(health.getByRole("heading")).toContainText("Unhealthy");
@@ -85,7 +59,7 @@ test("the example leads from a messy delivery to a drop rate, a queue and a stop
   await expect(differing).toHaveText([/2026-03-17/, "40", "39", "-1"]);
   await expectAccessible(page);
 
-  const mended = await follow(2, server.sluice, clone);
+  const mended = await runStep(2, server.sluice, clone);
   expect([mended.code, published(clone).length]).toEqual([0, 2]);
   await page.goto(link);
   await expect(health.getByRole("heading")).toContainText("Healthy");
@@ -114,13 +88,13 @@ test("the example leads from a messy delivery to a drop rate, a queue and a stop
 
 test("a rerun and a corrected resend duplicate nothing", async ({ server, api, clone }) => {
   const pending = async () => (await api.get(`quarantine?dataset=${DATASET}`)).items.flatMap(({ reasons }) => reasons);
-  for (const _ of [1, 2]) await follow(0, server.sluice, clone);
+  for (const _ of [1, 2]) await runStep(0, server.sluice, clone);
   expect(await totals(api)).toMatchObject({ runs: 2, received: 100, quarantined: 4 });
   expect(await pending()).toHaveLength(4);
 
   const path = join(clone, EXAMPLE, "landing/orders-2026-03-16.csv");
   writeFileSync(path, readFileSync(path, "utf8").replace("n/a", "12,50").replace(";none", ";late@example.com"));
-  await follow(0, server.sluice, clone);
+  await runStep(0, server.sluice, clone);
   expect(await totals(api)).toMatchObject({ runs: 3, received: 100, accepted: 97, quarantined: 2 });
   expect([await pending(), published(clone).length]).toEqual([["unique_key", "well_formed"], 1]);
   expect((await api.get(`datasets/${DATASET}/contracts`)).items).toHaveLength(1);
@@ -149,12 +123,12 @@ test("runs kept while the server is down arrive with the next check, once", asyn
   const dataDir = join(clone, "data");
   const sluice = (args, options) => runSluice(args, { ...options, env: { SLUICE_DATA_DIR: dataDir } });
   await (await startServer({ dataDir })).stop();
-  expect(await follow(0, sluice, clone)).toMatchObject({ code: 0, stderr: expect.stringContaining("Not reported") });
-  expect(await follow(1, sluice, clone)).toMatchObject({ code: 1 });
+  expect(await runStep(0, sluice, clone)).toMatchObject({ code: 0, stderr: expect.stringContaining("Not reported") });
+  expect(await runStep(1, sluice, clone)).toMatchObject({ code: 1 });
 
   const { api, stop } = await startServer({ dataDir });
   try {
-    await follow(2, sluice, clone);
+    await runStep(2, sluice, clone);
     expect(await totals(api)).toMatchObject({ runs: 3, stopped: 1, received: 140 });
     await sluice(CHECK, { cwd: clone });
     expect(await totals(api)).toMatchObject({ runs: 4, stopped: 1, received: 140 });
@@ -195,6 +169,6 @@ test("a dataset with no contract says how to add one, and a later one waits for 
   expect(await page.content()).not.toContain("planted");
   await page.getByRole("button", { name: "Clear amount" }).click();
   await page.getByRole("button", { name: "Clear column" }).click();
-  await expect(page.getByRole("cell", { name: "planted" })).toBeVisible();
+  await expect(page.getByRole("gridcell", { name: "planted" })).toBeVisible();
   await expect(page.getByText("It waits for a steward")).toBeHidden();
 });

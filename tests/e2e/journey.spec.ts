@@ -8,6 +8,7 @@
 import { dirname } from "node:path";
 import { card, cellsOf, dropFiles, follow, openFromSidebar, pickFiles, press, saveFile, stat } from "./browsing";
 import { expect, test } from "./fixtures";
+import { gridCells } from "./reviewing";
 
 const MASK = "••••••";
 
@@ -87,15 +88,15 @@ async function readDropRates(page) {
 async function readQuarantine(page, viewer) {
   await openFromSidebar(page, "Quarantine");
   await follow(page, "pay.silver.payments");
-  const row = cellsOf(page, "payments-0303.csv:17");
-  await expect(row).toContainText(["has_email", MASK, MASK, MASK, "payments-0303.csv:17", "load-2"]);
+  const row = gridCells(page, "payments-0303.csv:17");
+  await expect(row).toContainText(["has_email", MASK, MASK, MASK, "payments-0303.csv:17"]);
   const served = async (reader) => (await reader.request.get(page.url())).text();
   expect(await served(page)).not.toMatch(/900719925474099|not-an-address/);
 
   await press(page, "Clear payment_id");
   await press(page, "Clear column");
   await expect(row).toContainText(["has_email", "9007199254740993", MASK, MASK]);
-  await expect(cellsOf(page, "payments-0303.csv:204")).toContainText(["9007199254740995"]);
+  await expect(gridCells(page, "payments-0303.csv:204")).toContainText(["9007199254740995"]);
   expect(await served(page)).not.toContain("not-an-address");
 
   await viewer.goto(page.url());

@@ -1,13 +1,13 @@
-import AxeBuilder from "@axe-core/playwright";
 import { readRecentFixture } from "../support/samples";
-import { card, expectNoSidewaysScroll, follow, press, stat } from "./browsing";
+import { card, expectNoSeriousFindings, expectNoSidewaysScroll, follow, press, stat } from "./browsing";
 import { expect, test } from "./fixtures";
 
 const ORDERS = "demo.sales.orders";
 const EVERY_PAGE = [
   ...["/", "/datasets", "/datasets?by=owner", "/drop-rates", "/drop-rates?by=expectation", "/import"],
   ...["", "?check=known_currency", "?tab=runs", "?tab=settings"].map((query) => `/datasets/${ORDERS}${query}`),
-  ...["/pipelines", "/pipelines?pipeline=demo_sales", "/quarantine", `/quarantine?dataset=${ORDERS}`],
+  ...["/pipelines", "/pipelines?pipeline=demo_sales", "/quarantine"],
+  ...["", "&tab=activity", "&tab=ledger"].map((query) => `/quarantine?dataset=${ORDERS}${query}`),
   ...["/lineage", `/lineage?dataset=${ORDERS}`],
   ...["", "/users", "/teams", "/tokens", "/audit"].map((tab) => `/settings${tab}`),
 ];
@@ -30,20 +30,6 @@ test("the sample tells its story, and one click removes it and nothing else", as
   await page.goto("/settings/audit");
   await expect(page.getByRole("row", { name: "sample.remove" })).toBeVisible();
 });
-
-async function expectNoSeriousFindings(page, options = {}) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"], ...options })
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect
-    .soft(
-      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      page.url(),
-    )
-    .toEqual([]);
-}
 
 async function switchToDark(page) {
   await page.emulateMedia({ colorScheme: "dark" });

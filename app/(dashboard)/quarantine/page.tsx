@@ -1,12 +1,17 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { Queue } from "@/components/quarantine/queue";
+import { Acting } from "@/components/quarantine/actions/acting";
+import { QueueHeader } from "@/components/quarantine/queue";
 import { QueueList } from "@/components/quarantine/queue-list";
-import { QueuePageQuery, QueuesQuery } from "@/lib/model/views/quarantine";
+import { QueuesQuery } from "@/lib/model/views/quarantine";
+import { BacklogQuery } from "@/lib/model/views/quarantine-ledger";
+import { QueuePageQuery } from "@/lib/model/views/quarantine-page";
 import { currentActor, orNotFound, type PageProps, readQuery } from "@/lib/pages/request";
+import { readBacklog } from "@/lib/services/quarantine/backlog";
 import { listQueues } from "@/lib/services/quarantine/list-queues";
-import { listRows } from "@/lib/services/quarantine/list-rows";
 import { readQueue } from "@/lib/services/quarantine/read-queue";
+import { ReviewTab } from "./review-tab";
+import { ActivityTab, LedgerTab, PrivateTab } from "./tabs";
 
 export const metadata: Metadata = { title: "Quarantine" };
 
@@ -17,11 +22,18 @@ export default async function QuarantinePage({ searchParams }: PageProps): Promi
   const search = await searchParams;
   if (!search.dataset) {
     const query = { ...readQuery(QueuesQuery, search), limit: PAGE_ROWS };
-    return <QueueList queues={await listQueues(actor, query)} query={query} />;
+    const backlog = await readBacklog(actor, readQuery(BacklogQuery, search));
+    return <QueueList queues={await listQueues(actor, query)} backlog={backlog} query={query} />;
   }
   const query = readQuery(QueuePageQuery, search);
   const queue = await orNotFound(readQueue(actor, query));
-  const state = query.state ?? queue.states[0] ?? "pending";
-  const rows = queue.maySeeRows ? await listRows(actor, { ...query, state, limit: PAGE_ROWS }) : undefined;
-  return <Queue queue={queue} rows={rows} query={query} state={state} />;
+  const place = { dataset: queue.dataset, environment: queue.environment };
+  const Tab = query.tab === "ledger" ? LedgerTab : !queue.maySeeRows ? PrivateTab : query.tab ? ActivityTab : ReviewTab;
+  return (
+    // The key keeps one queue's reveal, selection and latest action from another's page.
+    <Acting key={JSON.stringify(place)} place={place}>
+      <QueueHeader queue={queue} query={query} />
+      <Tab {...{ actor, queue, place, query, search }} />
+    </Acting>
+  );
 }

@@ -1,4 +1,5 @@
 // A contract as the flat list of checks that it makes. Engines evaluate these, and the server declares them.
+import { MALFORMED_TEXT } from "@/lib/model/malformed";
 import type { Action, Kind } from "@/lib/model/vocabulary";
 import { BOUND_NAMES, type BoundName } from "./bounds";
 import {
@@ -12,8 +13,7 @@ import {
 } from "./schema";
 import type { ColumnType, Tolerance } from "./values";
 
-/** The column under which a malformed line's text is quarantined. It is always masked. */
-export const MALFORMED_TEXT = "_line";
+export { MALFORMED_TEXT };
 export const WELL_FORMED = "well_formed";
 
 export type Shorthands = Pick<Column, (typeof SHORTHAND_NAMES)[number]>;

@@ -1,6 +1,20 @@
 import type { ReactNode } from "react";
+import { LedgerCard } from "@/components/ledger/ledger-card";
+import { MoreLink } from "@/components/overview/more-link";
+import { readLedger } from "@/lib/services/quarantine/ledger";
 import type { TabProps } from "./tab-props";
 
-export async function LedgerSection(_props: TabProps): Promise<ReactNode> {
-  return null;
+const LOADS_SHOWN = 3;
+
+export async function LedgerSection({ actor, dataset: { name, environment }, links }: TabProps): Promise<ReactNode> {
+  const place = { dataset: name, environment };
+  const ledger = await readLedger(actor, { ...place, limit: LOADS_SHOWN });
+  if (ledger.totals.quarantined === 0) return null;
+  return (
+    <LedgerCard
+      ledger={ledger}
+      place={place}
+      actions={<MoreLink href={links.queue({ tab: "ledger" })}>Whole ledger</MoreLink>}
+    />
+  );
 }

@@ -1,0 +1,37 @@
+import type { ReactNode } from "react";
+import { type Place, queueLink } from "@/components/quarantine/calls";
+import { Card } from "@/components/ui/card";
+import { counted, formatCount } from "@/lib/model/format";
+import type { LedgerView } from "@/lib/model/views/quarantine-ledger";
+import { LoadsTable } from "./loads-table";
+import { Sums } from "./sums";
+
+interface LedgerCardProps {
+  ledger: LedgerView;
+  place: Place;
+  actions?: ReactNode;
+  /** Goes under the loads. */
+  children?: ReactNode;
+}
+
+export function LedgerCard({ ledger: { totals, items }, place, actions, children }: LedgerCardProps): ReactNode {
+  const settled = items.filter((load) => load.settled).length;
+  const standing =
+    items.length === 0
+      ? "No load has reported its counts."
+      : `Settled: ${formatCount(settled)} of the ${counted(items.length, "load")} shown.`;
+  return (
+    <Card
+      flush
+      title="Where every row went"
+      hint={`The sums are of all loads, apart from those stopped or replaced. ${standing}`}
+      actions={actions}
+    >
+      <div className="px-4 pb-3">
+        <Sums rows={totals} states={totals} linkTo={(state) => queueLink(place, { state })} />
+      </div>
+      {items.length > 0 && <LoadsTable loads={items} place={place} />}
+      {children}
+    </Card>
+  );
+}

@@ -1,0 +1,146 @@
+import clsx from "clsx";
+import { LoaderCircle } from "lucide-react";
+import type { ReactNode } from "react";
+import { describeReasons } from "@/components/quarantine/actions/outcome";
+import { ownValue, Quoted } from "@/components/quarantine/value";
+import { Notice } from "@/components/ui/notice";
+import { Stat } from "@/components/ui/stat";
+import { Badge } from "@/components/ui/status";
+import { Table } from "@/components/ui/table";
+import type { Answered } from "@/components/ui/use-answer";
+import { counted, formatCount } from "@/lib/model/format";
+import type { Preview } from "@/lib/model/views/quarantine-actions";
+
+const EXAMPLES_SHOWN = 5;
+
+function Figures({
+  preview: { matched, changed, verdict },
+  repairs,
+}: {
+  preview: Preview;
+  repairs: boolean;
+}): ReactNode {
+  const figure = (count: number, tone: string): ReactNode => (
+    <span className={count > 0 ? tone : "text-muted"}>{formatCount(count)}</span>
+  );
+  return (
+    <dl className="grid auto-cols-fr grid-cols-2 gap-3 sm:grid-flow-col sm:grid-cols-none">
+      {repairs && (
+        <Stat label="Would change" value={figure(changed, "")}>
+          of {counted(matched, "row")}
+        </Stat>
+      )}
+      {verdict && (
+        <>
+          <Stat label="Would pass" value={figure(verdict.passing, "text-good")}>
+            and can be delivered
+          </Stat>
+          <Stat label="Would still fail" value={figure(verdict.failing, "text-bad")}>
+            and stay pending
+          </Stat>
+          {verdict.superseded > 0 && (
+            <Stat label="Superseded" value={figure(verdict.superseded, "")}>
+              the target has their key
+            </Stat>
+          )}
+        </>
+      )}
+    </dl>
+  );
+}
+
+function Examples({ examples, column }: { examples: Preview["examples"]; column: string }): ReactNode {
+  return (
+    <div className="-mx-4 -mb-3">
+      <Table label="Examples" className="[&_td]:py-1!">
+        <thead>
+          <tr>
+            <th className="max-sm:hidden">Origin</th>
+            <th>Before</th>
+            <th>After</th>
+            <th>Then</th>
+          </tr>
+        </thead>
+        <tbody>
+          {examples.slice(0, EXAMPLES_SHOWN).map(({ id, origin, before, after, reasons }) => (
+            <tr key={id}>
+              <td className="max-w-56 truncate text-muted max-sm:hidden">{origin}</td>
+              <td>
+                <Quoted value={ownValue(before, column) ?? null} />
+              </td>
+              <td>
+                <Quoted value={ownValue(after, column) ?? null} className="bg-accent-soft text-accent" />
+              </td>
+              <td className="text-xs text-bad wrap-anywhere">
+                {reasons?.length === 0 ? <Badge tone="good">Passes</Badge> : reasons && `Breaks ${reasons.join(", ")}`}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </div>
+  );
+}
+
+function Findings({ preview, column }: { preview: Preview; column?: string }): ReactNode {
+  const { matched, complete, conflicts, skipped, verdict, examples } = preview;
+  const notes = [
+    verdict && verdict.reasons.length > 0 && `Still broken: ${describeReasons(verdict.reasons)}.`,
+    !complete && `These figures are of the first ${counted(matched, "row")} only. The action takes them all.`,
+    skipped > 0 && `It would skip ${counted(skipped, "row")}: malformed lines, or rows on which the expression fails.`,
+    ...(verdict?.notes ?? []),
+  ].filter(Boolean);
+  return (
+    <>
+      <Figures preview={preview} repairs={column !== undefined} />
+      {notes.length > 0 && <p className="text-muted wrap-anywhere">{notes.join(" ")}</p>}
+      {conflicts > 0 && (
+        <Notice tone="warn">
+          Someone else has repaired {counted(conflicts, "row")} of these since you looked. Their changes will not be
+          overwritten.
+        </Notice>
+      )}
+      {column !== undefined && examples.length > 0 && <Examples examples={examples} column={column} />}
+    </>
+  );
+}
+
+interface PreviewPanelProps {
+  preview: Answered<Preview>;
+  /** The one being repaired. Without it this is the preview of a release. */
+  column?: string;
+  className: string;
+  /** Shown while there is nothing to preview. */
+  children?: ReactNode;
+}
+
+export function PreviewPanel({
+  preview: { answer, error, waiting },
+  column,
+  className,
+  children,
+}: PreviewPanelProps): ReactNode {
+  return (
+    <section
+      aria-label="Preview"
+      aria-live="polite"
+      aria-busy={waiting}
+      className={clsx(
+        "relative grid grid-cols-1 gap-3 overflow-clip rounded-lg border px-4 py-3",
+        answer ? "content-start" : "content-center",
+        className,
+      )}
+    >
+      {waiting && <LoaderCircle className="absolute top-3 right-3 size-4 animate-spin text-muted" />}
+      {answer ? (
+        <div className={clsx("grid grid-cols-1 gap-3", waiting && "opacity-50")}>
+          <Findings preview={answer} column={column} />
+        </div>
+      ) : error && !waiting ? (
+        <Notice tone="bad">{error}</Notice>
+      ) : (
+        <div className="text-center text-muted">{waiting ? "Checking the rows against the contract…" : children}</div>
+      )}
+    </section>
+  );
+}
