@@ -1,6 +1,6 @@
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import { WEEK } from "./calendar";
-import { median, Recent, sum } from "./statistics";
+import { median, quantile, Recent, sum } from "./statistics";
 
 /** How many earlier days, and earlier weeks, a prediction reads. */
 const CYCLES = 7;
@@ -62,7 +62,7 @@ export class Schedule {
     this.grace = Math.max(
       // Few errors understate the scatter.
       GRACE.error * this.error * (1 + 4 / Math.max(1, delays.length)),
-      GRACE.delay * Recent.of(delays).quantile(COMMON),
+      GRACE.delay * quantile(delays, COMMON),
       GRACE.gap * usualGap,
       GRACE.least,
     );
@@ -147,7 +147,7 @@ export function learnSchedule(updates: readonly Update[]): Schedule {
   const newest = updates.slice(-GAPS_REPLAYED - 1);
   const gaps = newest.slice(1).map(({ at }, index) => at - (newest[index] as Update).at);
   // The upper quartile, since loads that come in pairs would halve the middle gap.
-  const single = new Schedule(updates, Recent.of(gaps).quantile(0.75));
+  const single = new Schedule(updates, quantile(gaps, 0.75));
   if (single.misfit < OFTEN) return single;
 
   let timeLeft = sum(gaps) / 2;

@@ -1,4 +1,5 @@
-function quantileOfSorted(sorted: readonly number[], share: number): number {
+function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
+  if (sorted.length === 0) return 0;
   const position = (sorted.length - 1) * share;
   const index = Math.floor(position);
   const below = sorted[index] ?? 0;
@@ -23,12 +24,6 @@ export class Recent {
 
   constructor(private readonly capacity: number) {}
 
-  static of(values: readonly number[]): Recent {
-    const recent = new Recent(values.length);
-    for (const value of values) recent.add(value);
-    return recent;
-  }
-
   get count(): number {
     return this.sorted.length;
   }
@@ -41,12 +36,17 @@ export class Recent {
   }
 
   quantile(share: number): number {
-    return this.count === 0 ? 0 : quantileOfSorted(this.sorted, share);
+    return quantileOfSorted(this.sorted, share);
   }
 }
 
+/** 0 for no values. */
+export function quantile(values: readonly number[], share: number): number {
+  return quantileOfSorted(new Float64Array(values).sort(), share);
+}
+
 export function median(values: readonly number[]): number {
-  return Recent.of(values).quantile(0.5);
+  return quantile(values, 0.5);
 }
 
 export function sum(values: readonly number[]): number {
