@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 export interface Key {
   name: string;
   color: string;
-  shape?: "swatch" | "dashes" | "cross";
+  shape?: "swatch" | "dashes" | "cross" | "diamond";
 }
 
 export function Swatch({ color, shape = "swatch" }: Omit<Key, "name">): ReactNode {
@@ -11,6 +11,7 @@ export function Swatch({ color, shape = "swatch" }: Omit<Key, "name">): ReactNod
     <svg aria-hidden viewBox="0 0 10 10" className="size-2.5 shrink-0" stroke={color} strokeWidth={2}>
       {shape === "swatch" && <rect x={1} y={1} width={8} height={8} rx={1.5} fill={color} />}
       {shape === "dashes" && <path d="M0 5h4m2 0h4" />}
+      {shape === "diamond" && <path d="M5 0l5 5-5 5-5-5z" fill={color} stroke="none" />}
       {shape === "cross" && <path d="M1 1l8 8m0-8l-8 8" />}
     </svg>
   );

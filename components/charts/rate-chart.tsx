@@ -3,11 +3,12 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { CartesianGrid, type DotItemDotProps, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
-import { TONES, type Tone } from "@/components/ui/status";
+import type { Tone } from "@/components/ui/status";
 import { entryOf } from "@/lib/model/collections";
 import { counted, formatCount, formatDate, formatRate, formatTime } from "@/lib/model/format";
 import { DAY } from "@/lib/model/time";
 import { Frame, type Key, Tip, type TipLine } from "./frame";
+import { limitKey, STOPPED, StoppedMark } from "./marks";
 import { dayTicks, GRID, MARGIN, roundTicks, seriesColor, TIME_AXIS, VALUE_AXIS } from "./style";
 import { usePointLinks } from "./use-point-links";
 
@@ -50,9 +51,6 @@ interface Row {
   points: (RatePoint | undefined)[];
 }
 
-const STOPPED: Key = { name: "Stopped load", color: TONES.bad.color, shape: "cross" };
-const LIMIT_COLOR = "var(--color-muted)";
-
 function toRows(series: RateSeries[], byDay: boolean, range: RateChartProps["range"]): [Row[], [number, number]] {
   const rows = new Map<number, Row>();
   const rowAt = (x: number): Row => entryOf(rows, x, (): Row => ({ x, points: [] }));
@@ -81,11 +79,6 @@ function describe({ note, received, removed, stopped }: RatePoint, verb: string)
   return [note ?? rows, stops].filter(Boolean).join("; ");
 }
 
-function StoppedMark({ cx, cy }: DotItemDotProps): ReactNode {
-  if (cx == null || cy == null) return null;
-  return <path d={`M${cx - 4} ${cy - 4}l8 8m0-8l-8 8`} stroke={STOPPED.color} strokeWidth={2} />;
-}
-
 export function RateChart({
   label,
   series,
@@ -103,7 +96,7 @@ export function RateChart({
   const [rows, domain] = toRows(series, byDay, range);
   const keys = series.map(({ name, tone }, index): Key => ({ name, color: seriesColor(index, tone) }));
   const legend = named || keys.length > 1 ? [...keys] : [];
-  if (limit != null) legend.push({ name: `Limit ${formatRate(limit)}`, color: LIMIT_COLOR, shape: "dashes" });
+  if (limit != null) legend.push(limitKey(limit));
   if (all.some(({ stopped }) => stopped)) legend.push(STOPPED);
   const highest = all.reduce((most, { rate }) => Math.max(most, rate ?? 0), limit ?? 0);
   const ticks = roundTicks(...(scale ?? [0, highest || 0.01]));
@@ -153,7 +146,7 @@ export function RateChart({
             cursor={{ stroke: "var(--color-line-strong)" }}
           />
           {limit != null && (
-            <ReferenceLine y={limit} ifOverflow="extendDomain" stroke={LIMIT_COLOR} strokeDasharray="4 4" />
+            <ReferenceLine y={limit} ifOverflow="extendDomain" stroke={limitKey(limit).color} strokeDasharray="4 4" />
           )}
           {keys.map(({ name, color }, index) => (
             <Line

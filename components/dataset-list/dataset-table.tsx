@@ -2,6 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { RunStrip } from "@/components/charts/run-strip";
 import { Sparkline } from "@/components/charts/sparkline";
+import { FlagBadges } from "@/components/monitors/badges";
 import { Ago } from "@/components/ui/ago";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
@@ -43,12 +44,13 @@ function DropRate({ dropRate, dropLimit, activity }: ListedDataset): ReactNode {
 }
 
 function Row({ dataset, query }: { dataset: ListedDataset; query: DatasetFilter }): ReactNode {
-  const { name, health, because, warnings, owner, activity, lastRunAt } = dataset;
+  const { name, health, because, warnings, flags, owner, activity, lastRunAt } = dataset;
   return (
     <tr>
       <td className="w-full sm:min-w-56">
-        <DatasetName name={name} /> {warnings > 0 && <Badge tone="warn">{counted(warnings, "warning")}</Badge>}
-        {needsAttention(health) && <p className="text-xs text-muted wrap-anywhere">{because}</p>}
+        <DatasetName name={name} /> {warnings > 0 && <Badge tone="warn">{counted(warnings, "warning")}</Badge>}{" "}
+        <FlagBadges flags={flags} />
+        {needsAttention(health, flags) && <p className="text-xs text-muted wrap-anywhere">{because}</p>}
       </td>
       <td>
         <StateBadge state={health} />

@@ -1,11 +1,13 @@
 import type { ReactNode } from "react";
 import { RangePicker } from "@/components/charts/range-picker";
+import { FlagBadges } from "@/components/monitors/badges";
 import { Ago } from "@/components/ui/ago";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { Tabs } from "@/components/ui/tabs";
 import { formatList } from "@/lib/model/format";
+import { flagsAmong } from "@/lib/model/health/episodes";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import type { RangeView } from "@/lib/model/views/range";
@@ -37,6 +39,7 @@ export function DatasetHeader({ dataset, links, tab, range, mayEdit, action }: D
           <span className="flex flex-wrap items-center gap-x-3 gap-y-1 [&>span]:tracking-normal">
             {name}
             {isDataset || health === "retired" ? <StateBadge state={health} /> : <Badge>{type}</Badge>}
+            <FlagBadges flags={flagsAmong(dataset.faults)} />
           </span>
         }
         lead={

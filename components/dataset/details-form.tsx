@@ -93,7 +93,7 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
             </Field>
             <Field
               label="Expected interval (hours)"
-              hint="A check that stays silent for longer is overdue, and health becomes unknown. Empty, it follows the contract's freshness."
+              hint="With no update for longer it is stale, and a silent check is overdue. Empty, it follows the contract's freshness, or else its history."
             >
               <Input
                 name="intervalHours"
@@ -101,7 +101,7 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
                 min={0.01}
                 max={100_000}
                 step="any"
-                placeholder="168 (7 days)"
+                placeholder="Learned"
                 defaultValue={intervalHours ?? ""}
               />
             </Field>

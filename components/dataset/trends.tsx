@@ -4,16 +4,13 @@ import { RateChart, type RatePoint } from "@/components/charts/rate-chart";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { counted, formatCount, formatRate } from "@/lib/model/format";
-import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
-import { describeRange } from "@/lib/model/ranges";
-import type { DatasetHistory, DatasetView } from "@/lib/model/views/dataset";
+import { formatCount } from "@/lib/model/format";
+import type { DatasetHistory } from "@/lib/model/views/dataset";
 import type { DatasetLinks } from "./links";
 
 const CHARTED_EXPECTATIONS = 6;
 
 interface TrendsProps {
-  dataset: DatasetView;
   history: DatasetHistory;
   links: DatasetLinks;
 }
@@ -33,7 +30,7 @@ function sharesOf(
 }
 
 /** Lines, since a stack would count a row once for each expectation that it broke. */
-function Causes({ history: { range, days, expectations, rise }, links }: TrendsProps): ReactNode {
+export function Causes({ history: { range, days, expectations, rise }, links }: TrendsProps): ReactNode {
   const removing = expectations.filter(({ action }) => action !== "warn");
   if (removing.length === 0) return null;
   // The cause of a rise is charted even if others broke more rows over the whole range.
@@ -73,10 +70,8 @@ function Causes({ history: { range, days, expectations, rise }, links }: TrendsP
   );
 }
 
-export function Trends(props: TrendsProps): ReactNode {
-  const { dataset, history, links } = props;
+export function Outcomes({ history, links }: TrendsProps): ReactNode {
   const { range, totals } = history;
-  if (totals.received === 0 && totals.stopped === 0) return null;
   const days = history.days.filter(({ runs }) => runs > 0).map((day) => ({ ...day, href: links.day(day.day) }));
   const outcome = (
     name: string,
@@ -87,47 +82,25 @@ export function Trends(props: TrendsProps): ReactNode {
     tone,
     points: days.map(({ day, href, [field]: count }) => ({ day, count, href })),
   });
-  const stops = totals.stopped > 0 ? `, not counting ${counted(totals.stopped, "stopped load")}` : "";
   return (
-    <div className="grid gap-4 lg:grid-cols-2">
-      <Card
-        title="Drop rate"
-        hint={
-          totals.received > 0 &&
-          `${formatRate(totals.dropRate)} of ${counted(totals.received, "row")} ${describeRange(range)}${stops}`
-        }
-      >
-        <RateChart
-          label="Drop rate by day"
-          range={range}
-          height={190}
-          limit={dataset.dropLimit ?? DEFAULT_DROP_LIMIT}
-          series={[
-            {
-              name: "Drop rate",
-              points: days.map(({ day, dropRate, received, accepted, stopped, href }) => {
-                return { day, rate: dropRate, received, removed: received - accepted, stopped, href };
-              }),
-            },
-          ]}
-        />
-      </Card>
-      <Card
-        title="Rows by outcome"
-        hint={`${formatCount(totals.accepted)} accepted, ${formatCount(totals.quarantined)} quarantined and ${formatCount(totals.dropped)} dropped`}
-      >
-        <CountChart
-          label="Rows by outcome, by day"
-          range={range}
-          height={190}
-          series={[
-            outcome("Accepted", "neutral", "accepted"),
-            outcome("Quarantined", "warn", "quarantined"),
-            outcome("Dropped", "bad", "dropped"),
-          ]}
-        />
-      </Card>
-      <Causes {...props} />
-    </div>
+    <Card
+      title="Rows by outcome"
+      hint={`${formatCount(totals.accepted)} accepted, ${formatCount(totals.quarantined)} quarantined and ${formatCount(totals.dropped)} dropped`}
+    >
+      <CountChart
+        label="Rows by outcome, by day"
+        range={range}
+        height={218}
+        series={[
+          outcome("Accepted", "neutral", "accepted"),
+          outcome("Quarantined", "warn", "quarantined"),
+          outcome("Dropped", "bad", "dropped"),
+        ]}
+      />
+    </Card>
   );
+}
+
+export function Trends(_props: TrendsProps & { dataset: unknown }): ReactNode {
+  return null;
 }

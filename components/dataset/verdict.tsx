@@ -99,6 +99,11 @@ export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
           <p className="wrap-anywhere">
             {because ?? "No live check has reported on it, so nothing is known of its data."}
           </p>
+          {dataset.faults.some(({ type }) => type === "drift") && (
+            <Link href={links.page({ tab: "profile" })} className="link">
+              See what drifted
+            </Link>
+          )}
           {runbook && <RunbookStep {...runbook} className="mt-1" />}
           {step && (
             <Link href={step.href} className={`${buttonClass("primary")} mt-2 max-w-full`}>

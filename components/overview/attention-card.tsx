@@ -1,11 +1,13 @@
 import { CircleCheck, CircleDashed, CornerDownRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { FlagBadges } from "@/components/monitors/badges";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { StateBadge } from "@/components/ui/status";
 import { counted, formatCount, formatDuration, formatList, formatTime } from "@/lib/model/format";
+import { needsAttention } from "@/lib/model/health/tally";
 import { lineageLink } from "@/lib/model/links";
 import { datasetsLink, NONE } from "@/lib/model/listing";
 import type { Overview, Trouble } from "@/lib/model/views/overview";
@@ -22,15 +24,16 @@ function describeImpact({ impact, consumers }: Trouble): string {
 }
 
 function TroubleItem({ trouble }: { trouble: Trouble }): ReactNode {
-  const { name, health, healthSince, because, owner } = trouble;
+  const { name, health, healthSince, because, flags, owner } = trouble;
   const hit = describeImpact(trouble);
   return (
     <li className="grid gap-0.5 border-t px-4 py-2.5">
       <div className="flex flex-wrap items-center gap-x-2">
         <DatasetName name={name} />
-        <StateBadge state={health} />
+        {needsAttention(health) && <StateBadge state={health} />}
+        <FlagBadges flags={flags} />
         <p className="min-w-0 text-xs text-muted wrap-anywhere max-sm:w-full sm:ml-auto">
-          {healthSince && (
+          {needsAttention(health) && healthSince && (
             <time dateTime={healthSince} title={`Since ${formatTime(healthSince)}`}>
               {`for ${formatDuration(Date.now() - Date.parse(healthSince))} · `}
             </time>
@@ -72,7 +75,7 @@ function AllClear({ healthy, unmonitored }: Overview): ReactNode {
 }
 
 export function AttentionCard({ overview, className }: { overview: Overview; className?: string }): ReactNode {
-  const total = overview.unhealthy + overview.unknown;
+  const total = overview.needingAttention;
   const all = (
     <MoreLink href={datasetsLink({ health: "attention", sort: "impact" })}>{`All ${formatCount(total)}`}</MoreLink>
   );

@@ -1,3 +1,5 @@
+import { judgeDue } from "@/lib/services/monitors/run";
 import type { Job } from "./job";
 
-export const MONITOR_JOBS: Job[] = [];
+/** Ingest does not wake it: waiting for the next second lets one pass judge many runs. */
+export const MONITOR_JOBS: Job[] = [{ name: "monitors", everyMs: 1000, run: judgeDue }];

@@ -28,6 +28,7 @@ expectations:
   - { name: has_invoice_id, column: invoice_id, required: true, action: drop }
   - { name: tax_adds_up, condition: net + tax = gross, kind: accuracy, action: drop }
   - { name: has_email, column: email, required: true, action: quarantine }
+  - { name: positive_net, condition: net > 0 }  # credit notes belong in refunds
 `;
 
 const RECONCILIATION = `

@@ -132,7 +132,13 @@ export function sampleRuns(now: number, versionOf: (text: string) => string): Ru
       const isWeekend = [0, 6].includes(new Date(day * DAY).getUTCDay());
       const scale = table.layer === "mart" ? 1 : (isWeekend ? 0.85 : 1) + noise(`${age} ${table.key}`) / 25;
       const story = STORIES.find((each) => each.table === table.name && age <= each.from && age >= each.to);
-      return { table, day, age, story, received: Math.round(table.rows * scale * (1 - age / 900)) };
+      return {
+        table,
+        day,
+        age,
+        story,
+        received: Math.round(table.rows * scale * (story?.delivers ?? 1) * (1 - age / 900)),
+      };
     })
       .filter(({ story }) => !story?.silent)
       .map((night) => {

@@ -117,6 +117,7 @@ export const TABLES: Table[] = [
   ]),
   feed("billing", "payments", "invoices", "invoice_id", 5_200, "Invoices sent to business customers.", [
     rule("tax_adds_up", "accuracy", "drop", "tax", 0.001),
+    rule("positive_net", "validity", "warn", "net", 0.003),
     rule("has_email", "completeness", "quarantine", "email", 0.0004),
   ]),
   feed("billing", "payments", "exchange_rates", "rate_id", 170, "Daily closing rates against the euro.", [

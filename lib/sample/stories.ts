@@ -9,6 +9,8 @@ export interface Story {
   value?: string;
   /** A rule that cannot be evaluated. */
   errs?: string;
+  /** Only this share of the usual rows comes. */
+  delivers?: number;
   crashes?: boolean;
   silent?: boolean;
 }
@@ -21,8 +23,13 @@ export const STORIES: Story[] = [
   { table: "demo.supply.inventory", from: 0, to: 0, breaks: ["non_negative_stock", 0.0006], value: "-1" },
   { table: "demo.marketing.attribution", from: 1, to: 0, breaks: ["unique_touch_id", 0.004] },
   { table: "demo.operations.delivery_times", from: 0, to: 0, errs: "matches_source_totals" },
-  { table: "demo.care.reviews", from: 9, to: 0, silent: true },
-  { table: "demo.web.ad_spend", from: 6, to: 0, breaks: ["known_campaign", 0.031] },
+
+  // No check sees these, and the monitors do: a feed that has not come, half a delivery, and a jump under the limit.
+  { table: "demo.raw.reviews", from: 1, to: 0, silent: true },
+  { table: "demo.care.reviews", from: 1, to: 0, silent: true },
+  { table: "demo.raw.payments", from: 0, to: 0, delivers: 0.5 },
+  { table: "demo.billing.payments", from: 0, to: 0, delivers: 0.5 },
+  { table: "demo.web.ad_spend", from: 1, to: 0, breaks: ["known_campaign", 0.031] },
 
   // These are over. In the first a bad delivery gets through, and the contract gains the check that would have stopped it.
   { table: "demo.billing.invoices", from: 15, to: 15, breaks: ["tax_adds_up", 0.11] },

@@ -9,6 +9,9 @@ export interface Policy {
   dropLimit: number | null;
   intervalHours: number | null;
   learnedHours: number | null;
+  lastRunAt: number | null;
+  /** When its next scheduled run must have reported. */
+  runDueAt: number | null;
   omittedAt: number | null;
   retiredAt: number | null;
 }
@@ -40,9 +43,11 @@ export interface CheckState {
 
 export type ChecksByName = Map<string, CheckState>;
 
-export function intervalOf(policy: Policy): number {
-  const hours = policy.intervalHours ?? policy.learnedHours;
-  return hours === null ? DEFAULT_INTERVAL : hours * HOUR;
+/** How long a check may stay silent. Unless that is stated, a slow rhythm or schedule lengthens it. */
+export function intervalOf({ intervalHours, learnedHours, lastRunAt, runDueAt }: Policy): number {
+  if (intervalHours !== null) return intervalHours * HOUR;
+  const scheduled = runDueAt === null || lastRunAt === null ? 0 : runDueAt - lastRunAt;
+  return Math.max(DEFAULT_INTERVAL, (learnedHours ?? 0) * HOUR, scheduled);
 }
 
 /** Keeps the newest result by event time. A tie takes the worse. Says whether the check changed. */

@@ -1,10 +1,11 @@
+import { formatTime } from "@/lib/model/format";
 import type { Kind } from "@/lib/model/vocabulary";
 
 /** Verdicts that are worth a look, and leave health as it is. */
 export const FLAGS = ["surplus", "jump", "drift"] as const;
 export type Flag = (typeof FLAGS)[number];
 
-/** `overdue` is a dataset that only has checks, and whose checks have stopped reporting. */
+/** `overdue` is a run that has not come when its schedule or its history says that it should. */
 export const EPISODE_TYPES = ["stale", "incomplete", "overdue", ...FLAGS] as const;
 export type EpisodeType = (typeof EPISODE_TYPES)[number];
 
@@ -29,6 +30,17 @@ export function isFlag(type: string): type is Flag {
 
 export function flagsAmong(faults: readonly { type: string }[]): Flag[] {
   return FLAGS.filter((flag) => faults.some(({ type }) => type === flag));
+}
+
+/** The wait for a scheduled run, which any run since its slot ends. */
+export function missedRun(slotAt: number | null, dueAt: number | null, runTimes: number[]): Episode[] {
+  if (slotAt === null || dueAt === null) return [];
+  const until = runTimes.reduce((first, at) => (at >= slotAt ? Math.min(first, at) : first), Infinity);
+  if (until <= dueAt) return [];
+  const because = `The run scheduled for ${formatTime(slotAt)} has not happened.`;
+  return [
+    { type: "overdue", learned: false, since: dueAt, until: until === Infinity ? null : until, because, check: null },
+  ];
 }
 
 function worstFirst(a: Episode, b: Episode): number {

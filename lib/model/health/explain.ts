@@ -1,6 +1,7 @@
+import { WELL_FORMED } from "@/lib/model/contract/rules";
 import { counted, formatCount, formatDate, formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, intervalOf, type Policy } from "./checks";
-import { isFlag } from "./episodes";
+import { type EpisodeType, isFlag } from "./episodes";
 import type { Verdict } from "./judge";
 import { type Memory, pooled, usualRate } from "./memory";
 
@@ -54,11 +55,16 @@ function explainSilence({ overdue, live }: Verdict, policy: Policy): string {
   return `${who} reported since ${since}; a result is expected at least every ${formatDuration(intervalOf(policy))}.`;
 }
 
-/** One sentence for each type, and none for what a check has said already. */
-function explainEpisodes({ episodes, overLimit, overdue }: Verdict, flags: boolean): string[] {
+/** One sentence for each type, and none for what the dataset's own checks account for. */
+function explainEpisodes({ episodes, overLimit, overdue, stopped, failing }: Verdict, flags: boolean): string[] {
+  const said: Partial<Record<EpisodeType, boolean>> = {
+    stale: stopped || failing.some(({ kind }) => kind === "build" || kind === "freshness"),
+    jump: overLimit,
+    overdue: overdue.length > 0,
+  };
   return episodes
     .filter(({ type }, index) => isFlag(type) === flags && type !== episodes[index - 1]?.type)
-    .filter(({ type }) => !(type === "jump" && overLimit) && !(type === "overdue" && overdue.length > 0))
+    .filter(({ type }) => !said[type])
     .map(({ because }) => because);
 }
 
@@ -80,8 +86,9 @@ export function explain(verdict: Verdict, checks: ChecksByName, memory: Memory, 
     ...explainEpisodes(verdict, false),
     ...(verdict.overLimit ? explainDrops(checks, memory, policy) : []),
     broken.length > 0 ? `${named(broken)} could not be evaluated.` : "",
+    broken.length === 1 && broken[0]?.name === WELL_FORMED ? (broken[0].message ?? "") : "",
     standing === "unknown" ? explainSilence(verdict, policy) : "",
-    standing === "unknown" && live === 0 ? "Its last run reported no checks." : "",
+    standing === "unknown" && live === 0 && memory.report ? "Its last run reported no checks." : "",
     ...flags,
   ]
     .filter(Boolean)

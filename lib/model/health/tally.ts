@@ -27,8 +27,9 @@ export function scoreHealth(
   return { ...counts, percentHealthy: percentHealthy(counts), coverage };
 }
 
-export function needsAttention(health: string): boolean {
-  return health === "unhealthy" || health === "unknown";
+/** It is unhealthy or unknown, or a monitor has flagged it. */
+export function needsAttention(health: string, flags: readonly unknown[] = []): boolean {
+  return health === "unhealthy" || health === "unknown" || flags.length > 0;
 }
 
 /** A percentage from 0 to 100 as a rate from 0 to 1. */

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { Label } from "@/lib/model/fields";
+import { FLAGS } from "@/lib/model/health/episodes";
 import { DATASET_SORTS, type DatasetSort, GROUPINGS, NONE, RECENT_RUNS } from "@/lib/model/listing";
 import { HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";
 import { Flag, InEnvironment, IsoTime, pageOf, Rate } from "./common";
@@ -10,7 +11,7 @@ export const DatasetFilter = InEnvironment.extend({
   health: z
     .enum([...HEALTHS, "attention", "retired"])
     .optional()
-    .describe("`attention` is unhealthy or unknown. Retired datasets are listed only when asked for."),
+    .describe("`attention` is unhealthy, unknown or flagged. Retired datasets are listed only when asked for."),
   schema: Label.optional().describe(`\`${NONE}\` for names without one.`),
   owner: Label.optional().describe(`\`${NONE}\` for datasets without one.`),
   kind: z.enum(KINDS).optional().describe("Datasets with a live check of this kind."),
@@ -47,6 +48,7 @@ export const ListedDataset = z.object({
   owner: z.string().nullable(),
   liveChecks: z.number(),
   warnings: z.number(),
+  flags: z.array(z.enum(FLAGS)).describe("Monitors' verdicts that leave health as it is."),
   dropRate: Rate,
   usualRate: Rate,
   dropLimit: z.number(),

@@ -15,6 +15,7 @@ const Trouble = ListedDataset.pick({
   health: true,
   healthSince: true,
   because: true,
+  flags: true,
   owner: true,
   impact: true,
 }).extend({ consumers: z.array(z.string()).describe("The nearest few downstream.") });
@@ -23,7 +24,11 @@ export type Trouble = z.output<typeof Trouble>;
 const Mover = z.object({ name: z.string(), dropRate: z.number(), usualRate: z.number(), dropLimit: z.number() });
 export type Mover = z.output<typeof Mover>;
 
-const Queue = z.object({ pending: z.number(), oldestAt: IsoTime.nullable() });
+const Queue = z.object({
+  pending: z.number(),
+  oldestAt: IsoTime.nullable(),
+  ageing: z.number().describe("Pending for 7 days or more."),
+});
 const Backlog = Queue.extend({ queues: z.number(), largest: z.array(Queue.extend({ name: z.string() })) });
 export type Backlog = z.output<typeof Backlog>;
 
@@ -32,7 +37,8 @@ export const Overview = HealthScore.extend({
   lastRunAt: IsoTime.nullable(),
   range: RangeView,
   trend: z.array(HealthDay).describe("Health at the end of each day on which something was monitored."),
-  attention: z.array(Trouble).describe("The unhealthy and unknown datasets with the most downstream."),
+  needingAttention: z.number().describe("Datasets that are unhealthy, unknown or flagged."),
+  attention: z.array(Trouble).describe("Those with the most downstream. Flags come last."),
   drops: DropTrend,
   movers: z.array(Mover).describe("The latest drop rates that are furthest from their usual."),
   quarantine: Backlog,

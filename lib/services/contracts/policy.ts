@@ -1,12 +1,17 @@
 import { HOUR } from "@/lib/model/time";
+import { settleGate } from "@/lib/services/gate/settings";
 import { type Changes, markChanged, markRewritten } from "@/lib/services/health/changes";
+import { settleMonitors } from "@/lib/services/monitors/settings";
 import { findCurrent } from "./find";
 
-/** Gives a dataset the drop limit, interval and tier of its current contract, where nobody has set one by hand. */
+/** Gives a dataset the drop limit, interval, tier and monitors of its current contract, where nobody has set one by hand. */
 export async function settlePolicy(changes: Changes, id: number): Promise<void> {
   const { tx } = changes;
   const dataset = await tx.prisma.dataset.findUniqueOrThrow({ where: { id } });
-  const { maxDropRate = null, freshness, tier = null } = (await findCurrent(tx, id))?.contract ?? {};
+  const contract = (await findCurrent(tx, id))?.contract;
+  const { maxDropRate = null, freshness, tier = null, gate } = contract ?? {};
+  await settleGate(tx, id, gate);
+  await settleMonitors(changes, id, contract, dataset.intervalByHand);
   const statedHours = freshness ? freshness.within / HOUR : null;
   const dropLimit = dataset.dropLimitByHand ? dataset.dropLimit : maxDropRate;
   const intervalHours = dataset.intervalByHand ? dataset.intervalHours : statedHours;

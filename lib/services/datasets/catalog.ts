@@ -32,6 +32,8 @@ export interface Entry extends Owed {
   lastRunAt: number | null;
   /** When time alone next changes its health. */
   recheckAt: number | null;
+  /** It may have a stated interval, or a stated limit on its rows. */
+  statesLimits: boolean;
   pending: number;
   oldestPendingAt: number | null;
   /** Revision.data at its last change, its runs and days included. */
@@ -56,6 +58,7 @@ async function update(environment: string, revision: Revision, previous: Catalog
   const changed = await db().query<StoredEntry>(sql`
     SELECT id, name, type, sample, owner, contact, url, "dropLimit", tier, health, "healthSince", because, "liveChecks",
       warnings, kinds, faults, "dropRate", "usualRate", "lastRunAt", "recheckAt", "monitorAt", "monitorFrom",
+      CASE WHEN "intervalHours" IS NOT NULL OR id IN (SELECT "datasetId" FROM "MonitorSetting") THEN 1 ELSE 0 END AS "statesLimits",
       pending, "oldestPendingAt", revision
     FROM "Dataset" WHERE revision > ${base?.revision.data ?? -1} AND environment = ${environment}`);
   const byId = new Map(base?.byId);
@@ -64,6 +67,7 @@ async function update(environment: string, revision: Revision, previous: Catalog
     byId.set(row.id, {
       schema: schemaOf(row.name),
       ...row,
+      statesLimits: Boolean(row.statesLimits),
       kinds: JSON.parse(row.kinds),
       faults: parseFaults(row.faults),
     });

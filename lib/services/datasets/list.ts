@@ -15,7 +15,8 @@ import { selectDatasets, viewListed } from "./select";
 
 async function readLiveChecks(ids: number[]): Promise<Map<number, ListedDataset["checks"]>> {
   const policies = await db().query<Policy & { id: number }>(sql`
-    SELECT id, "dropLimit", "intervalHours", "learnedHours", "omittedAt", "retiredAt" FROM "Dataset" WHERE id IN ${idList(ids)}`);
+    SELECT id, "dropLimit", "intervalHours", "learnedHours", "lastRunAt", "runDueAt", "omittedAt", "retiredAt"
+    FROM "Dataset" WHERE id IN ${idList(ids)}`);
   const checksOf = await readChecks(db(), ids);
   const now = Date.now();
   return new Map(

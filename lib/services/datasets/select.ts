@@ -1,5 +1,6 @@
 import { compareText } from "@/lib/model/collections";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
+import { flagsAmong } from "@/lib/model/health/episodes";
 import { needsAttention } from "@/lib/model/health/tally";
 import { DATASET_SORTS, type DatasetSort, NONE, type Order } from "@/lib/model/listing";
 import { hasEveryWord, wordsOf } from "@/lib/model/match";
@@ -16,10 +17,16 @@ type Compare = (a: Entry, b: Entry) => number;
 
 const WORST_FIRST: readonly Standing[] = [...HEALTHS, "retired"];
 
+export function isOnlyFlagged({ health, faults }: Entry): boolean {
+  return faults.length > 0 && !needsAttention(health);
+}
+
 function comparing(sort: DatasetSort, order: Order, graph: Graph): Compare {
   const sign = order === "asc" ? 1 : -1;
   const impact: Compare = (a, b) => byImpact(graph.reachOf(a.id), graph.reachOf(b.id));
-  const health: Compare = (a, b) => WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health);
+  const health: Compare = (a, b) =>
+    WORST_FIRST.indexOf(a.health) - WORST_FIRST.indexOf(b.health) ||
+    Number(isOnlyFlagged(b)) - Number(isOnlyFlagged(a));
   /** A missing value is last in either order. */
   function by(keyOf: (entry: Entry) => string | number | null): Compare {
     return (a, b) => {
@@ -54,13 +61,13 @@ function sortedEntries(catalog: Catalog, graph: Graph, sort: DatasetSort, order:
 function matching({ q, health, schema, owner, kind, kindHealth }: DatasetFilter): (entry: Entry) => boolean {
   const words = wordsOf(q ?? "");
   const wantedSchema = schema?.toLowerCase();
-  function hasHealth(standing: Standing): boolean {
+  function hasHealth({ health: standing, faults }: Entry): boolean {
     if (!health) return standing !== "retired";
-    return health === "attention" ? needsAttention(standing) : standing === health;
+    return health === "attention" ? needsAttention(standing, faults) : standing === health;
   }
   return (entry) =>
     entry.type === "dataset" &&
-    hasHealth(entry.health) &&
+    hasHealth(entry) &&
     (!schema || (entry.schema || NONE) === wantedSchema) &&
     (!owner || sameTeam(entry.owner ?? NONE, owner)) &&
     (!kind || (kindHealth ? entry.kinds[kind] === kindHealth : kind in entry.kinds)) &&
@@ -84,6 +91,7 @@ export function viewListed(entry: Entry, graph: Graph): ListedDataset {
     owner,
     liveChecks,
     warnings,
+    flags: flagsAmong(entry.faults),
     dropRate: entry.dropRate,
     usualRate: entry.usualRate,
     dropLimit: entry.dropLimit ?? DEFAULT_DROP_LIMIT,

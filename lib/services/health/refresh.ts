@@ -1,7 +1,9 @@
 import { groupBy, known } from "@/lib/model/collections";
 import type { CheckState, Policy } from "@/lib/model/health/checks";
+import { type Episode, missedRun } from "@/lib/model/health/episodes";
 import { explain } from "@/lib/model/health/explain";
 import { faultsOf, parseFaults } from "@/lib/model/health/faults";
+import type { Watch } from "@/lib/model/health/judge";
 import { emptyMemory, latestRate, usualRate } from "@/lib/model/health/memory";
 import { type History, type Replayed, replay } from "@/lib/model/health/replay";
 import { dayOf } from "@/lib/model/time";
@@ -23,7 +25,7 @@ interface Subject extends Policy, Owed {
   owner: string | null;
   filedUnder: string;
   health: string;
-  lastRunAt: number | null;
+  runSlotAt: number | null;
   heardAt: number | null;
   monitorRestUntil: number | null;
   watched: string;
@@ -81,6 +83,15 @@ async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
   return { dataset, history: { time, checks, memory, runs: added }, rewound: false, changedFrom, day: dayOf(time) };
 }
 
+function watchOf({ dataset, history, rewound }: Start, stored: Episode[] = []): Watch {
+  const { runSlotAt, runDueAt, lastRunAt, watched } = dataset;
+  const runTimes = runDueAt === null ? [] : [rewound ? 0 : (lastRunAt ?? 0), ...history.runs.map(({ at }) => at)];
+  return {
+    episodes: [...stored, ...missedRun(runSlotAt, runDueAt, runTimes)],
+    kinds: watched.split(" ").filter(Boolean) as Kind[],
+  };
+}
+
 function derive(
   { dataset, history, rewound, changedFrom }: Start,
   { verdict, since }: Replayed,
@@ -115,7 +126,8 @@ async function refresh(changes: Changes): Promise<void> {
   if (marks.size === 0) return;
   const datasets = await tx.query<Subject>(sql`
     SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "learnedHours", "omittedAt", "retiredAt",
-      "lastRunAt", "heardAt", "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults
+      "lastRunAt", "heardAt", "runSlotAt", "runDueAt",
+      "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults
     FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
   await loadChecks(changes, marks.keys());
   const starts: Start[] = [];
@@ -137,11 +149,12 @@ async function refresh(changes: Changes): Promise<void> {
     const { dataset, history, rewound } = start;
     const days = daysOf.get(dataset.id) ?? [];
     const open = rewound ? undefined : days.find(({ day }) => day === start.day);
-    const watch = {
-      episodes: episodesOf.get(dataset.id) ?? [],
-      kinds: dataset.watched.split(" ").filter(Boolean) as Kind[],
-    };
-    const replayed = replay({ ...history, openDay: open && parseDay(open) }, dataset, watch, tx.now);
+    const replayed = replay(
+      { ...history, openDay: open && parseDay(open) },
+      dataset,
+      watchOf(start, episodesOf.get(dataset.id)),
+      tx.now,
+    );
     if ((dataset.health === "retired") !== (replayed.verdict.standing === "retired")) tx.bump("layout");
     for (const check of rewound ? history.checks.values() : replayed.changedChecks) checks.push(check);
     dayChanges.push({

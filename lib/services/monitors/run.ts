@@ -1,17 +1,79 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isFlag } from "@/lib/model/health/episodes";
+import { db } from "@/lib/platform/store/current";
+import { type Statement, sql } from "@/lib/platform/store/statement";
 import type { Entry } from "@/lib/services/datasets/catalog";
 import { markChanged } from "@/lib/services/health/changes";
 import { changeDatasets } from "@/lib/services/health/refresh";
+import { judgeDatasets } from "./judge";
+
+const SLICE = { datasets: 40, ms: 20 };
+/** While others are writing, the monitors rest this many times as long as they worked. */
+const COURTESY = 4;
+
+interface Slice {
+  judged: number[];
+  revision: number;
+  ms: number;
+}
+
+/** Judges the first few of these, and takes them off the list. */
+async function judgeSlice(waiting: Set<number>, sweeps: boolean): Promise<Slice> {
+  const ids: number[] = [];
+  for (const id of waiting) if (ids.push(id) === SLICE.datasets) break;
+  const slice = await changeDatasets(async (changes): Promise<Slice> => {
+    const started = performance.now();
+    const judged = await judgeDatasets(changes, ids, SLICE.ms);
+    if (sweeps) for (const id of judged) markChanged(changes, id);
+    return { judged, revision: changes.tx.revision, ms: performance.now() - started };
+  });
+  for (const id of slice.judged) waiting.delete(id);
+  return slice;
+}
+
+async function findIds(filter: Statement): Promise<Set<number>> {
+  const rows = await db().query<{ id: number }>(sql`SELECT id FROM "Dataset" WHERE ${filter} ORDER BY "monitorAt"`);
+  return new Set(rows.map(({ id }) => id));
+}
 
 /** Whether its stored faults may be behind: a run is not judged yet, or a deadline has passed. */
 export function isDue({ recheckAt, monitorAt, monitorFrom }: Entry, now: number): boolean {
   return monitorFrom !== null || Math.min(recheckAt ?? Infinity, monitorAt ?? Infinity) <= now;
 }
 
-/** Brings these datasets' faults up to date, without waiting for the jobs. */
-export async function judgeNow(datasetIds: number[]): Promise<void> {
-  await changeDatasets(async (changes) => {
-    for (const id of datasetIds) markChanged(changes, id);
-  });
+/** The same, for a reader that ignores a learned verdict on a run that has only just come. */
+export function isStatedDue(entry: Entry, now: number): boolean {
+  if (!isDue(entry, now)) return false;
+  const { recheckAt, monitorFrom, statesLimits, faults } = entry;
+  const mayClear = faults.some(({ type, learned }) => learned && !isFlag(type));
+  return statesLimits || mayClear || monitorFrom === null || (recheckAt ?? Infinity) <= now;
 }
 
-export async function runMonitors(): Promise<void> {}
+/** Brings these datasets' faults up to date, without waiting for the jobs. */
+export async function judgeNow(datasetIds: Iterable<number>): Promise<void> {
+  const waiting = new Set(datasetIds);
+  while (waiting.size > 0) await judgeSlice(waiting, true);
+}
+
+/** Gives every verdict that is owed, also those that the job would put off. */
+export async function runMonitors(): Promise<void> {
+  await judgeNow(await findIds(sql`"monitorFrom" IS NOT NULL OR "monitorAt" <= ${Date.now()}`));
+}
+
+/** Judges the datasets whose turn has come. Replicas may all do it: a repeat changes nothing. */
+export async function judgeDue(stopping: AbortSignal): Promise<void> {
+  let lastRevision: number | undefined;
+  for (let waiting = await findDue(); waiting.size > 0 && !stopping.aborted; ) {
+    const { revision, ms } = await judgeSlice(waiting, false);
+    const othersWrote = lastRevision !== undefined && revision > lastRevision + 1;
+    lastRevision = revision;
+    if (!othersWrote) continue;
+    await sleep(COURTESY * ms);
+    // What they wrote may be more of a dataset's history, which puts its turn off.
+    waiting = await findDue();
+  }
+}
+
+function findDue(): Promise<Set<number>> {
+  return findIds(sql`"monitorAt" <= ${Date.now()}`);
+}

@@ -1,3 +1,9 @@
+import { readCatalog } from "@/lib/services/datasets/catalog";
 import type { SampleSetting } from "@/lib/services/sample/setting";
+import { judgeNow } from "./run";
 
-export async function addSampleVerdicts(_setting: SampleSetting): Promise<void> {}
+/** The same monitors as for real data, without waiting for the job. */
+export async function addSampleVerdicts({ environment }: SampleSetting): Promise<void> {
+  const { datasets } = await readCatalog(environment);
+  await judgeNow(datasets.filter(({ sample }) => sample).map(({ id }) => id));
+}

@@ -12,6 +12,7 @@ import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/c
 import { readHealthGroups } from "@/lib/services/datasets/list-groups";
 import { readDropTrend } from "@/lib/services/drop-rates/days";
 import { readGraph } from "@/lib/services/lineage/graph";
+import { readAgeing } from "@/lib/services/quarantine/ageing";
 import { remember } from "@/lib/services/revision";
 import { readAttention } from "./attention";
 import { readHealthTrend } from "./trend";
@@ -34,25 +35,34 @@ function viewMover({ name, dropRate, usualRate, dropLimit }: Entry): Mover {
   return { name, dropRate: dropRate ?? 0, usualRate: usualRate ?? 0, dropLimit: dropLimit ?? DEFAULT_DROP_LIMIT };
 }
 
-/** Retired datasets count here: their rows still wait. */
-function backlogOf(datasets: Entry[]): Backlog {
-  const queues = datasets
-    .filter(({ pending }) => pending > 0)
-    .sort((a, b) => b.pending - a.pending || compareText(a.name, b.name));
+/** Takes the largest first. */
+function backlogOf(queues: Entry[], ageing: ReadonlyMap<number, number>): Backlog {
   return {
     pending: queues.reduce((sum, { pending }) => sum + pending, 0),
     oldestAt: extremeTime(
       Math.min,
       queues.map(({ oldestPendingAt }) => oldestPendingAt),
     ),
+    ageing: [...ageing.values()].reduce((sum, rows) => sum + rows, 0),
     queues: queues.length,
     largest: queues
       .slice(0, SHOWN)
-      .map(({ name, pending, oldestPendingAt }) => ({ name, pending, oldestAt: isoTimeOrNull(oldestPendingAt) })),
+      .map(({ id, name, pending, oldestPendingAt }) => ({
+        name,
+        pending,
+        ageing: ageing.get(id) ?? 0,
+        oldestAt: isoTimeOrNull(oldestPendingAt),
+      })),
   };
 }
 
-type Present = Omit<Overview, "range" | "trend" | "attention" | "drops" | "movers" | "groups"> & { moved: Entry[] };
+type Present = Omit<
+  Overview,
+  "range" | "trend" | "attention" | "needingAttention" | "drops" | "movers" | "groups" | "quarantine"
+> & {
+  moved: Entry[];
+  queues: Entry[];
+};
 
 function summarise({ byId, datasets }: Catalog): Present {
   const all = [...byId.values()].filter(({ type }) => type === "dataset");
@@ -65,7 +75,10 @@ function summarise({ byId, datasets }: Catalog): Present {
       Math.max,
       all.map(({ lastRunAt }) => lastRunAt),
     ),
-    quarantine: backlogOf(all),
+    // Retired datasets count here: their rows still wait.
+    queues: all
+      .filter(({ pending }) => pending > 0)
+      .sort((a, b) => b.pending - a.pending || compareText(a.name, b.name)),
     moved: datasets
       .filter((entry) => moveOf(entry) >= LEAST_MOVE)
       .sort((a, b) => moveOf(b) - moveOf(a) || compareText(a.name, b.name)),
@@ -75,7 +88,7 @@ function summarise({ byId, datasets }: Catalog): Present {
 export async function readOverview(actor: Actor, input: OverviewQuery): Promise<Overview> {
   const catalog = await readCatalog(authoriseIn(actor, "viewer", input.environment));
   const range = resolveRange(input);
-  const { moved, ...present } = await remember(`overview ${catalog.environment}`, catalog.revision.data, () =>
+  const { moved, queues, ...present } = await remember(`overview ${catalog.environment}`, catalog.revision.data, () =>
     summarise(catalog),
   );
   const worst = (by: Grouping): Promise<HealthGroups> =>
@@ -84,7 +97,8 @@ export async function readOverview(actor: Actor, input: OverviewQuery): Promise<
     ...present,
     range: viewRange(input, range),
     trend: await readHealthTrend(catalog, range),
-    attention: await readAttention(catalog, await readGraph(catalog)),
+    ...(await readAttention(catalog, await readGraph(catalog))),
+    quarantine: backlogOf(queues, await readAgeing(catalog)),
     drops: await readDropTrend(catalog, range),
     movers: moved
       .filter(({ lastRunAt }) => (lastRunAt ?? 0) >= range.first * DAY)

@@ -234,6 +234,8 @@ CREATE TABLE "Dataset" (
     "dropRate" DOUBLE PRECISION,
     "usualRate" DOUBLE PRECISION,
     "lastRunAt" DOUBLE PRECISION,
+    "runSlotAt" DOUBLE PRECISION,
+    "runDueAt" DOUBLE PRECISION,
     "heardAt" DOUBLE PRECISION,
     "monitorAt" DOUBLE PRECISION,
     "monitorFrom" DOUBLE PRECISION,

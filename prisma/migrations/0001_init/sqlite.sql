@@ -208,6 +208,8 @@ CREATE TABLE "Dataset" (
     "dropRate" REAL,
     "usualRate" REAL,
     "lastRunAt" REAL,
+    "runSlotAt" REAL,
+    "runDueAt" REAL,
     "heardAt" REAL,
     "monitorAt" REAL,
     "monitorFrom" REAL,

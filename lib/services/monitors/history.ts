@@ -1,0 +1,65 @@
+import { compareText } from "@/lib/model/collections";
+import { DAY } from "@/lib/model/time";
+import type { Kind } from "@/lib/model/vocabulary";
+import type { ReadFailures } from "@/lib/monitors/dataset/jumps";
+import type { SeenRun } from "@/lib/monitors/dataset/observe";
+import { readRows } from "@/lib/platform/store/bulk";
+import type { Db } from "@/lib/platform/store/current";
+import { idList } from "@/lib/platform/store/dialect";
+import { literal, type Statement, sql } from "@/lib/platform/store/statement";
+
+const DAYS_READ = 400;
+const MOST_RUNS_READ = 20_000;
+
+const COLUMNS: (keyof SeenRun)[] = [
+  ...(["id", "at", "mode", "status", "stopped", "replaced", "received", "removed", "written", "total"] as const),
+  ...(["delivery", "dataVersion", "foldedIn", "build", "freshness"] as const),
+];
+
+export interface Subject {
+  id: number;
+  owner: string | null;
+  intervalHours: number | null;
+  lastRunAt: number | null;
+  sample: boolean;
+  heardAt: number | null;
+}
+
+/** By the alphabet an error or a failure comes before a pass. Most datasets have no such check, and skip the search. */
+function resultOf(datasetId: number, kind: Kind): Statement {
+  const checks = sql`SELECT id FROM "Check" WHERE "datasetId" = ${datasetId} AND kind = ${kind}`;
+  return sql`CASE WHEN EXISTS (${checks}) THEN
+    (SELECT min(x.status) FROM "Result" x WHERE x."runId" = r.id AND x."checkId" IN (${checks})) END`;
+}
+
+/** Ties are ordered by what the runs hold, since their ids depend on when they arrived. */
+function oldestFirst(a: SeenRun, b: SeenRun): number {
+  return (
+    a.at - b.at ||
+    compareText(JSON.stringify({ ...a, id: 0, foldedIn: 0 }), JSON.stringify({ ...b, id: 0, foldedIn: 0 }))
+  );
+}
+
+/** The runs that monitors learn from, oldest first. */
+export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Subject): Promise<SeenRun[]> {
+  if (lastRunAt === null) return [];
+  const runs = await readRows<SeenRun>(
+    db,
+    COLUMNS,
+    sql`FROM (
+      SELECT id, at, mode, status, stopped, replaced, received, dropped + quarantined AS removed, written, total, delivery,
+        "dataVersion", "groupId" AS "foldedIn", ${resultOf(id, "build")} AS build,
+        ${intervalHours === null ? literal("NULL") : resultOf(id, "freshness")} AS freshness
+      FROM "Run" r WHERE "datasetId" = ${id} AND at >= ${lastRunAt - DAYS_READ * DAY}
+      ORDER BY at DESC LIMIT ${MOST_RUNS_READ}) AS newest`,
+  );
+  return runs.sort(oldestFirst);
+}
+
+export function failuresIn(db: Db): ReadFailures {
+  return (runIds) =>
+    db.query(sql`
+      SELECT x."runId", c.name, x.failed FROM "Result" x CROSS JOIN "Check" c
+      WHERE x."runId" IN ${idList(runIds)} AND x.failed > 0 AND c.id = x."checkId"
+        AND coalesce(x.action, c.action, '') <> 'warn' ORDER BY c.name`);
+}
