@@ -40,7 +40,7 @@ export function GateCard({ dataset, gate, settings, links }: GateCardProps): Rea
   const hasFaults = reasons.some(({ type }) => type !== "unmonitored");
   return (
     <section aria-label="Gate" className="grid min-w-0 grid-cols-1 gap-3 rounded-lg border bg-surface px-4 py-3">
-      <header className="flex flex-wrap items-center gap-x-3 gap-y-1">
+      <header className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <h2 className="flex items-center gap-2 font-semibold">
           Gate <StateBadge {...BADGES[state]} />
         </h2>

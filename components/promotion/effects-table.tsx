@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Table } from "@/components/ui/table";
-import { counted, formatCount, formatRate } from "@/lib/model/format";
+import { formatCount, formatRate } from "@/lib/model/format";
 import { share } from "@/lib/model/ledger";
 import { formatSpan } from "@/lib/model/promotion/words";
 import type { Effect, Evidence } from "@/lib/model/views/promotions";
@@ -17,20 +17,15 @@ function Figure({ value, children }: { value: string; children?: ReactNode }): R
 }
 
 function Figures({ effect, evidence }: { effect: Effect; evidence: Evidence }): ReactNode {
-  const { action, rowsRemoved, loadsStopped, rowsHeldBack, loadsOverLimit } = effect;
-  const { rowsPublished, maxDropRate, dropLimit } = evidence;
+  const { action, rowsRemoved, loadsStopped, rowsHeldBack } = effect;
+  const { rowsPublished, maxDropRate } = evidence;
   const cause = action !== "fail" && maxDropRate !== null ? `by maxDropRate ${formatRate(maxDropRate)}, ` : "";
   return (
     <>
       <Figure value={formatSpan(rowsRemoved)}>
         {rowsRemoved.most > 0 &&
           rowsPublished > 0 &&
-          `${formatSpan(rowsRemoved, (rows) => formatRate(share(rows, rowsPublished)))} of those published`}
-        {loadsOverLimit.most > 0 && (
-          <span className="block text-warn">
-            {formatSpan(loadsOverLimit)} of {counted(evidence.loads, "load")} over the limit of {formatRate(dropLimit)}
-          </span>
-        )}
+          `${formatSpan(rowsRemoved, (rows) => formatRate(share(rows, rowsPublished)))} of rows`}
       </Figure>
       <Figure value={formatSpan(loadsStopped)}>
         {rowsHeldBack.most > 0 && `${cause}holding back ${formatSpan(rowsHeldBack)} rows`}

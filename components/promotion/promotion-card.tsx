@@ -3,7 +3,7 @@ import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { datasetApiPath, withQuery } from "@/lib/model/links";
 import { whoDecidesFor } from "@/lib/model/ownership";
-import { describeCaveats, describeHistory } from "@/lib/model/promotion/words";
+import { describeCaveats, describeHistory, describeOverLimit } from "@/lib/model/promotion/words";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { Evidence, PromotionDetail, PromotionView } from "@/lib/model/views/promotions";
 import { ApplyDiff, ContractDiff } from "./contract-diff";
@@ -60,6 +60,7 @@ function OpenProposal({ dataset, check, evidence, open }: PromotionCardProps & {
 export function PromotionCard(props: PromotionCardProps): ReactNode {
   const { dataset, check, evidence, open, closed } = props;
   const path = datasetApiPath(dataset.key, `/checks/${encodeURIComponent(check)}/promotions`);
+  const overLimit = evidence && describeOverLimit(evidence);
   const caveats = evidence ? describeCaveats(evidence) : [];
   return (
     <Card
@@ -79,6 +80,7 @@ export function PromotionCard(props: PromotionCardProps): ReactNode {
     >
       {evidence && <p className="px-4 pb-3">{describeHistory(evidence)}</p>}
       {evidence && evidence.loads + evidence.audits > 0 && <EffectsTable evidence={evidence} />}
+      {overLimit && <p className="border-t px-4 py-2 text-warn">{overLimit}</p>}
       {caveats.length > 0 && <p className="border-t px-4 py-2 text-xs text-muted">{caveats.join(" ")}</p>}
       {open && <OpenProposal {...props} open={open} />}
       {closed.map((promotion) => (

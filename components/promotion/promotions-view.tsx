@@ -56,7 +56,7 @@ export function PromotionsView({ page, query }: { page: Page<PromotionView>; que
     <>
       <PageHeader
         title="Promotions"
-        lead="Proposals to make a check that only warns remove rows or stop the load."
+        lead="Proposals to move a check from warn to quarantine, drop or fail."
         actions={<Segmented label="Which proposals" choices={choices} />}
       />
       <Card flush>

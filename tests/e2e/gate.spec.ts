@@ -37,7 +37,7 @@ test("a warning is promoted, the committed rule closes the gate, and the owner o
   const analyst = await openPage({ role: "viewer" });
   await analyst.goto("/datasets/shop.orders?check=known_currency");
   const forecast = card(analyst, "Promotion");
-  await expect(forecast.getByRole("row", { name: /^quarantine/ })).toContainText("1 of 1 load over the limit of 5%");
+  await expect(forecast).toContainText("1 of 1 load over the drop limit of 5%");
   await submit(forecast, "Propose", { Reason: "<b>eur</b> breaks the revenue report" }, "Propose");
   await expect(forecast).toContainText("It waits for an editor or steward in sales");
 

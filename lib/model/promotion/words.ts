@@ -1,4 +1,4 @@
-import { counted, formatCount, formatList } from "@/lib/model/format";
+import { counted, formatCount, formatList, formatRate } from "@/lib/model/format";
 import { describeRange } from "@/lib/model/ranges";
 import type { Effect, Evidence, Span } from "@/lib/model/views/promotions";
 
@@ -16,8 +16,17 @@ export function describeHistory({ range, loads, audits, runsBroken, rowsBroken }
   return `${subject} in ${formatCount(runsBroken)} of ${runs} ${describeRange(range)}.`;
 }
 
-/** "quarantine would have removed 3 to 12 rows and stopped no load." */
-export function describeEffect({ loads, audits, effects }: Evidence, action: Effect["action"]): string {
+/** The same for quarantine and drop, which remove the same rows. */
+export function describeOverLimit({ loads, dropLimit, effects }: Evidence): string | undefined {
+  const over = effects.find(({ action }) => action === "drop")?.loadsOverLimit;
+  if (!over?.most) return undefined;
+  const which = `${formatSpan(over)} of ${counted(loads, "load")}`;
+  return `Removing them would have put ${which} over the drop limit of ${formatRate(dropLimit)}, which closes the gate.`;
+}
+
+/** "It would have removed 3 to 12 rows and stopped none of 30 loads." */
+export function describeEffect(evidence: Evidence, action: Effect["action"]): string {
+  const { loads, audits, effects } = evidence;
   const effect = effects.find((each) => each.action === action);
   if (!effect || loads + audits === 0) return "There was no run to judge by.";
   const { rowsRemoved, loadsStopped, runsFailed } = effect;
@@ -26,7 +35,8 @@ export function describeEffect({ loads, audits, effects }: Evidence, action: Eff
     loads > 0 && `stopped ${loadsStopped.most === 0 ? "none" : formatSpan(loadsStopped)} of ${counted(loads, "load")}`,
     (loads === 0 || runsFailed > 0) && `failed ${counted(runsFailed, loads === 0 ? "audit" : "run")}`,
   ];
-  return `It would have ${formatList(parts.filter((part) => part !== false))}.`;
+  const overLimit = action !== "fail" && describeOverLimit(evidence);
+  return `It would have ${formatList(parts.filter((part) => part !== false))}.${overLimit ? ` ${overLimit}` : ""}`;
 }
 
 /** What the figures leave out, or rest on. */
