@@ -6,7 +6,7 @@ import type { DayRange } from "@/lib/model/ranges";
 import { DAY, dayOf, HOUR, isoDay, MINUTE } from "@/lib/model/time";
 import type { MonitorPoint } from "@/lib/model/views/monitors";
 import { type Forecast, forecastUpdate, judgeFreshness, type Update } from "@/lib/monitors/freshness";
-import { Recent } from "@/lib/monitors/statistics";
+import { quantile } from "@/lib/monitors/statistics";
 import { type Brief, type Findings, type Found, nothingToWatch } from "./findings";
 import type { Observations } from "./observe";
 
@@ -130,7 +130,7 @@ function suspectGaps(gaps: Gaps, since: number): number[] {
 /** In whole days, since a change replays the dataset's history. Months differ, so the recent gaps count too. */
 function hoursOfSilence(gaps: Gaps, { lastAt, deadline }: Forecast): number | null {
   const recent = [...gaps.times.keys()].slice(-RECENT_GAPS - 1, -1).map((index) => gaps.lengthOf(index));
-  const allowed = Math.max(deadline - lastAt, Recent.of(recent).quantile(0.75) * (1 + LEAST_GRACE.share));
+  const allowed = Math.max(deadline - lastAt, quantile(recent, 0.75) * (1 + LEAST_GRACE.share));
   return allowed > DEFAULT_INTERVAL ? Math.ceil(allowed / DAY) * 24 : null;
 }
 

@@ -2,7 +2,7 @@
 import { groupBy } from "@/lib/model/collections";
 import { DAY, dayOf, HOUR, MINUTE } from "@/lib/model/time";
 import { wallClock } from "@/lib/monitors/calendar";
-import { modulo, Recent } from "@/lib/monitors/statistics";
+import { modulo, quantile } from "@/lib/monitors/statistics";
 import type { Load } from "./observe";
 
 const DAYS_READ = 28;
@@ -39,10 +39,6 @@ function instantOf(wall: number, timezone: string | undefined): number {
   return wall - (wallClock(near, timezone) - near);
 }
 
-function quantile(values: number[], share: number): number {
-  return Recent.of(values).quantile(share);
-}
-
 /** The time of day at which one day's loads end and the next one's begin. Undefined for a feed that never rests. */
 function findCut(walls: number[]): number | undefined {
   const hours = new Set<number>();
@@ -77,15 +73,15 @@ function dailyWindows(loads: Load[], walls: number[], cut: number, timezone: str
   const days = cutAt(loads, walls, cut);
   const sinceCut = (index: number | undefined): number => modulo((walls[index ?? 0] as number) - cut, DAY);
   const earlier = days.length > 1 ? days.slice(-DAYS_READ - 1, -1) : days;
-  const finishes = Recent.of(earlier.map(([, indexes]) => sinceCut(indexes.at(-1))));
+  const finishes = earlier.map(([, indexes]) => sinceCut(indexes.at(-1)));
   const usualCount = Math.round(
     quantile(
       earlier.map(([, { length }]) => length),
       USUAL,
     ),
   );
-  const [earliest, latest] = [finishes.quantile(1 - USUAL) - SLACK.early, finishes.quantile(USUAL)];
-  const shift = dayOf(cut + finishes.quantile(0.5));
+  const [earliest, latest] = [quantile(finishes, 1 - USUAL) - SLACK.early, quantile(finishes, USUAL)];
+  const shift = dayOf(cut + quantile(finishes, 0.5));
   return days.map(([day, indexes]) => {
     const own = indexes.map((index) => loads[index] as Load);
     const start = day * DAY + cut;
