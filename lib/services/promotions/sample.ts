@@ -1,11 +1,18 @@
+import { CONTRACTED } from "@/lib/sample/contract";
 import type { SampleSetting } from "@/lib/services/sample/setting";
 import { proposePromotion } from "./propose";
 
+/** One for another tool's rule, and one for a contract's. */
 const PROPOSALS = [
   {
     name: "demo.sales.customers",
     check: "known_country",
     reason: "Customers with an unknown country fall out of the regional reports. Held back, they can be repaired.",
+  },
+  {
+    name: CONTRACTED,
+    check: "positive_net",
+    reason: "Credit notes that arrive as invoices are counted twice in revenue.",
   },
 ];
 

@@ -10,7 +10,6 @@ import { LatestReconciliations } from "@/components/dataset/reconciliation";
 import { RunPanel } from "@/components/dataset/run-panel";
 import { Runs } from "@/components/dataset/runs";
 import { Downstream } from "@/components/dataset/surroundings";
-import { Trends } from "@/components/dataset/trends";
 import { Verdict } from "@/components/dataset/verdict";
 import { may } from "@/lib/model/actor";
 import { isSluiceError } from "@/lib/model/errors";
@@ -52,8 +51,7 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
       </div>
       <GateSection {...props} />
       <LatestReconciliations checks={dataset.checks} links={links} />
-      <Trends dataset={dataset} history={history} links={links} />
-      <MonitorsSection {...props} />
+      <MonitorsSection {...props} history={history} />
       <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
       <RunbookSection {...props} />
