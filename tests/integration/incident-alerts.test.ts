@@ -4,6 +4,7 @@ import { describeFailure } from "@/lib/model/incidents/findings";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import { readSettings } from "@/lib/platform/settings";
+import { db } from "@/lib/platform/store/current";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { notifyOfIncidents } from "@/lib/services/incidents/notify";
 import { runMonitors } from "@/lib/services/monitors/run";
@@ -245,6 +246,37 @@ test("a learned verdict pages only for an important dataset", async () => {
   expect((await get("datasets/minor")).health).toBe("unhealthy");
   expect(await queuedMessages()).toMatchObject([{ title: "watched: it is incomplete" }]);
   expect(await unresolved()).toEqual(["watched"]);
+});
+
+test("a dataset that goes stale because its loads are stopped does not page for that too", async () => {
+  await declare({ orders: "sales" }, [], { Board: "orders" });
+  const load = (status, rest) => audit("orders", { a: status }, { rows: { received: 1000, dropped: 0 }, ...rest });
+  await sendRuns(...Array.from({ length: 40 }, (_, age) => load("pass", { at: hoursAgo(24 + age * 24) })));
+  await sendRuns(load("fail", { stopped: true }));
+  await pass();
+  const [{ id }] = await incidents();
+  await ok("POST", `incidents/${id}/acknowledge`);
+  await pass(2 * DAY);
+  await runMonitors();
+  await pass();
+  expect((await db().prisma.dataset.findFirst({ where: { name: "orders" } })).faults).toContain("stale");
+  expect(await told()).toEqual(["sales opened"]);
+});
+
+test("old history that the monitors find stale pages nobody, and a live dataset that stops does", async () => {
+  await declare({ old: "sales", live: "finance" }, [], { Board: "old", Report: "live" });
+  const loads = (dataset, newest) =>
+    Array.from({ length: 40 }, (_, age) =>
+      audit(dataset, { a: "pass" }, { at: hoursAgo(newest + age * 24), rows: { received: 1000, dropped: 0 } }),
+    );
+  await sendRuns(...loads("old", 72), ...loads("live", 0));
+  for (let day = 0; day < 9; day++) {
+    await runMonitors();
+    await pass();
+    if (day === 0) expect(await incidents()).toMatchObject([{ dataset: "old", historic: true }]);
+    await pass(DAY);
+  }
+  expect((await told()).filter((line) => line !== "finance reminder")).toEqual(["finance opened"]);
 });
 
 test("a silence holds alerts back until it ends, and the timeline says so", async () => {

@@ -96,6 +96,20 @@ test("pages that went out before a merge are acknowledged and resolved with the 
   ]);
 });
 
+test("an effect that is close in time only to the dataset between stays in the incident", async () => {
+  await declareChain();
+  for (const [name, hours] of [
+    ["revenue", 7],
+    ["orders", 2],
+    ["raw", 0],
+  ]) {
+    await sendRuns(audit(name, { a: "fail" }, { at: hoursAgo(hours) }));
+    await pass();
+  }
+  expect(await membersByCause()).toEqual({ raw: ["orders", "raw", "revenue"] });
+  expect(await told()).toEqual(["finance opened", "sales opened", "platform opened"]);
+});
+
 test("a team that owns both the effect and the late cause is paged once", async () => {
   await declare({ raw: "sales", orders: "Sales" }, ["raw>orders"]);
   for (const name of ["orders", "raw"]) {

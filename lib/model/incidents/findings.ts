@@ -5,6 +5,7 @@ import type { CheckState } from "@/lib/model/health/checks";
 import type { Fault } from "@/lib/model/health/faults";
 
 export interface Finding extends Pick<Fault, "type" | "check" | "learned"> {
+  isBuild?: boolean;
   because: string;
   /** The event time of the result that it rests on. */
   at: number;
@@ -24,10 +25,14 @@ export function keyOf({ type, check }: Pick<Finding, "type" | "check">): string 
   return check === undefined ? type : `${type} ${check}`;
 }
 
-/** A stop that a failed check explains is the same fault, so it neither alerts by itself nor escapes a silence. */
+/**
+ * Leaves out what only follows from another finding, so that it neither alerts by itself nor escapes a silence: the
+ * stop that a check caused, and the staleness of a dataset that publishes nothing.
+ */
 export function withoutEchoes<Item extends Finding>(findings: Item[]): Item[] {
-  const isExplained = findings.some(({ type }) => type === "failed" || type === "broken");
-  return isExplained ? findings.filter(({ type }) => type !== "stopped") : findings;
+  const hasBadCheck = findings.some(({ type }) => type === "failed" || type === "broken");
+  const isHalted = findings.some(({ type, isBuild }) => type === "stopped" || isBuild);
+  return findings.filter(({ type }) => !(hasBadCheck && type === "stopped") && !(isHalted && type === "stale"));
 }
 
 export const STOPPED = "The load was stopped, and published nothing.";

@@ -1,14 +1,15 @@
 // Which failing datasets share a cause. It looks at the present alone, so the order of reports cannot matter.
-import { compareText, groupBy } from "@/lib/model/collections";
+import { compareText, groupBy, known } from "@/lib/model/collections";
 import { hopsFrom, type Links } from "@/lib/model/lineage";
 import type { Reach } from "@/lib/model/reach";
 import { presentSymptoms, type Symptom, type Trouble } from "./board";
 import { slackOf } from "./bonds";
-import { isSilence } from "./findings";
+import { isSilence, withoutEchoes } from "./findings";
 import { TIMING } from "./vocabulary";
 
 export interface Lineage {
   downstream: Links;
+  upstream: Links;
   reachOf(id: number): Reach;
 }
 
@@ -28,7 +29,7 @@ function explains(cause: Trouble, effect: Trouble): boolean {
     onsets.some(
       (at) => symptom.since >= at - TIMING.effectBeforeCause && symptom.since <= at + TIMING.effectAfterCause,
     );
-  return cause.sample === effect.sample && presentSymptoms(effect).every(follows);
+  return cause.sample === effect.sample && withoutEchoes(presentSymptoms(effect)).every(follows);
 }
 
 function onsetOf(trouble: Trouble): number {
@@ -39,29 +40,39 @@ function byOnset(a: Trouble, b: Trouble): number {
   return onsetOf(a) - onsetOf(b) || compareText(a.name, b.name);
 }
 
-/** Each failing dataset that nothing upstream explains, with all that it explains. */
-export function groupByLineage(failing: Trouble[], { downstream, reachOf }: Lineage): Group[] {
-  if (failing.length < 2) return failing.map((trouble) => [trouble]);
+/** Each failing dataset that nothing upstream explains, with all that it explains, directly or through one another. */
+export function groupByLineage(failing: Trouble[], { downstream, upstream, reachOf }: Lineage): Group[] {
   const reach = ({ datasetId }: Trouble): number => reachOf(datasetId).datasets + reachOf(datasetId).consumers;
   // A dataset reaches more than anything below it, so this puts causes before their effects.
-  const ordered = failing.toSorted((a, b) => reach(b) - reach(a) || byOnset(a, b));
-  const byDataset = groupBy(ordered, ({ datasetId }) => datasetId);
-  const unplaced = new Set(ordered);
-  const groups: Group[] = [];
-  for (const cause of unplaced) {
-    unplaced.delete(cause);
-    const group: Group = [cause];
-    // Its own id too: two datasets that were merged bring a trouble each.
-    for (const id of [cause.datasetId, ...hopsFrom(cause.datasetId, downstream).keys()]) {
-      for (const effect of byDataset.get(id) ?? []) {
-        if (!unplaced.has(effect) || !explains(cause, effect)) continue;
-        unplaced.delete(effect);
-        group.push(effect);
-      }
-    }
-    groups.push(group);
+  const byPrecedence = (a: Trouble, b: Trouble): number => reach(b) - reach(a) || byOnset(a, b);
+  const byDataset = groupBy(failing, ({ datasetId }) => datasetId);
+  // Its own id too: two datasets that were merged bring a trouble each.
+  const reachedFrom = ({ datasetId }: Trouble, links: Links): Trouble[] =>
+    [datasetId, ...hopsFrom(datasetId, links).keys()].flatMap((id) => byDataset.get(id) ?? []);
+  const groupOf = new Map<Trouble, Group>();
+  const passedOver = new Set<Trouble>();
+  function join(group: Group, effect: Trouble): void {
+    group.push(effect);
+    groupOf.set(effect, group);
   }
-  return groups;
+
+  // One search down from a cause places nearly all of its effects. Only the rest each search upwards.
+  for (const trouble of failing.toSorted(byPrecedence)) {
+    if (groupOf.has(trouble)) continue;
+    const above = passedOver.has(trouble) ? reachedFrom(trouble, upstream) : [];
+    const [between] = above.filter((other) => groupOf.has(other) && explains(other, trouble)).sort(byPrecedence);
+    if (between) {
+      join(known(groupOf, between), trouble);
+      continue;
+    }
+    const group: Group = [trouble];
+    groupOf.set(trouble, group);
+    for (const effect of reachedFrom(trouble, downstream).filter((other) => !groupOf.has(other))) {
+      if (explains(trouble, effect)) join(group, effect);
+      else passedOver.add(effect);
+    }
+  }
+  return [...new Set(groupOf.values())];
 }
 
 /** Joins the groups whose leads have one bond. The earliest leads them. */

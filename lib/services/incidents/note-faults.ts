@@ -29,7 +29,7 @@ const NOTE_COLUMNS = { datasetId: "int", notedAt: "float", at: "float", since: "
 
 /** A silence is news if most of it went by after the last report arrived, and not before. */
 function hasWatchedSilence({ lastRunAt, heardAt, now }: Judged): boolean {
-  if (lastRunAt === null || heardAt === null) return false;
+  if (lastRunAt === null || heardAt === null) return true;
   return heardAt - lastRunAt <= Math.max(TIMING.promptWithin, now - heardAt);
 }
 
@@ -45,7 +45,8 @@ function findingOf(fault: Fault, judged: Judged): Finding {
     return { type, check: name, learned, because, at: at ?? now, isNews: now - (at ?? now) <= TIMING.newsFor };
   };
   const check = name === undefined ? undefined : checks.get(name);
-  if (type === "failed" && check) return found(describeFailed(check, mark), check.at);
+  if (type === "failed" && check)
+    return { ...found(describeFailed(check, mark), check.at), isBuild: check.kind === "build" };
   if (type === "broken") return found(`${name} could not be evaluated.`, check?.at);
   if (type === "stopped") return found(STOPPED, memory.load?.[0]);
   if (type === "overLimit") return found(explainDrops(checks, memory, policy).join(" ").trim(), memory.poolAt);
