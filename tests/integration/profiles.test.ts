@@ -214,7 +214,8 @@ test("old profiles go, but not the pinned one", async () => {
 test("profiles follow a merge without unmasking anything", async () => {
   await sendContract();
   await send(night(2), { ...night(1), dataset: "shop.sales" });
+  await ok("PATCH", "quarantine/columns", { dataset: "shop.sales", column: "region", masked: true });
   await ok("POST", "datasets/shop.sales/merge", { from: "shop.orders" });
   expect((await get("datasets/shop.sales/profiles")).items).toHaveLength(2);
-  expect(MARKERS.exec(await stored())?.[0]).toBeUndefined();
+  expect(/MARK/.exec(await stored())?.[0]).toBeUndefined();
 });

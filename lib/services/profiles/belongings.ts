@@ -4,7 +4,7 @@ import { settleDrift } from "./compare";
 import { forgetMaskedValues } from "./forget";
 import { pruneProfiles } from "./prune";
 
-/** The two histories become one. Values come along only for columns that the target has cleared too. */
+/** The two histories become one. Values come along only for columns that are cleared in the target. */
 async function moveProfiles(changes: Changes, from: number, into: number): Promise<void> {
   const { tx } = changes;
   const where = { datasetId: from };
