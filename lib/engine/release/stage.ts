@@ -21,7 +21,7 @@ export interface Staged {
 export async function stageRows(session: Session, path: string, wanted: string[]): Promise<Staged> {
   const [lines, relation] = [session.newName("lines"), session.newName("staged")];
   const rows = await session.run(`
-    CREATE TEMP TABLE ${lines} AS FROM read_json(${quoteText(path)}, format = 'newline_delimited', maximum_object_size = 268435456,
+    CREATE TEMP TABLE ${lines} AS FROM read_json(${quoteText(path)}, format = 'newline_delimited',
       columns = { id: 'BIGINT', delivery: 'VARCHAR', fingerprint: 'VARCHAR', "values": 'MAP(VARCHAR, VARCHAR)' })`);
   const shapes = await session.rows<{ names: string[] }>(
     `SELECT map_keys("values") AS names FROM ${lines} GROUP BY 1 ORDER BY min(id)`,

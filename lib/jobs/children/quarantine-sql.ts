@@ -3,7 +3,7 @@ import { QueryError } from "@/lib/engine/duckdb/session";
 import { fenced } from "@/lib/engine/files/fence";
 import { computeValues } from "@/lib/engine/release/compute";
 import { deliverBatch, judgeBatch } from "@/lib/engine/release/deliver";
-import { SluiceError } from "@/lib/model/errors";
+import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { requireAllowedPath } from "@/lib/platform/allowed-folders";
 import { serveParent } from "@/lib/platform/child";
 import type { SqlTask } from "@/lib/services/quarantine/sql-work";
@@ -21,6 +21,11 @@ await serveParent<SqlTask & { scratch: string }, unknown, "publishing">(async (t
   try {
     return await fenced(requireAllowedPath, () => work(task, tell));
   } catch (error) {
+    if (isSluiceError(error) && error.code === "too_large")
+      throw new SluiceError(
+        "too_large",
+        "The engine ran out of time or memory. Take fewer rows at once, or simplify the SQL.",
+      );
     const isExplained = error instanceof QueryError || (error instanceof Error && "syscall" in error);
     throw isExplained ? new SluiceError("unavailable", error.message) : error;
   }

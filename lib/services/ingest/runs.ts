@@ -5,6 +5,7 @@ import { type Status, worseStatus } from "@/lib/model/vocabulary";
 import { insertForIds, insertRows, updateRows } from "@/lib/platform/store/bulk";
 import { markChanged } from "@/lib/services/health/changes";
 import { followRuns, type HeldRows, holdRows } from "@/lib/services/quarantine/blocks/hold";
+import { withholdInRuns } from "@/lib/services/quarantine/withhold";
 import { resolveChecks } from "./checks";
 import { type Delivery, settleDeliveries } from "./deliveries";
 import type { Intake } from "./intake";
@@ -112,6 +113,7 @@ export async function storeRuns(intake: Intake, arrivals: Arrival[], updateIds: 
   if (arrivals.length === 0) return;
   const { tx, tally } = intake;
   await resolveChecks(intake, arrivals);
+  await withholdInRuns(tx, arrivals);
   const rows = arrivals.map((arrival) => toRow(intake, arrival, updateIds));
   const refolded = rows.filter(({ id }) => id !== 0);
   const fresh = rows.filter(({ id }) => id === 0);

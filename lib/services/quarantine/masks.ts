@@ -12,6 +12,7 @@ import type { QuarantinedRow } from "@/lib/model/report";
 import { IGNORE_KNOWN, insertRows, onConflict } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { forgetMaskedValues } from "@/lib/services/profiles/forget";
+import { withholdInResults } from "./withhold";
 
 const COLUMNS = { datasetId: "int", column: "text", masked: "bool", byHand: "bool" } as const;
 
@@ -35,6 +36,7 @@ export async function writeMasks(db: Db, datasetId: number, masks: ColumnMask[])
     onConflict("ColumnMask", ["datasetId", "column"], ["masked", "byHand"]),
   );
   await forgetMaskedValues(db, datasetId);
+  await withholdInResults(db, datasetId);
 }
 
 /** A column that arrives in rows before anything has cleared it has a mask in place from then on. */

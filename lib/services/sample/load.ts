@@ -3,6 +3,7 @@ import type { Actor } from "@/lib/model/actor";
 import { DONE, type Done, type InEnvironment } from "@/lib/model/views/common";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { sampleContracts, sampleDefinition, sampleRuns } from "@/lib/sample/generate";
+import { ORDERS_CONTRACT, underOrdersContract } from "@/lib/sample/orders";
 import { authoriseIn } from "@/lib/services/authorise";
 import { recordContract } from "@/lib/services/contracts/record";
 import { readCatalog } from "@/lib/services/datasets/catalog";
@@ -13,6 +14,7 @@ import { addSampleVerdicts } from "@/lib/services/monitors/sample";
 import { addSampleProfiles } from "@/lib/services/profiles/sample";
 import { addSamplePromotions } from "@/lib/services/promotions/sample";
 import { addSampleQueue } from "@/lib/services/quarantine/sample";
+import { saveSampleContract } from "./files";
 import { removeSample } from "./remove";
 
 export async function hasSample(actor: Actor, input: InEnvironment): Promise<boolean> {
@@ -26,9 +28,15 @@ export async function loadSample(actor: Actor, input: InEnvironment): Promise<Do
   if (await hasSample(actor, input)) await removeSample(actor, input);
   const now = Date.now();
   // Before the rows, which would otherwise arrive masked.
-  for (const contract of sampleContracts(now))
-    await recordContract({ ...actor, name: "sample data" }, { ...contract, environment }, true);
-  const parsed = parseRunRecords(sampleRuns(now, contractVersion));
+  const invoices = sampleContracts(now).map((contract) => ({ name: "invoices", ...contract }));
+  for (const { name, text, at } of [...invoices, { name: "orders", text: ORDERS_CONTRACT, at: invoices[0]?.at }]) {
+    const file = await saveSampleContract(environment, name, text);
+    await recordContract({ ...actor, name: "sample data" }, { text, at, file, environment }, true);
+  }
+  const runs = sampleRuns(now, contractVersion).map((run) =>
+    underOrdersContract(run, contractVersion(ORDERS_CONTRACT)),
+  );
+  const parsed = parseRunRecords(runs);
   parsed.batches[0]?.definitions.push(sampleDefinition(now));
   await recordInput(actor, sliceInput(parsed), { environment, sample: true });
   for (const add of [addSampleProfiles, addSampleVerdicts, addSampleQueue, addSampleIncidents, addSamplePromotions])

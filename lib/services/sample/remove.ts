@@ -4,6 +4,7 @@ import { audit } from "@/lib/services/audit";
 import { authoriseIn } from "@/lib/services/authorise";
 import { eraseDatasets } from "@/lib/services/datasets/erase";
 import { changeDatasets } from "@/lib/services/health/refresh";
+import { removeSampleFiles } from "./files";
 
 export async function removeSample(actor: Actor, input: InEnvironment): Promise<Done> {
   const environment = authoriseIn(actor, "editor", input.environment);
@@ -16,5 +17,6 @@ export async function removeSample(actor: Actor, input: InEnvironment): Promise<
     );
     await audit(tx, actor, "sample.remove", environment);
   });
+  await removeSampleFiles(environment);
   return DONE;
 }

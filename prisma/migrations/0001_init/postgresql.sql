@@ -750,7 +750,7 @@ CREATE TABLE "QuarantineBatch" (
     "released" INTEGER NOT NULL DEFAULT 0,
     "superseded" INTEGER NOT NULL DEFAULT 0,
     "returned" INTEGER NOT NULL DEFAULT 0,
-    "reasons" TEXT NOT NULL DEFAULT '{}',
+    "reasons" TEXT NOT NULL DEFAULT '[]',
     "because" TEXT,
     "attempted" BOOLEAN NOT NULL DEFAULT false,
     "pulledAt" DOUBLE PRECISION,
