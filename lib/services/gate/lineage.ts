@@ -7,7 +7,8 @@ import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/catalog";
 import { type Graph, readGraph } from "@/lib/services/lineage/graph";
-import { isDue, judgeNow } from "@/lib/services/monitors/run";
+import { isDue, isStatedDue, judgeNow } from "@/lib/services/monitors/run";
+import { findGateSettings } from "./settings";
 
 export interface Lineage {
   catalog: Catalog;
@@ -32,14 +33,25 @@ async function readLineage(environment: string, id: number): Promise<Lineage> {
   return { catalog, graph, subject, ancestry, ancestors };
 }
 
+/** Under constant writes some load is always unjudged, so only those whose verdict could hold the gate are chosen. */
+async function findUnjudged({ subject, ancestors }: Lineage): Promise<number[]> {
+  const now = Date.now();
+  const due = [subject, ...ancestors].filter((entry) => isDue(entry, now));
+  const settings = await findGateSettings(
+    db(),
+    due.map(({ id }) => id),
+  );
+  return due
+    .filter((entry) => isStatedDue(entry, now) || settings.get(entry.id)?.closeOn.includes("learned"))
+    .map(({ id }) => id);
+}
+
 /** Jobs judge a deadline or a new load some moments late, and a pipeline asks in just those moments. */
 export async function readJudgedLineage(environment: string, id: number): Promise<Lineage> {
   const lineage = await readLineage(environment, id);
-  const now = Date.now();
-  const due = [lineage.subject, ...lineage.ancestors].filter((entry) => isDue(entry, now));
-  if (due.length === 0) return withoutLearnedHealth(lineage);
-  await judgeNow(due.map((entry) => entry.id));
-  return withoutLearnedHealth(await readLineage(environment, id));
+  const unjudged = await findUnjudged(lineage);
+  await judgeNow(unjudged);
+  return withoutLearnedHealth(unjudged.length > 0 ? await readLineage(environment, id) : lineage);
 }
 
 /** A learned verdict makes a dataset with no checks unhealthy. If it does not count, the gate must not open for it. */
