@@ -18,9 +18,11 @@ export function RunNow({ schedule, mayEdit }: { schedule: ScheduleView; mayEdit:
   const [watched, setWatched] = useState<TaskSummary>();
   const [isExplaining, setExplaining] = useState(false);
   const { tasks, obstacle } = schedule;
-  const known = watched ? (tasks.find(({ id }) => id === watched.id) ?? watched) : tasks.findLast(isActive);
+  // One whose file this server may not read could wait for ever.
+  const underWay = obstacle ? undefined : tasks.findLast(isActive);
+  const known = watched ? (tasks.find(({ id }) => id === watched.id) ?? watched) : underWay;
   const { task, isCutOff } = useTask(known, (id) => apiPathOf(schedule, `/tasks/${id}`, { wait: 0.5 }));
-  const active = task && isActive(task) && !obstacle ? task : undefined;
+  const active = task && isActive(task) ? task : undefined;
 
   async function start(): Promise<void> {
     const started = obstacle

@@ -1,10 +1,15 @@
 // What a task's runs add up to, and how that is said.
+import { SluiceError } from "./errors";
 import { counted, formatCount, formatList } from "./format";
 import { OUTCOMES, type Outcome } from "./views/schedule";
 
 export const MOST_ATTEMPTS = 3;
 /** A long stop must not be followed by a long count of the slots it missed. */
 export const MOST_SLOTS_COUNTED = 100;
+
+export function noSource(file: string): SluiceError {
+  return new SluiceError("invalid", `${file} has no source, and the server needs one to run it.`);
+}
 
 /** A run that a task has reported. */
 export interface TaskRun {

@@ -142,6 +142,8 @@ test("a file that cannot be registered is refused with its cause, and never quot
   await ok("POST", "contracts", { text: contractOf(), file: site.path("pay.yml") });
   expect((await scheduleOf()).obstacle.because).toMatch(/pay.yml is not a valid contract of this dataset/);
 
+  await site.push({ source: undefined });
+  expect(await errorOf("POST", "datasets/orders/tasks")).toContain("has no source");
   await sendRuns({ dataset: "from_dbt", id: "1", at: new Date().toISOString(), checks: [] });
   expect(await errorOf("POST", "datasets/from_dbt/tasks")).toMatch(/no contract.*sluice contract push/);
 });

@@ -53,7 +53,7 @@ test.each([
   ["SIGKILL", 2],
   ["SIGSTOP", 2],
 ])("after %s the other server finishes the task, once", async (signal, attempts) => {
-  const { site, start } = await newCluster({
+  const { site, url, start } = await newCluster({
     "landing/a.csv": `id,spin\n1,${FOREVER}\n`,
     "orders.yml": contractOf({ expectations: [SPINS] }),
   });
@@ -64,6 +64,8 @@ test.each([
   const second = await start();
   site.write({ "landing/a.csv": ROWS });
   process.kill(first.pid, signal);
+  // A frozen server's child must be seen to end by itself, which takes the real lease.
+  if (signal === "SIGKILL") await query(url, `UPDATE "Task" SET "leaseUntil" = 0`);
 
   await eventually(() => second.api.get(path)).toMatchObject({ outcome: "ok", attempts });
   if (signal === "SIGSTOP") {

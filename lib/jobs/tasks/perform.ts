@@ -8,7 +8,7 @@ import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
 import type { Post } from "@/lib/jobs/check/outbox";
 import { SluiceError } from "@/lib/model/errors";
 import { formatList } from "@/lib/model/format";
-import type { TaskRun } from "@/lib/model/task";
+import { noSource, type TaskRun } from "@/lib/model/task";
 import { requireAllowedPath } from "@/lib/platform/allowed-folders";
 import { parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
 import type { Note, Reply, Work } from "./protocol";
@@ -35,7 +35,7 @@ export async function perform(
   const file = parseContractFile(path, readAllowedContractText(path), work.table ?? undefined);
   const { dataset, source } = file.contract;
   if (!work.names.includes(dataset)) throw new SluiceError("invalid", `${path} is now another dataset's contract.`);
-  if (!source) throw new SluiceError("invalid", `${path} has no source, and the server needs one to run it.`);
+  if (!source) throw noSource(path);
 
   const outbox = outboxOf(path, dataset, environment);
   const post: Post = async (door, body) => {

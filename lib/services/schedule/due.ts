@@ -15,5 +15,8 @@ export async function settleDue(changes: Changes, datasetId: number): Promise<vo
     ? Math.min(schedule.nextAt, ...waiting.map(({ slotAt }) => slotAt ?? Infinity))
     : null;
   const runDueAt = runSlotAt && runSlotAt + readRunLimits().timeoutMs + GRACE_MS;
-  if (runDueAt) markChanged(changes, datasetId);
+  const dataset = await prisma.dataset.findUniqueOrThrow({ where: { id: datasetId }, select: { runDueAt: true } });
+  if (dataset.runDueAt === runDueAt) return;
+  await prisma.dataset.update({ where: { id: datasetId }, data: { runSlotAt, runDueAt } });
+  markChanged(changes, datasetId);
 }

@@ -69,7 +69,7 @@ async function end(changes: Changes, task: Task, ending: Ending): Promise<void> 
   const { prisma, now } = changes.tx;
   const { id, attempts } = task;
   const requeue = (data: Partial<Task>): Promise<unknown> =>
-    prisma.task.update({ where: { id }, data: { ...UNHELD, state: "queued", ...data } });
+    prisma.task.update({ where: { id }, data: { ...UNHELD, state: "queued", begun: false, ...data } });
   if (ending.type === "finished") await finish(changes, task, undefined);
   else if (ending.type === "failed") await finish(changes, task, ending.because);
   else if (ending.type === "handedBack") await requeue({ attempts: attempts - 1 });

@@ -2,6 +2,7 @@
 import { dirname } from "node:path";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
+import { noSource } from "@/lib/model/task";
 import type { Obstacle } from "@/lib/model/views/schedule";
 import { isAllowedPath, realPath } from "@/lib/platform/allowed-folders";
 import { type ContractFile, parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
@@ -10,7 +11,7 @@ import type { Dataset, Schedule } from "@/lib/platform/generated/sqlite/client";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { findContractFile } from "@/lib/services/contracts/file";
-import { findEntries } from "@/lib/services/contracts/find";
+import { findEntries, findParsed } from "@/lib/services/contracts/find";
 
 export async function namesOf(datasetId: number): Promise<string[]> {
   return (await db().prisma.alias.findMany({ where: { datasetId } })).map(({ name }) => name);
@@ -82,6 +83,9 @@ export async function findObstacle(dataset: Dataset, schedule: Schedule | null):
   try {
     const read = await readIfChanged(schedule);
     if (read) await refuseSharing(read.contract.dataset, dataset.environment, schedule.file);
+    const version = schedule.version ?? "";
+    const parsed = read ?? (await findParsed(db(), dataset.id, [version])).get(version);
+    if (parsed && !parsed.contract.source) throw noSource(schedule.file);
     return undefined;
   } catch (error) {
     if (!isSluiceError(error)) throw error;

@@ -1,4 +1,4 @@
-// Puts tasks into the queue. A dataset has at most one that waits for a first attempt, which every request shares.
+// Puts tasks into the queue. Slots and requests share one that is waiting, so none piles up.
 import { randomUUID } from "node:crypto";
 import { HOUR, MINUTE } from "@/lib/model/time";
 import type { Task } from "@/lib/platform/generated/sqlite/client";
