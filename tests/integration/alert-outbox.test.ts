@@ -2,7 +2,6 @@ import { expect, test, vi } from "vitest";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
-import { rewordAlert, withdrawAlerts } from "@/lib/services/alerts/outbox/amend";
 import { claimNext } from "@/lib/services/alerts/outbox/claim";
 import { deliverDue } from "@/lib/services/alerts/outbox/deliver";
 import { listIncidentAlerts } from "@/lib/services/alerts/outbox/list";
@@ -72,23 +71,6 @@ test("the fallback follows its only channel to a corrected team name", async () 
   expect((await get("alerts/settings")).fallbackTeam).toBe("platform");
 });
 
-test("an alert can be held back, reworded and withdrawn until a channel has been tried", async () => {
-  const sales = await webhookFor("sales");
-  const later = (incident) => ({ ...alertOf("sales", "affected", incident), notBefore: Date.now() + MINUTE });
-  const [first, second] = [later(1), later(2)];
-  const reword = () => transact((tx) => rewordAlert(tx, first.id, { ...first.message, title: "reworded" }));
-  await queue(first, second, alertOf("sales", "resolved", 1));
-  await ok("POST", `channels/${sales.id}/retry`);
-  await deliverDue();
-  expect(sales.requests).toEqual([]);
-  expect(await reword()).toBe(true);
-  expect(await transact((tx) => withdrawAlerts(tx, [second.id]))).toEqual([second.id]);
-  await deliverAfter(MINUTE);
-  expect(titlesAt(sales)).toEqual(["reworded", "resolved 1"]);
-  expect(await reword()).toBe(false);
-  expect(await transact((tx) => withdrawAlerts(tx, [first.id]))).toEqual([]);
-});
-
 test("a failed send is retried ever later under the same id, and the recovery never overtakes it", async () => {
   const sales = await webhookFor("sales");
   sales.answer = () => ({ status: 500 });
@@ -125,6 +107,18 @@ test.each([
   expect((await get("alerts/status")).broken).toEqual([]);
   await deliverAfter(2000);
   expect(titlesAt(sales).slice(1).sort()).toEqual(["opened 1", "opened 2"]);
+});
+
+test("an admin can end a channel's wait", async () => {
+  const sales = await webhookFor("sales");
+  sales.answer = () => (sales.requests.length === 1 ? { status: 503, headers: { "retry-after": "3600" } } : {});
+  await queue(alertOf("sales", "opened", 1));
+  await deliverDue();
+  await deliverAfter(HOUR / 2);
+  expect(await statesOf(1)).toEqual(["retrying"]);
+  await ok("POST", `channels/${sales.id}/retry`);
+  await deliverDue();
+  expect(await statesOf(1)).toEqual(["sent"]);
 });
 
 test("a channel that only ever answers 429 is broken after five minutes", async () => {

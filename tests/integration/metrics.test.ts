@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { db } from "@/lib/platform/store/current";
 import { deliverDue } from "@/lib/services/alerts/outbox/deliver";
 import { settleIncidents } from "@/lib/services/incidents/settle";
 import { addToken } from "../support/access";
@@ -43,6 +44,9 @@ test("health, drop rates and backlog agree with what was reported, and no counts
     ]),
   );
   expect(lines.filter((line) => line.startsWith("sluice_dataset_drop_ratio"))).toHaveLength(1);
+  expect(lines.filter((line) => /^sluice_(outbox_sent_total|outbox_unrouted_alerts)/.test(line))).toEqual([
+    "sluice_outbox_unrouted_alerts 0",
+  ]);
   expect((await scrape("?datasets=false")).join()).not.toContain("sales.orders");
 });
 
@@ -64,6 +68,23 @@ test("the outbox shows what waits, for how long, and which channel is broken", a
   const labels = `{channel="${id}",team="sales",type="webhook"}`;
   const lines = Object.entries(expected).map(([name, value]) => `sluice_outbox_${name}${labels} ${value}`);
   expect(await scrape()).toEqual(expect.arrayContaining([...lines, "# TYPE sluice_outbox_sent_total counter"]));
+});
+
+test("a batch counts as open until it is closed", async () => {
+  passTime(0);
+  const batch = (stage, seconds) => ({
+    id: stage,
+    stage,
+    at: Date.now() - seconds * 1000,
+    datasetId: 1,
+    by: "",
+    contract: "",
+  });
+  await db().prisma.quarantineBatch.createMany({
+    data: [batch("closed", 900), batch("waiting", 60), batch("judging", 5)],
+  });
+  const expected = ["sluice_quarantine_open_batches 2", "sluice_quarantine_oldest_batch_wait_seconds 60"];
+  expect(await scrape()).toEqual(expect.arrayContaining(expected));
 });
 
 test("a token is needed, and one for an environment sees only that", async () => {

@@ -35,6 +35,4 @@ export interface Alert {
   /** Null for a dataset without an owner. */
   team: string | null;
   message: Message;
-  /** Holds it back, and with it the incident's later messages on the same channel. */
-  notBefore?: number;
 }

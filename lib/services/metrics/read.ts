@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Metric } from "prom-client";
 import type { Actor } from "@/lib/model/actor";
 import type { MetricsQuery } from "@/lib/model/views/metrics";
 import { authoriseIn } from "@/lib/services/authorise";
@@ -15,17 +14,18 @@ export const METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8";
 const MANY_SERIES = 1000;
 
 async function expose(families: Family[]): Promise<string> {
-  const { Registry } = await import("prom-client");
+  const { Counter, Gauge, Registry } = await import("prom-client");
   const registry = new Registry();
   const texts: string[] = [];
   for (const { name: suffix, help, series } of families) {
     const name = `sluice_${suffix}`;
-    const values = series.filter(({ value }) => value !== null);
-    const metric = { name, help, type: name.endsWith("_total") ? "counter" : "gauge", values };
-    // Not a Gauge, which would hash the labels of series that are already distinct.
-    registry.registerMetric({ name, get: () => metric } as unknown as Metric);
+    const options = { name, help, labelNames: Object.keys(series[0]?.labels ?? {}), registers: [registry] };
+    const metric = name.endsWith("_total") ? new Counter(options) : new Gauge(options);
+    // Or one without labels would start at 0.
+    metric.remove({});
+    for (const { labels, value } of series) if (value !== null) metric.inc(labels, value);
     texts.push(await registry.getSingleMetricAsString(name));
-    if (values.length > MANY_SERIES) await nextTurn();
+    if (series.length > MANY_SERIES) await nextTurn();
   }
   return `${texts.join("\n\n")}\n`;
 }

@@ -124,7 +124,6 @@ CREATE TABLE "Alert" (
     "routedTo" TEXT,
     "message" TEXT NOT NULL,
     "queuedAt" DOUBLE PRECISION NOT NULL,
-    "notBefore" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "Alert_pkey" PRIMARY KEY ("id")
 );

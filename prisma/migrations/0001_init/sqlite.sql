@@ -109,8 +109,7 @@ CREATE TABLE "Alert" (
     "team" TEXT,
     "routedTo" TEXT,
     "message" TEXT NOT NULL,
-    "queuedAt" REAL NOT NULL,
-    "notBefore" REAL NOT NULL
+    "queuedAt" REAL NOT NULL
 );
 
 -- CreateTable

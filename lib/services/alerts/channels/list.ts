@@ -13,7 +13,7 @@ import { shownOf } from "./destination";
 
 export interface ChannelState extends Channel {
   waiting: number;
-  /** When its longest-waiting message was first due. */
+  /** When its longest-waiting message was queued. */
   waitingSince: number | null;
   brokenSince: number | null;
   error: string | null;
@@ -33,7 +33,7 @@ export function channelSubject({ team, name }: Channel): string {
 /** A channel is broken for as long as a message that it failed to send still waits. */
 export async function readChannelStates(db: Db, now: number): Promise<ChannelState[]> {
   const queues = await db.query<Omit<ChannelState, keyof Channel> & { id: number }>(sql`
-    SELECT d."channelId" AS id, count(*) AS waiting, min(a."notBefore") AS "waitingSince",
+    SELECT d."channelId" AS id, count(*) AS waiting, min(a."queuedAt") AS "waitingSince",
       min(d."failedAt") AS "brokenSince",
       (SELECT e.error FROM "Delivery" e WHERE e.state = 'waiting' AND e."channelId" = d."channelId" AND e.error IS NOT NULL
         ORDER BY e."triedAt" DESC LIMIT 1) AS error

@@ -17,7 +17,6 @@ const COLUMNS = {
   routedTo: "text",
   message: "text",
   queuedAt: "float",
-  notBefore: "float",
 } as const;
 
 async function withoutKnown(tx: Transaction, alerts: Alert[]): Promise<Alert[]> {
@@ -28,14 +27,13 @@ async function withoutKnown(tx: Transaction, alerts: Alert[]): Promise<Alert[]> 
 }
 
 function route(tx: Transaction, alerts: Alert[]): Promise<Routed<Row>[]> {
-  const rows = alerts.map(({ id, team, message, notBefore = tx.now }) => ({
+  const rows = alerts.map(({ id, team, message }) => ({
     key: id,
     incidentId: message.incidentId ?? null,
     kind: message.kind,
     team,
     message: JSON.stringify(message),
     queuedAt: tx.now,
-    notBefore,
   }));
   return routeAlerts(tx, rows);
 }

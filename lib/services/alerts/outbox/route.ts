@@ -10,7 +10,7 @@ import type { Transaction } from "@/lib/platform/store/transaction";
 import { readRouting } from "@/lib/services/alerts/routing";
 import { wakeOutbox } from "./wake";
 
-type Routable = Pick<Alert, "incidentId" | "kind" | "team" | "notBefore">;
+type Routable = Pick<Alert, "incidentId" | "kind" | "team">;
 export type Routed<Row> = Row & { routedTo: string | null; channels: Route[] };
 
 /** By incident, then by PagerDuty channel: the kind of message that it was last given. */
@@ -57,7 +57,7 @@ export async function routeAlerts<Row extends Routable>(tx: Transaction, alerts:
 }
 
 export async function addDeliveries(tx: Transaction, alerts: Routed<Routable & { id: number }>[]): Promise<void> {
-  const deliveries = alerts.flatMap(({ id: alertId, channels, incidentId, notBefore }) =>
+  const deliveries = alerts.flatMap(({ id: alertId, channels, incidentId }) =>
     channels.map(({ id, type, name }) => ({
       uid: randomUUID(),
       alertId,
@@ -65,7 +65,7 @@ export async function addDeliveries(tx: Transaction, alerts: Routed<Routable & {
       channelId: id,
       channelType: type,
       channelName: name,
-      dueAt: notBefore,
+      dueAt: tx.now,
     })),
   );
   if ((await insertRows(tx, "Delivery", COLUMNS, deliveries)) > 0) wakeOutbox();
