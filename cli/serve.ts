@@ -1,4 +1,5 @@
 import { setFlagsFromString } from "node:v8";
+import { handBackTasks } from "@/lib/jobs/schedule";
 import { startJobs } from "@/lib/jobs/start";
 import { localToken } from "@/lib/platform/secrets";
 import { readSettings } from "@/lib/platform/settings";
@@ -72,6 +73,7 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   withdrawLocalServer(dataDir, local);
   await web.stop();
   await jobs.stop();
+  await handBackTasks();
   await closeStore();
   // Next keeps timers of its own.
   process.exit();

@@ -5,6 +5,4 @@ export interface Job {
   everyMs: number;
   /** `stopping` aborts when the server is asked to stop, which waits for this to end. */
   run(stopping: AbortSignal): Promise<void>;
-  /** Ends what its runs have left going. Called after the last of them. */
-  stop?(): Promise<void>;
 }

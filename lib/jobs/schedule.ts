@@ -7,7 +7,7 @@ import { Dispatcher } from "./tasks/dispatch";
 const dispatcher = new Dispatcher();
 
 export const SCHEDULE_JOBS: Job[] = [
-  { name: DISPATCH, everyMs: 2000, run: (stopping) => dispatcher.tick(stopping), stop: () => dispatcher.stop() },
+  { name: DISPATCH, everyMs: 2000, run: (stopping) => dispatcher.tick(stopping) },
   {
     name: "contract files",
     everyMs: 15_000,
@@ -17,3 +17,8 @@ export const SCHEDULE_JOBS: Job[] = [
     },
   },
 ];
+
+/** Tasks outlive the job that starts them, so this follows the end of the jobs. */
+export function handBackTasks(): Promise<void> {
+  return dispatcher.stop();
+}
