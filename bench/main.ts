@@ -8,6 +8,7 @@ import { benchMonitors } from "./monitors";
 import { benchPages } from "./pages";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
+import { benchSchedule } from "./schedule";
 
 const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   ingest: benchIngest,
@@ -18,6 +19,7 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   profiles: benchProfiles,
   incidents: benchIncidents,
   gate: benchGate,
+  schedule: benchSchedule,
 };
 
 const [chosen, only] = process.argv.slice(2);

@@ -7,7 +7,7 @@ import { text } from "node:stream/consumers";
 
 export interface Server {
   /** Resolves when the whole answer has arrived, and throws unless it is a 200. */
-  send(method: string, path: string, body?: object): Promise<string>;
+  send(method: string, path: string, body?: object | string): Promise<string>;
   /** Peak resident memory. Linux only. */
   peakMib(): number;
 }
@@ -28,8 +28,10 @@ export async function withServer<Result>(dataDir: string, use: (server: Server) 
     if (!link) throw new Error("The server did not start");
     const { origin, searchParams } = link;
     let cookie = "";
-    async function send(method: string, path: string, body?: object): Promise<string> {
-      const sent = request(origin + path, { method, agent, headers: { cookie } }).end(body && JSON.stringify(body));
+    async function send(method: string, path: string, body?: object | string): Promise<string> {
+      const sent = request(origin + path, { method, agent, headers: { cookie } }).end(
+        typeof body === "object" ? JSON.stringify(body) : body,
+      );
       const [response] = await once(sent, "response");
       cookie ||= response.headers["set-cookie"]?.[0].split(";")[0] ?? "";
       const answer = await text(response);

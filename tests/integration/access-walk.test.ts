@@ -24,6 +24,7 @@ const INGEST = [
   "POST /api/v1/contracts",
   "POST /api/v1/profiles",
   "POST /api/v1/datasets/{name}/tasks",
+  "GET /api/v1/datasets/{name}/tasks/{id}",
   "GET /api/v1/quarantine/waiting",
   "POST /api/v1/quarantine/batches/{id}/pull",
   "POST /api/v1/quarantine/batches/{id}/acknowledge",

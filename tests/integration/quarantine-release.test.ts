@@ -1,4 +1,4 @@
-import { rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { ActionView, Preview } from "@/lib/model/views/quarantine-actions";
 import { deliverWaiting } from "@/lib/services/quarantine/batches/retry";
@@ -195,8 +195,8 @@ describe("a release", () => {
     const thrown = await ask("release");
     expect([thrown.status, thrown.text]).toEqual([400, expect.stringMatching(/coded could not be evaluated/)]);
     expect(thrown.text).not.toContain("secret");
-    rmSync(pipeline.site.path("out"), { recursive: true });
-    pipeline.site.write({ out: "a file in the folder's place" });
+    rmSync(pipeline.site.path("out/.sluice-lock"));
+    pipeline.site.write({ "out/.sluice-lock/folder": "" });
     expect((await ask("release")).text).toContain("Cannot write to");
     expect(await balancedLedger()).toMatchObject({ pending: 1, releasing: 0 });
   });
@@ -215,6 +215,14 @@ describe("a release", () => {
     const text = JSON.stringify({ ...ORDERS, expectations: [], target: { path: "elsewhere" } });
     await ok("POST", "contracts", { text, file: pipeline.site.path("orders.yml") }, await addToken("ingest"));
     expect((await act("release")).batch.state).toBe("waiting");
+    const file = pipeline.site.path("orders.yml");
+    await ok(
+      "POST",
+      "contracts",
+      { text: readFileSync(file, "utf8"), file, environment: "staging" },
+      await addToken("ingest", { name: "other" }),
+    );
+    expect((await get(`quarantine/queues/${dataset}?environment=staging`)).release.how).toBe("pull");
   });
 });
 

@@ -15,21 +15,13 @@ export const RowState = z.enum(QUARANTINE_STATES);
 export const Column = Text.min(1, "is empty");
 
 /** Text, as all values are. A number is taken only where JSON has kept its every digit. */
-export const CellValue = z.union(
-  [
-    Text,
-    z.null(),
-    z.boolean().transform(String),
-    z
-      .number()
-      .refine(
-        (number) => String(Math.abs(number)).length <= 15,
-        "has too many digits for a JSON number. Send it as text",
-      )
-      .transform(String),
-  ],
-  "must be text or null",
-);
+export const CellValue = z
+  .union([Text, z.null(), z.boolean(), z.number()], "must be text or null")
+  .refine(
+    (value) => typeof value !== "number" || /^-?[\d.]{1,15}$/.test(String(value)),
+    "has too many digits for a JSON number. Send it as text",
+  )
+  .transform((value) => (value === null ? null : String(value)));
 const Values = z.record(z.string(), z.string().nullable());
 const WantedValues = z.record(Column, CellValue).describe("Each column has exactly this value, after repairs.");
 

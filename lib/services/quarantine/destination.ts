@@ -32,6 +32,13 @@ function versionOfFile(path: string): string | undefined {
   }
 }
 
+/** One file can run in several environments, but has one target. It belongs to the dataset that registered it. */
+async function isOwnFile(datasetId: number, file: string): Promise<boolean> {
+  const registered = await db().prisma.schedule.findFirst({ where: { file, version: { not: null } } });
+  if (registered) return registered.datasetId === datasetId;
+  return (await db().prisma.contractFile.count({ where: { path: file, datasetId: { not: datasetId } } })) === 0;
+}
+
 /** Anyone who may send results can send a contract's text, so its paths count only when the file on disk agrees. */
 export async function findDestination(datasetId: number): Promise<Destination> {
   const current = await findCurrent(db(), datasetId);
@@ -59,6 +66,8 @@ export async function findDestination(datasetId: number): Promise<Destination> {
   const target = base && resolve(base, contract.target.path);
   if (!target || !isAllowedPath(target))
     return pull(`The target is in no folder that this server may use (\`sluice serve --allow-folder\`), ${BY_PULL}.`);
+  if (file && !(await isOwnFile(datasetId, file)))
+    return pull(`The contract's file also runs in another environment, ${BY_PULL}.`);
   return {
     how: "direct",
     because: `Released rows are written to ${contract.target.path}.`,

@@ -28,7 +28,7 @@ async function runOne(lease: Lease): Promise<void> {
     await lease.transact(async (tx) => {
       const batch = batchId && (await tx.prisma.quarantineBatch.findUnique({ where: { id: batchId } }));
       // Its rows would be neither here nor there, so it is taken up again when the lease ends.
-      if (batch && batch.stage !== "waiting" && batch.stage !== "closed") throw error;
+      if (batch && batch.stage !== "waiting" && batch.stage !== "closed") return { doing: `${message} Trying again` };
       return { state: "failed", errorCode, error: message, endedAt: tx.now };
     });
   } finally {
