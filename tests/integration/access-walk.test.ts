@@ -23,6 +23,7 @@ const INGEST = [
   "POST /api/v1/imports",
   "POST /api/v1/contracts",
   "POST /api/v1/profiles",
+  "GET /api/v1/datasets/{name}/gate",
   "POST /api/v1/datasets/{name}/tasks",
   "GET /api/v1/datasets/{name}/tasks/{id}",
   "GET /api/v1/quarantine/waiting",

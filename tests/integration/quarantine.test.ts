@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { ENDPOINTS } from "@/lib/api/endpoints/all";
 import { MASK } from "@/lib/model/masking";
-import { Queues, QueueView, Rows } from "@/lib/model/views/quarantine";
+import { Queues, QueueView } from "@/lib/model/views/quarantine";
+import { Rows } from "@/lib/model/views/quarantine-rows";
 import { addToken, addUser } from "../support/access";
 import { call, get, ok, sendRuns } from "../support/api";
 import { daysAgo, pagesOf, pathOf } from "../support/datasets";
@@ -48,7 +49,7 @@ describe("queues", () => {
       pending: 5,
       external: 10,
       oldestPendingAt: daysAgo(5),
-      states: ["pending", "superseded", "sample"],
+      counts: { pending: 5, superseded: 1, sample: 2 },
       reasons: [
         { name: "has_email", pending: 4, column: "email", oldestPendingAt: daysAgo(5) },
         { name: "email", pending: 2, column: null, oldestPendingAt: daysAgo(1) },
@@ -62,7 +63,7 @@ describe("queues", () => {
     expect(await get(`quarantine/queues/${dataset}?run=load-3`)).toMatchObject({
       pending: 0,
       external: 0,
-      states: ["sample"],
+      counts: { pending: 0, sample: 2 },
     });
   });
 

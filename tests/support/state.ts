@@ -1,6 +1,9 @@
 import { db } from "@/lib/platform/store/current";
 import { loadBlocks } from "@/lib/services/quarantine/blocks/store";
 
+/** These tell when or in what order things came, and may differ. */
+const OF_ARRIVAL = ["id", "revision", "groupId", "hash", "heardAt", "monitorAt", "monitorFrom", "monitorRestUntil"];
+
 /** Every quarantined row that still has its values, unmasked. */
 export async function storedRows() {
   const ids = (await db().prisma.quarantineBlock.findMany({ orderBy: { id: "asc" } })).map(({ id }) => id);
@@ -43,7 +46,8 @@ export async function storedState() {
       .sort();
   const named = (rows) =>
     rows
-      .map(({ id: _id, revision: _revision, heardAt: _heardAt, groupId: _groupId, hash: _hash, ...row }) => {
+      .map((stored) => {
+        const row = Object.fromEntries(Object.entries(stored).filter(([field]) => !OF_ARRIVAL.includes(field)));
         for (const [field, names] of Object.entries(references))
           if (row[field]) row[field] = names.get(row[field]) ?? "dangling";
         if ("failures" in row) row.failures = sorted(row.failures, (id) => check.get(Number(id)));

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
 import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
-import { InEnvironment, IsoTime, Paging, pageOf } from "./common";
+import { InEnvironment, IsoTime, pageOf } from "./common";
 import { ByPosition } from "./position";
 import { ShownColumn } from "./quarantine-rows";
 
@@ -44,7 +44,6 @@ export const QueueView = QueueSummary.extend({
   environment: z.string(),
   reasons: z.array(Reason.extend({ column: z.string().nullable(), oldestPendingAt: IsoTime })),
   external: z.number().describe("Rows that loads counted as quarantined but did not send: they are held elsewhere."),
-  states: z.array(State).describe("Those that it has rows in."),
   runs: z
     .array(z.object({ id: z.string(), at: IsoTime, pending: z.number() }))
     .describe("The newest with pending rows."),
@@ -60,39 +59,5 @@ export const QueueView = QueueSummary.extend({
 });
 export type QueueView = z.output<typeof QueueView>;
 
-export const RowsQuery = QueueQuery.extend({
-  reason: Label.optional(),
-  state: State.optional().describe("The default is pending, or with `run` the state that its rows are in."),
-  limit: Paging.limit,
-  cursor: z
-    .string()
-    .regex(/^\d{1,15}_\d{1,9}_\d{1,9}$/, "is not the `next` of a page")
-    .optional(),
-});
-export type RowsQuery = z.output<typeof RowsQuery>;
-
-export const RowView = z.object({
-  id: z.number(),
-  state: State,
-  reasons: z.array(z.string()),
-  origin: z.string().nullable(),
-  run: z.string(),
-  contract: z.string().nullable().describe("The version of the contract that quarantined it."),
-  at: IsoTime,
-  values: z.record(z.string(), z.string().nullable()).describe("Text. Every masked value is the same placeholder."),
-  offending: z.array(z.string()).describe("The columns that the broken checks name."),
-});
-export type RowView = z.output<typeof RowView>;
-
-export const Rows = pageOf(RowView).extend({ columns: z.array(z.object({ name: z.string(), masked: z.boolean() })) });
-export type Rows = z.output<typeof Rows>;
-
 export const MaskChange = InEnvironment.extend({ dataset: DatasetName, column: Text, masked: z.boolean() });
 export type MaskChange = z.output<typeof MaskChange>;
-
-/** The Quarantine page's URL, when it names a dataset. */
-export const QueuePageQuery = RowsQuery.omit({ limit: true }).extend({
-  /** Where the columns shown start. */
-  columnsFrom: z.coerce.number().int().min(0).optional(),
-});
-export type QueuePageQuery = z.output<typeof QueuePageQuery>;

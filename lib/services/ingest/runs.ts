@@ -31,6 +31,7 @@ const RUN_COLUMNS = {
   flow: "text",
   delivery: "text",
   contract: "text",
+  dataVersion: "text",
   mode: "text",
   status: "text",
   stopped: "bool",
@@ -53,7 +54,7 @@ const RESULT_COLUMNS = {
 const COMPARED_COLUMNS = { ...RESULT_COLUMNS, comparison: "text" } as const;
 
 type RunRow = JudgedRun &
-  Pick<Run, "flow" | "delivery" | "contract" | "written" | "quarantine"> &
+  Pick<Run, "flow" | "delivery" | "contract" | "dataVersion" | "written" | "quarantine"> &
   Omit<Arrival, "run" | "replaces"> & {
     id: number;
     key: string;
@@ -79,6 +80,7 @@ function toRow(
     flow: run.flow,
     delivery: run.delivery,
     contract: run.contract,
+    dataVersion: run.dataVersion,
     mode: run.mode,
     status: run.checks.reduce<Status | null>((worst, { status }) => worseStatus(worst ?? status, status), null),
     stopped: run.stopped ?? false,

@@ -89,7 +89,6 @@ export async function readQueue(actor: Actor, { dataset: name, environment, run 
       column: offending(name, columns)[0] ?? null,
       oldestPendingAt: isoTime(oldestAt),
     })),
-    states: QUARANTINE_STATES.filter((state) => counts[state] > 0),
     runs: runs.map((each) => ({ ...each, at: isoTime(each.at) })),
     maySeeRows: isSteward,
     columns: columns.map((column) => ({ name: column, masked: !cleared.has(column), revealed: false })),
