@@ -60,8 +60,9 @@ const UNITS = {
   rate: { tick: formatRate, full: formatRate },
 };
 const HEIGHT = 170;
+const LIMIT_REACH = 4;
 const COLOR = seriesColor(0);
-const BAND: Key = { name: "Expected", color: "color-mix(in oklab, var(--color-series-1) 16%, var(--color-surface))" };
+const BAND: Key = { name: "Expected", color: "color-mix(in oklab, var(--color-series-1) 18%, var(--color-surface))" };
 
 function lineValue({ point }: Partial<Row> = {}): number | null {
   return point && !point.partial ? point.value : null;
@@ -83,14 +84,16 @@ export function BandChart({ label, name, unit, points, range, tone, limit, empty
   const rows = eachDay({ first: dayOfIso(range.from), last: dayOfIso(range.to) }).map(
     (day): Row => ({ x: day * DAY, point: byDay.get(day) }),
   );
-  const ticks = axisOf(points, unit, limit);
+  // A limit far above every rate would flatten the line and hide its band.
+  const isLimitNear = limit !== undefined && limit <= LIMIT_REACH * (axisOf(points, unit).at(-1) ?? 0);
+  const ticks = axisOf(points, unit, isLimitNear ? limit : 0);
   const line: Key = { name, color: COLOR };
   const flag: Key = { name: "Flagged", color: TONES[tone].color, shape: "diamond" };
   const legend = [
     line,
     points.some(({ band }) => band) && BAND,
     points.some(({ flagged }) => flagged) && flag,
-    limit !== undefined && limitKey(limit),
+    isLimitNear && limitKey(limit),
     points.some(({ stopped }) => stopped) && STOPPED,
   ].filter((key) => key !== false);
 
@@ -152,7 +155,7 @@ export function BandChart({ label, name, unit, points, range, tone, limit, empty
             stroke={BAND.color}
             {...still}
           />
-          {limit !== undefined && <ReferenceLine y={limit} stroke={limitKey(limit).color} strokeDasharray="4 4" />}
+          {isLimitNear && <ReferenceLine y={limit} stroke={limitKey(limit).color} strokeDasharray="4 4" />}
           <Line dataKey={lineValue} stroke={COLOR} strokeWidth={1.75} dot={false} activeDot={false} {...still} />
           <Line
             dataKey={({ point }: Row) => point?.value ?? null}

@@ -100,7 +100,3 @@ export function Outcomes({ history, links }: TrendsProps): ReactNode {
     </Card>
   );
 }
-
-export function Trends(_props: TrendsProps & { dataset: unknown }): ReactNode {
-  return null;
-}

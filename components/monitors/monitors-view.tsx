@@ -6,6 +6,7 @@ import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import type { Measure } from "@/lib/model/monitors";
 import { describeRange } from "@/lib/model/ranges";
 import type { DatasetHistory } from "@/lib/model/views/dataset";
+import type { MonitorPoint } from "@/lib/model/views/monitors";
 import { CalendarSettings, MonitorSettings } from "./forms";
 import { MonitorCard, type MonitorsProps } from "./monitor-card";
 
@@ -23,6 +24,8 @@ function DayMonitor({
   ...props
 }: Props & { monitor: "freshness" | "completeness"; name: string }): ReactNode {
   const { status, points } = props.monitors[monitor];
+  const isFault = ({ flagged, value, band }: MonitorPoint): boolean =>
+    flagged && (monitor === "freshness" || value < (band?.low ?? 0));
   return (
     <MonitorCard {...props} monitor={monitor}>
       {status !== "none" && status !== "off" && (
@@ -32,7 +35,7 @@ function DayMonitor({
           unit={monitor === "freshness" ? "hours" : "rows"}
           points={points.map((point) => ({ ...point, href: props.links.day(point.day) }))}
           range={props.monitors.range}
-          tone="bad"
+          tone={points.some(isFault) ? "bad" : "warn"}
           empty={status === "learning" ? "Too few runs to draw." : "No runs in this range."}
         />
       )}

@@ -62,6 +62,24 @@ function verdictOf(finding: Finding, point: VolumePoint | undefined): VolumeVerd
   return { status: finding.status, because: explain(finding, point), band: finding.band };
 }
 
+/** Wording a verdict costs more than reaching it, and of a whole history few are read. */
+class WordedOnDemand implements VolumeVerdict {
+  readonly status: VolumeVerdict["status"];
+  readonly band: Band | null;
+
+  constructor(
+    private readonly finding: Finding,
+    private readonly point: VolumePoint | undefined,
+  ) {
+    this.status = finding.status;
+    this.band = finding.band;
+  }
+
+  get because(): string {
+    return explain(this.finding, this.point);
+  }
+}
+
 /** Judges the last point against those before it. Takes points oldest first, one for each step that had a load. */
 export function judgeVolume(points: readonly VolumePoint[], options: VolumeOptions = {}): VolumeVerdict {
   const findings = findingsOf(points.slice(-volumeHistorySteps(options.stepMs) - 1), options);
@@ -70,5 +88,5 @@ export function judgeVolume(points: readonly VolumePoint[], options: VolumeOptio
 
 /** The verdict on every point, each from the points before it. */
 export function judgeVolumes(points: readonly VolumePoint[], options: VolumeOptions = {}): VolumeVerdict[] {
-  return findingsOf(points, options).map((finding, index) => verdictOf(finding, points[index]));
+  return findingsOf(points, options).map((finding, index) => new WordedOnDemand(finding, points[index]));
 }

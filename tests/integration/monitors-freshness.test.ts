@@ -76,6 +76,33 @@ describe("what is an update", () => {
     expect(typesOf(await at("2026-06-11T12:00", ...history, last)).includes("stale")).toBe(!isUpdate);
   });
 
+  test.each([
+    ["MERGE", "loaded"],
+    ["CREATE TABLE", "size"],
+    ["SUCCESS", null],
+  ])("a dbt model that is built with %s has its rows measured as: %s", async (code, measure) => {
+    vi.useFakeTimers({ toFake: ["Date"], now: time("2026-06-12T12:00") });
+    const invocation = (when, rows_affected) => ({
+      metadata: {
+        dbt_schema_version: "https://schemas.getdbt.com/dbt/run-results/v6.json",
+        generated_at: isoTime(when),
+        invocation_id: `i${when}`,
+      },
+      results: [
+        {
+          unique_id: "model.shop.orders",
+          status: "success",
+          relation_name: "orders",
+          adapter_response: { code, rows_affected },
+        },
+      ],
+    });
+    for (const each of [...NIGHTS.slice(-15).map((when) => invocation(when, 9000)), invocation(time(next), 4000)])
+      await importText("run_results.json", JSON.stringify(each));
+    expect(typesOf(await at("2026-06-12T12:00"))).toEqual(measure ? ["stale", "incomplete"] : ["stale"]);
+    expect((await monitors()).completeness.measure).toBe(measure);
+  });
+
   test("OpenLineage runs give both monitors their history", async () => {
     const event = (when, rowCount) =>
       JSON.stringify({

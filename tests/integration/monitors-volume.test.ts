@@ -61,6 +61,12 @@ describe("a nightly load", () => {
     expect(typesOf(await send("2026-06-16T02:00", 100))).toEqual(["incomplete"]);
   });
 
+  test("that makes up for a missed night is no surplus", async () => {
+    await at(TONIGHT, ...loads(NIGHTS));
+    expect(typesOf(await send("2026-06-12T02:00", 2000))).toEqual([]);
+    expect((await monitors()).completeness.because).toContain("makes up for 1 missed day");
+  });
+
   test("that wanders across midnight is still one a day", async () => {
     const times = timesUpTo("2026-06-10T00:00", 42).map((when, index) => when + (index % 3 === 0 ? -10 : 10) * MINUTE);
     await at("2026-06-10T12:00", ...loads(times));

@@ -9,7 +9,7 @@ export interface ResultFact {
   endedAt: number;
   /** When the node ended. A skipped one has no time. */
   at?: number;
-  results: { dataset: string; flow: string; check: CheckResult }[];
+  results: ({ dataset: string; flow: string; check: CheckResult } & Pick<Run, "written" | "total">)[];
 }
 
 /** An audit of each table that one dbt invocation built or tested. */
@@ -26,6 +26,8 @@ export function foldInvocation(events: SourceEvent<ResultFact>[], invocation: st
       pipeline,
       update: invocation,
       flow: own[0]?.flow,
+      written: own.find(({ written }) => written !== undefined)?.written,
+      total: own.find(({ total }) => total !== undefined)?.total,
       checks: uniqueBy(
         own.map(({ check }) => check),
         (check) => check.name,

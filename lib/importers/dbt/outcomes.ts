@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { errorClassOf, LooseCount, LooseLabel, sentenceWithClass } from "@/lib/importers/foreign-text";
 import { eventTime, Label } from "@/lib/model/fields";
-import type { CheckResult } from "@/lib/model/report";
+import type { CheckResult, Run } from "@/lib/model/report";
 import { isBuilt, type NodeLookup, resourceType } from "./lookups";
 import { Freshness } from "./manifest-schema";
 
@@ -28,6 +28,7 @@ export const Result = z.object({
   timing: z.array(z.object({ completed_at: eventTime("utc").nullish() })).nullish(),
   max_loaded_at_time_ago_in_s: z.number().nullish(),
   criteria: Freshness,
+  adapter_response: z.object({ code: LooseLabel, rows_affected: LooseCount }).nullish().catch(undefined),
 });
 
 export type Result = z.output<typeof Result>;
@@ -49,6 +50,19 @@ function describeAge({ status, max_loaded_at_time_ago_in_s: seconds, criteria }:
   return limit?.count != null && limit.period
     ? `${age}; the limit is ${plural(limit.count, limit.period)}.`
     : `${age}.`;
+}
+
+/** Only where the statement says what was counted. Snowflake calls each a SUCCESS, and counts a new table as 1 row. */
+export function rowCountsOf({
+  unique_id: id,
+  status,
+  adapter_response: response,
+}: Result): Pick<Run, "written" | "total"> {
+  if (!isBuilt(id) || status !== "success") return {};
+  const { code = "", rows_affected: rows } = response ?? {};
+  if (["CREATE TABLE", "SELECT"].includes(code) || (resourceType(id) === "seed" && code === "INSERT"))
+    return { total: rows };
+  return ["INSERT", "MERGE"].includes(code) ? { written: rows } : {};
 }
 
 export function outcomeOf(result: Result, node: NodeLookup): Outcome {

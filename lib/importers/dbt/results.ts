@@ -9,7 +9,7 @@ import { isoTime } from "@/lib/model/time";
 import type { ResultFact } from "./fold";
 import { isBuilt, resourceType } from "./lookups";
 import { Metadata } from "./manifest-schema";
-import { outcomeOf, Result } from "./outcomes";
+import { outcomeOf, Result, rowCountsOf } from "./outcomes";
 import { type NodeReference, resolveNodes } from "./resolve";
 
 const Results = z.object({
@@ -87,6 +87,7 @@ export async function readResults(
       results: node.subjects.map(({ dataset, flow, check: { description, ...check } }) => ({
         dataset,
         flow,
+        ...rowCountsOf(result),
         check: { ...check, ...outcome },
       })),
     };

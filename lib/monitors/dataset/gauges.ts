@@ -36,6 +36,12 @@ function isNotGrowth(period: Period, before: Period | undefined, size: number): 
   return undoes || (change < 0 && -change < TIDYING * (size - change));
 }
 
+/** The days just before a period that had no load, although the same day a week earlier had. */
+function daysMissedBefore(periods: Period[], period: Period): number {
+  const last = periods[periods.indexOf(period) - 1]?.day ?? period.day;
+  return periods.filter(({ day }) => day + 7 > last && day + 7 < period.day).length;
+}
+
 /** `size` is the table's latest. */
 export function learnedGauges(count: Counted, size: number, { calendar, excuses }: Brief): Gauge[][] {
   const options = { holidays: calendar.holidays };
@@ -66,6 +72,13 @@ export function learnedGauges(count: Counted, size: number, { calendar, excuses 
         const rows = Math.max(0, found);
         const { status, because } =
           rows === point.rows ? verdict : judgeVolume([...points.slice(0, index), { ...point, rows }], options);
+        const missed = status === "surplus" ? daysMissedBefore(periods, period) : 0;
+        if (missed > 0 && rows <= band.high * (1 + missed)) {
+          return {
+            status: "normal",
+            because: `${opening(count, period)} ${counted(rows, "row")}, which makes up for ${counted(missed, "missed day")}.`,
+          };
+        }
         if (found >= 0) return { status, because: `${opening(count, period)} ${because}` };
         const usually = `it usually grows by ${formatCount(band.expected)}`;
         return { status, because: `${opening(count, period, "shrank by")} ${counted(-found, "row")}; ${usually}.` };

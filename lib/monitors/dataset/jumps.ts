@@ -72,7 +72,10 @@ function chartOf(points: Point[], { first, last }: DayRange): MonitorPoint[] {
     start,
     Math.max(start, points.findLastIndex(({ at }) => dayOf(at) <= last) + 1),
   );
-  const judged = verdicts.map((verdict, place) => ({ ...(points[start + place] as Point), ...verdict }));
+  const judged = verdicts.map(({ status, band }, place) => {
+    const { at, received, removed } = points[start + place] as Point;
+    return { at, received, removed, status, band };
+  });
   return Array.from(
     groupBy(judged, ({ at }) => dayOf(at)),
     ([day, own]) => {

@@ -165,7 +165,7 @@ function stillLearning(updates: number[], now: number): Findings {
 
 /** Without updates to go by, it watches whether the dataset's checks keep running. */
 export function watchFreshness(seen: Observations, statedHours: number | null, brief: Brief): Lateness {
-  if (statedHours !== null) return { ...watchStated(seen, statedHours * HOUR, brief), learnedHours: null };
+  if (statedHours !== null) return { ...watchStated(seen, Math.round(statedHours * HOUR), brief), learnedHours: null };
   return (
     watchRhythm(seen.updates, "stale", brief) ??
     watchRhythm(seen.reports, "overdue", brief) ?? { ...stillLearning(seen.updates, brief.now), learnedHours: null }

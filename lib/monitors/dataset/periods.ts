@@ -26,6 +26,11 @@ export function rowsOf({ readings }: Period): number {
   return readings.at(-1)?.rows ?? 0;
 }
 
+/** Field by field, which is many times quicker than a spread. */
+function periodOf({ day, end, dueAt, loads }: Window, readings: Reading[], catchUps: Period["catchUps"]): Period {
+  return { day, end, dueAt, loads, readings, catchUps };
+}
+
 function sumOf(loads: Load[]): number {
   return loads.reduce((sum, { rows, resends }) => sum + (resends?.at(-1)?.rows ?? rows), 0);
 }
@@ -53,7 +58,7 @@ function rollingPeriod(window: Window, loads: Load[], measure: Measure): Period 
       .slice(window.loads.length)
       .map(({ at }) => ({ at, rows: countIn(near.filter((each) => each.at > at - DAY && each.at <= at)) }));
   }
-  return { ...window, readings: [{ at: window.end, rows: countIn(window.loads) }], catchUps };
+  return periodOf(window, [{ at: window.end, rows: countIn(window.loads) }], catchUps);
 }
 
 /** An extra look at a growing table must not take rows from the next day, so what it finds is counted there. */
@@ -63,7 +68,7 @@ function growthPeriods(windows: Window[]): Period[] {
     const sums = runningSums(window.loads, carried);
     const readings = sums.filter(({ at }) => at <= window.dueAt);
     carried = (sums.at(-1)?.rows ?? 0) - (readings.at(-1)?.rows ?? 0);
-    return { ...window, readings, catchUps: () => sums.slice(readings.length) };
+    return periodOf(window, readings, () => sums.slice(readings.length));
   });
 }
 
@@ -74,7 +79,7 @@ function count(measure: Measure, loads: Load[], timezone: string | undefined): C
     if (measure === "growth") return growthPeriods(windows);
     return windows.map((window) => {
       const isPlain = measure === "size" || (window.loads.length === 1 && !window.loads[0]?.resends);
-      return { ...window, readings: isPlain ? window.loads : runningSums(window.loads), catchUps: () => [] };
+      return periodOf(window, isPlain ? window.loads : runningSums(window.loads), () => []);
     });
   }
   return { measure, rolling, series: series.map(periodsOf) };

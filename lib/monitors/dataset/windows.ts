@@ -86,7 +86,7 @@ function dailyWindows(loads: Load[], walls: number[], cut: number, timezone: str
     const own = indexes.map((index) => loads[index] as Load);
     const start = day * DAY + cut;
     const last = own.find((_, place) => place + 1 >= usualCount && sinceCut(indexes[place]) >= earliest);
-    const waitEnds = Math.max(instantOf(start + latest, timezone), own[0]?.at ?? 0) + SLACK.late;
+    const waitEnds = Math.max(instantOf(Math.round(start + latest), timezone), own[0]?.at ?? 0) + SLACK.late;
     const due = Math.min(last?.at ?? Infinity, waitEnds);
     const dueAt = last?.mayGrow ? Math.max(due, last.at + GROWING_FOR) : due;
     return { day: day + shift, end: instantOf(start + DAY, timezone), dueAt, loads: own };

@@ -8,8 +8,8 @@ import type { Db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { literal, type Statement, sql } from "@/lib/platform/store/statement";
 
-const DAYS_READ = 400;
-const MOST_RUNS_READ = 20_000;
+/** Enough for a monthly table, and for the month ends of a busy one. */
+const HISTORY = { days: 400, runs: 2400, busyDays: 100, busyRuns: 20_000 };
 
 const COLUMNS: (keyof SeenRun)[] = [
   ...(["id", "at", "mode", "status", "stopped", "replaced", "received", "removed", "written", "total"] as const),
@@ -43,15 +43,20 @@ function oldestFirst(a: SeenRun, b: SeenRun): number {
 /** The runs that monitors learn from, oldest first. */
 export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Subject): Promise<SeenRun[]> {
   if (lastRunAt === null) return [];
+  const [oldest, busyStart] = [lastRunAt - HISTORY.days * DAY, lastRunAt - HISTORY.busyDays * DAY];
+  const start = sql`coalesce((
+    SELECT CASE WHEN at > ${busyStart} THEN ${busyStart} ELSE at END FROM "Run" WHERE "datasetId" = ${id} AND at >= ${oldest}
+    ORDER BY at DESC LIMIT 1 OFFSET ${HISTORY.runs}), ${oldest})`;
   const runs = await readRows<SeenRun>(
     db,
     COLUMNS,
     sql`FROM (
       SELECT id, at, mode, status, stopped, replaced, received, dropped + quarantined AS removed, written, total, delivery,
-        "dataVersion", "groupId" AS "foldedIn", ${resultOf(id, "build")} AS build,
+        "dataVersion", "groupId" AS "foldedIn", 
+        CASE WHEN received IS NULL OR mode <> 'load' OR "groupId" IS NOT NULL THEN ${resultOf(id, "build")} END AS build,
         ${intervalHours === null ? literal("NULL") : resultOf(id, "freshness")} AS freshness
-      FROM "Run" r WHERE "datasetId" = ${id} AND at >= ${lastRunAt - DAYS_READ * DAY}
-      ORDER BY at DESC LIMIT ${MOST_RUNS_READ}) AS newest`,
+      FROM "Run" r WHERE "datasetId" = ${id} AND at >= ${start}
+      ORDER BY at DESC LIMIT ${HISTORY.busyRuns}) AS newest`,
   );
   return runs.sort(oldestFirst);
 }

@@ -1,6 +1,8 @@
+import { isFlag } from "@/lib/model/health/episodes";
 import { MONITORS } from "@/lib/model/monitors";
 import { DAY, MINUTE } from "@/lib/model/time";
 import type { Found } from "@/lib/monitors/dataset/findings";
+import { log } from "@/lib/platform/log";
 import { insertRows, updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -12,6 +14,8 @@ import { readTold, type Watched, watch } from "./watch";
 
 /** Reading a long history after every run would cost more than ingesting it, unless a verdict waits to be cleared. */
 const BUSY = { runs: 2000, runsADay: 48, rest: 15 * MINUTE };
+
+const RETRY_AFTER = 10 * MINUTE;
 
 const EPISODE_COLUMNS = {
   datasetId: "int",
@@ -42,18 +46,28 @@ function sinceOf({ monitorFrom, monitorAt }: Owed, now: number): number {
   return Math.min(monitorFrom ?? now, monitorAt ?? now, now);
 }
 
+/** A history that a detector refuses must not keep every other dataset from being judged. */
+function passOver({ id }: Subject): (error: Error) => undefined {
+  return (error) => {
+    if (!(error instanceof RangeError)) throw error;
+    log.error({ datasetId: id, reason: error.message }, "a dataset's monitors failed, and will be tried again");
+  };
+}
+
 function identityOf({ type, learned, since, until, because }: Found | StoredEpisode): string {
   return `${type} ${Boolean(learned)} ${since} ${until} ${because}`;
 }
 
-/** Where the story differs. An episode that only ended or was reworded leaves the time before that as it was. */
+/** Where health differs. A flag changes none of it, and an episode that ended leaves the time before that as it was. */
 function firstChange(added: Found[], removed: StoredEpisode[], now: number): number {
   const startOf = ({ type, since }: Found | StoredEpisode): string => `${type} ${since}`;
   const [before, after] = [new Set(removed.map(startOf)), new Set(added.map(startOf))];
-  return [...added, ...removed].reduce((first, episode) => {
-    const goesOn = before.has(startOf(episode)) && after.has(startOf(episode));
-    return Math.min(first, goesOn ? (episode.until ?? now) : episode.since);
-  }, Infinity);
+  return [...added, ...removed]
+    .filter(({ type }) => !isFlag(type))
+    .reduce((first, episode) => {
+      const goesOn = before.has(startOf(episode)) && after.has(startOf(episode));
+      return Math.min(first, goesOn ? (episode.until ?? now) : episode.since);
+    }, Infinity);
 }
 
 function stateAfter({ id, lastRunAt }: Subject, watched: Watched, episodes: Found[], now: number): State {
@@ -97,7 +111,11 @@ export async function judgeDatasets(changes: Changes, datasetIds: number[], budg
       continue;
     }
     const since = sinceOf(dataset, now);
-    const watched = await watch(tx, dataset, toldOf(dataset), since, now);
+    const watched = await watch(tx, dataset, toldOf(dataset), since, now).catch(passOver(dataset));
+    if (!watched) {
+      states.push({ ...dataset, monitorAt: now + RETRY_AFTER, monitorFrom: since, monitorRestUntil: null, revision });
+      continue;
+    }
     const episodes = MONITORS.flatMap((monitor) => watched[monitor].episodes);
     const isOwed = ({ until }: Found | StoredEpisode): boolean =>
       (until ?? Infinity) >= Math.max(since, watched.firstAt);

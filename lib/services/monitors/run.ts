@@ -1,5 +1,4 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isFlag } from "@/lib/model/health/episodes";
 import { db } from "@/lib/platform/store/current";
 import { type Statement, sql } from "@/lib/platform/store/statement";
 import type { Entry } from "@/lib/services/datasets/catalog";
@@ -45,7 +44,7 @@ export function isDue({ recheckAt, monitorAt, monitorFrom }: Entry, now: number)
 export function isStatedDue(entry: Entry, now: number): boolean {
   if (!isDue(entry, now)) return false;
   const { recheckAt, monitorFrom, statesLimits, faults } = entry;
-  const mayClear = faults.some(({ type, learned }) => learned && !isFlag(type));
+  const mayClear = faults.some(({ type, learned }) => learned && type === "overdue");
   return statesLimits || mayClear || monitorFrom === null || (recheckAt ?? Infinity) <= now;
 }
 

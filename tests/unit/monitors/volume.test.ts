@@ -91,7 +91,7 @@ describe("the range", () => {
 
   test("the newest verdict is the chart's last", () => {
     const points = series(90, (day) => (day === 89 ? 400 : steady(day)));
-    expect(judgeVolumes(points).at(-1)).toEqual(judgeVolume(points));
+    expect(judgeVolumes(points).at(-1)).toMatchObject(judgeVolume(points));
   });
 
   test("history past the bound is not read", () => {

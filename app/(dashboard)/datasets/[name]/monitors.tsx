@@ -11,8 +11,8 @@ export async function MonitorsSection({
   query,
   links,
   history,
-}: TabProps & { history?: DatasetHistory }): Promise<ReactNode> {
-  if (dataset.lastRunAt === null || !history) return null;
+}: TabProps & { history: DatasetHistory }): Promise<ReactNode> {
+  if (dataset.lastRunAt === null) return null;
   const monitors = await readMonitors(actor, { ...query, name: dataset.name });
   return <Monitors {...{ dataset, monitors, history, links }} mayEdit={may(actor, "editor")} />;
 }
