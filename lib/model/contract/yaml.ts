@@ -81,9 +81,10 @@ function describeSyntax({ code, message }: YAMLError, text: string): string {
   if (/(^|:) *\u00a0/m.test(text))
     return "not valid YAML. It has no-break spaces, as text copied from a page does. Retype them as spaces";
   if (code === "TAB_AS_INDENT") return "this line is indented with a tab, which YAML forbids. Use spaces";
-  const needsQuotes = /flow|compact mappings|Unexpected (scalar|alias)|reserved character|directive indicator/i.test(
-    message,
-  );
+  const needsQuotes =
+    /flow|compact mappings|Unexpected (scalar|alias)|reserved character|directive indicator|Alias cannot/i.test(
+      message,
+    );
   return `not valid YAML: ${message}${needsQuotes ? ". If a value holds : , { [ or starts with a symbol, put all of it in quotes" : ""}`;
 }
 
