@@ -29,7 +29,7 @@ export interface Totals {
   offPattern?: number;
 }
 
-/** Up to about this many distinct values, each is counted on all rows. */
+/** Up to about this many distinct values in all the parts together, each is counted on all rows. */
 const MOST_COUNTED = 5000;
 /** A trillion values of this many digits add up within DuckDB's 38. */
 const SUMMED_DIGITS = 26;
@@ -65,7 +65,7 @@ function soleExpression({ tallies }: Sample): string | undefined {
 function selectDistinct(column: ProfiledColumn, samples: Sample[]): Record<string, string> {
   const { name, value } = column;
   if (samples.every(({ every }) => every === 1)) return {};
-  if (samples.every((sample) => mostDistinct(sample) <= MOST_COUNTED)) {
+  if (samples.reduce((sum, sample) => sum + mostDistinct(sample), 0) <= MOST_COUNTED) {
     const tally = `{value: ${textOf(column, "entry.key")}, count: entry.value}`;
     return { tallies: `list_transform(list_sort(map_entries(histogram(${keyOf(column)}))), lambda entry: ${tally})` };
   }
