@@ -11,8 +11,10 @@ function indented(text: string | null | undefined, margin: number): string[] {
   return wrapped(plain(text.replace(/\s+/g, " ")), margin).map((line) => " ".repeat(margin) + line);
 }
 
-function describeReason({ type, dataset, owner, because, path }: GateReason): string[] {
-  const steps = shortenPath(path).map((step) => (typeof step === "number" ? `(${formatCount(step)} more)` : step));
+function describeReason({ type, dataset, owner, because, path, hops }: GateReason): string[] {
+  const steps = shortenPath({ path, hops }).map((step) =>
+    typeof step === "number" ? `(${formatCount(step)} more)` : step,
+  );
   return [
     ...indented(`${dataset}${owner ? ` (${owner})` : ""} ${CONCERN_WORDS[type]}. ${because ?? ""}`.trim(), 2),
     ...indented(path.length > 1 ? steps.join(" > ") : undefined, 4),

@@ -18,10 +18,10 @@ interface ReasonListProps {
   links: DatasetLinks;
 }
 
-function Path({ path, links }: { path: string[]; links: DatasetLinks }): ReactNode {
+function Path({ reason, links }: { reason: GateReason; links: DatasetLinks }): ReactNode {
   return (
     <p className="text-xs text-muted">
-      {shortenPath(path).map((step, index, { length }) => (
+      {shortenPath(reason).map((step, index, { length }) => (
         <Fragment key={index}>
           {index > 0 && <ChevronRight role="img" aria-label="feeds" className="mx-0.5 inline size-3" />}
           {typeof step === "number" || index === length - 1 ? (
@@ -61,7 +61,7 @@ export function ReasonList({ gate, items, more, links }: ReasonListProps): React
             {!isOwn && owner && <span className="text-muted"> ({owner})</span>} {CONCERN_WORDS[type]}.{" "}
             {!isSaid && because}
           </p>
-          {!isOwn && <Path path={path} links={links} />}
+          {!isOwn && <Path reason={item} links={links} />}
           {waiver && <p className="text-xs text-warn">{waiver}</p>}
         </div>
       </li>

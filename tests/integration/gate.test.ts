@@ -84,10 +84,11 @@ describe("the gate", () => {
   });
 
   test("lists twenty reasons, its own and then the furthest, and counts the rest", async () => {
-    await sendRuns(...Array.from({ length: 30 }, (_, n) => run(`t${n}`, "fail", { inputs: n ? [`t${n - 1}`] : [] })));
-    const { reasons, moreReasons } = await gate("t29");
-    expect(reasons.slice(0, 3).map(({ dataset }) => dataset)).toEqual(["t29", "t0", "t1"]);
-    expect([reasons.length, moreReasons, reasons[1].path.length]).toEqual([20, 10, 30]);
+    await sendRuns(...Array.from({ length: 60 }, (_, n) => run(`t${n}`, "fail", { inputs: n ? [`t${n - 1}`] : [] })));
+    const { reasons, moreReasons } = await gate("t59");
+    expect(reasons.slice(0, 3).map(({ dataset }) => dataset)).toEqual(["t59", "t0", "t1"]);
+    expect([reasons.length, moreReasons, reasons[1].hops]).toEqual([20, 40, 59]);
+    expect(reasons[1].path.slice(24, 26)).toEqual(["t24", "t35"]);
   });
 
   test("tells an ingest token the answer and the path, and no more", async () => {

@@ -17,9 +17,10 @@ export interface Concern {
   type: ConcernType;
   /** What it makes of the gate. One that leaves it open is only listed. */
   state: GateState;
-  because: string;
+  /** Worded on demand, since thousands may be counted and only a few are listed. */
+  because(): string;
   /** Its faults or deliveries, each of which an override must have accepted. With none it cannot be overridden. */
-  parts: string[];
+  parts(): string[];
 }
 
 const STATE_OF: Record<FaultType, GateState> = {
@@ -54,29 +55,35 @@ function describeUnpublished(deliveries: readonly string[]): string {
   return `${noun} ${formatList([...deliveries], 3)} ${verb} stopped and never published.`;
 }
 
+/** For the want of a result, which no override can supply. */
+export function concernOverSilence(node: GateNode, type: "unmonitored" | "awaited", because: string): Concern {
+  return { node, type, state: "unknown", because: () => because, parts: () => [] };
+}
+
 export function concernsOf(node: GateNode, closeOn: readonly GateOption[], unpublished: readonly string[]): Concern[] {
   const concerns: Concern[] = [];
   const byState: Record<GateState, Fault[]> = { closed: [], unknown: [], open: [] };
   for (const fault of node.faults) byState[stateOf(fault, closeOn)].push(fault);
   const { closed, unknown, open } = byState;
-  const own = node.because ?? "";
+  const own = (): string => node.because ?? "";
   if (closed.length > 0)
-    concerns.push({ node, type: "unhealthy", state: "closed", because: own, parts: closed.map(partOf) });
+    concerns.push({ node, type: "unhealthy", state: "closed", because: own, parts: () => closed.map(partOf) });
   if (unknown.length > 0 || node.health === "unknown") {
-    const because = node.health === "unknown" && closed.length + open.length === 0 ? own : describeDoubts(unknown);
+    const isOnlyDoubt = node.health === "unknown" && closed.length + open.length === 0;
+    const because = isOnlyDoubt ? own : () => describeDoubts(unknown);
     // A run with an empty list of checks leaves health unknown with no fault.
-    const parts = unknown.length > 0 ? unknown.map(partOf) : ["unknown"];
+    const parts = (): string[] => (unknown.length > 0 ? unknown.map(partOf) : ["unknown"]);
     concerns.push({ node, type: "unknown", state: "unknown", because, parts });
   }
   // An unhealthy dataset's own sentence has these verdicts already.
   if (open.length > 0 && closed.length === 0) {
-    const because = open.flatMap((fault) => fault.because ?? []).join(" ");
-    concerns.push({ node, type: "learned", state: "open", because, parts: [] });
+    const because = (): string => open.flatMap((fault) => fault.because ?? []).join(" ");
+    concerns.push({ node, type: "learned", state: "open", because, parts: () => [] });
   }
   if (unpublished.length > 0) {
     const state = closeOn.includes("unpublished") ? "closed" : "open";
-    const parts = unpublished.map((delivery) => `delivery ${delivery}`);
-    concerns.push({ node, type: "unpublished", state, because: describeUnpublished(unpublished), parts });
+    const parts = (): string[] => unpublished.map((delivery) => `delivery ${delivery}`);
+    concerns.push({ node, type: "unpublished", state, because: () => describeUnpublished(unpublished), parts });
   }
   return concerns;
 }

@@ -5,15 +5,21 @@ import type { Concern } from "./concerns";
 import { covers, type Override } from "./overrides";
 import type { GateState } from "./terms";
 
-/** Each ancestor, nearest first, with the next dataset on its shortest way down to the start. The start has none. */
-export type Ancestry = ReadonlyMap<number, number | undefined>;
+/** A dataset on its shortest way down to the start, which has no `next`. */
+interface Step {
+  id: number;
+  next: Step | undefined;
+}
+
+/** The start and its ancestors, nearest first. */
+export type Ancestry = ReadonlyMap<number, Step>;
 
 /** Does not look past a dataset for which `endsAt` holds. */
 export function ancestryOf(start: number, upstream: Links, endsAt?: (id: number) => boolean): Ancestry {
-  const ancestry = new Map<number, number | undefined>([[start, undefined]]);
-  for (const id of ancestry.keys()) {
-    if (endsAt?.(id)) continue;
-    for (const input of upstream.get(id) ?? []) if (!ancestry.has(input)) ancestry.set(input, id);
+  const ancestry = new Map<number, Step>([[start, { id: start, next: undefined }]]);
+  for (const next of ancestry.values()) {
+    if (endsAt?.(next.id)) continue;
+    for (const id of upstream.get(next.id) ?? []) if (!ancestry.has(id)) ancestry.set(id, { id, next });
   }
   return ancestry;
 }
@@ -21,7 +27,7 @@ export function ancestryOf(start: number, upstream: Links, endsAt?: (id: number)
 /** From an ancestor down to the start. */
 export function pathFrom(id: number, ancestry: Ancestry): number[] {
   const path: number[] = [];
-  for (let step: number | undefined = id; step !== undefined; step = ancestry.get(step)) path.push(step);
+  for (let step = ancestry.get(id); step; step = step.next) path.push(step.id);
   return path;
 }
 
@@ -70,8 +76,8 @@ function findingsOf({ subject, upstream, ancestry, concerns, overrides, waitingO
       ancestryOf(subject, upstream, (node) => vouched.includes(node)),
     );
     if (detour.has(id)) return { concern, ancestry: detour };
-    const path = pathFrom(id, ancestry);
-    return { concern, ancestry, waiver: covering.find(({ datasetId }) => path.includes(datasetId)) };
+    // The detour ends at each override that is in the way.
+    return { concern, ancestry, waiver: covering.find(({ datasetId }) => detour.has(datasetId)) };
   });
 }
 

@@ -20,7 +20,7 @@ export function accept(concerns: Concern[], now: number): Accepted {
       ([{ id, healthSince }, own]) => [
         id,
         // A result may be dated a little ahead of the clock.
-        { parts: own.flatMap(({ parts }) => parts), since: Math.max(healthSince ?? 0, now) },
+        { parts: own.flatMap(({ parts }) => parts()), since: Math.max(healthSince ?? 0, now) },
       ],
     ),
   );
@@ -29,8 +29,8 @@ export function accept(concerns: Concern[], now: number): Accepted {
 /** The owner judged what they could see. Another fault, or the same one back after a recovery, is news. */
 export function covers({ accepted }: Override, { node, type, parts }: Concern): boolean {
   const seen = accepted[node.id];
-  if (!seen || parts.length === 0) return false;
+  if (!seen || parts().length === 0) return false;
   const isSameTrouble = type === "unpublished" || (node.healthSince ?? 0) <= seen.since;
   const known = new Set(seen.parts);
-  return isSameTrouble && parts.every((part) => known.has(part));
+  return isSameTrouble && parts().every((part) => known.has(part));
 }

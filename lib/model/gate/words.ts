@@ -1,13 +1,13 @@
 // The sentences that the terminal and the page share.
 import { counted, formatCount, formatTime } from "@/lib/model/format";
-import type { GateNote, GateView, OverrideView } from "@/lib/model/views/gate";
+import type { GateNote, GateReason, GateView, OverrideView } from "@/lib/model/views/gate";
 
 const PATH_ENDS = 3;
 
 /** A long path keeps its ends, with the number of datasets between them. */
-export function shortenPath(path: string[]): (string | number)[] {
+export function shortenPath({ path, hops }: Pick<GateReason, "path" | "hops">): (string | number)[] {
   if (path.length <= 2 * PATH_ENDS + 1) return path;
-  return [...path.slice(0, PATH_ENDS), path.length - 2 * PATH_ENDS, ...path.slice(-PATH_ENDS)];
+  return [...path.slice(0, PATH_ENDS), hops + 1 - 2 * PATH_ENDS, ...path.slice(-PATH_ENDS)];
 }
 
 export function describeOverride({ until, by, reason }: OverrideView): string {

@@ -24,7 +24,8 @@ const GateReason = z.object({
   type: z.enum(CONCERN_TYPES),
   state: z.enum(GATE_STATES).describe("What it alone makes of the gate."),
   dataset: z.string(),
-  path: z.array(z.string()).describe("From that dataset down to the one asked about."),
+  path: z.array(z.string()).describe("From that dataset down to the one asked about. Past 50, its two ends."),
+  hops: z.number(),
   owner: z.string().nullable(),
   because: z.string().nullable(),
 });

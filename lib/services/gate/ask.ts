@@ -1,6 +1,6 @@
 // Gathers what the gate's decision needs. Health and lineage come from memory, so the number of queries does not
 // grow with the number of ancestors.
-import { type Concern, concernsOf, type GateNode } from "@/lib/model/gate/concerns";
+import { type Concern, concernOverSilence, concernsOf, type GateNode } from "@/lib/model/gate/concerns";
 import { type Ancestry, ancestryOf, type Decision, decide } from "@/lib/model/gate/decide";
 import type { Override } from "@/lib/model/gate/overrides";
 import { hopsFrom } from "@/lib/model/lineage";
@@ -9,7 +9,6 @@ import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { findAwaited } from "./awaited";
 import { type Lineage, readJudgedLineage } from "./lineage";
-import { findGateSettings } from "./settings";
 import { readUnpublished } from "./unpublished";
 
 export interface Asked extends Lineage, Decision {
@@ -46,28 +45,22 @@ function describeBlindness({ subject, ancestors }: Lineage, { inputs, since }: S
 }
 
 async function gatherConcerns(lineage: Lineage, scope: Scope): Promise<Concern[]> {
-  const { catalog, subject, ancestors } = lineage;
+  const { catalog, subject, ancestors, closeOn } = lineage;
   const unpublished = await readUnpublished(catalog);
   const aboutInputs = scope.inputs || subject.type !== "dataset";
   const awaited =
     scope.since === undefined
       ? new Map<number, string>()
       : await findAwaited(aboutInputs ? nearestMonitored(lineage) : [subject], scope.since);
-  const troubled = [subject, ...ancestors].filter(
-    ({ id, health, faults }) => faults.length > 0 || health === "unknown" || unpublished.has(id) || awaited.has(id),
-  );
-  const settings = await findGateSettings(
-    db(),
-    troubled
-      .filter(({ id, faults }) => unpublished.has(id) || faults.some(({ learned }) => learned))
-      .map(({ id }) => id),
-  );
-  return troubled.flatMap((node) => {
-    const concerns = concernsOf(node, settings.get(node.id)?.closeOn ?? [], unpublished.get(node.id) ?? []);
+  const concerns: Concern[] = [];
+  for (const node of [subject, ...ancestors]) {
+    const deliveries = unpublished.get(node.id);
+    if (node.faults.length > 0 || node.health === "unknown" || deliveries)
+      concerns.push(...concernsOf(node, closeOn(node.id), deliveries ?? []));
     const because = awaited.get(node.id);
-    if (because) concerns.push({ node, type: "awaited", state: "unknown", because, parts: [] });
-    return concerns;
-  });
+    if (because) concerns.push(concernOverSilence(node, "awaited", because));
+  }
+  return concerns;
 }
 
 export async function askGate(environment: string, id: number, scope: Scope): Promise<Asked> {
@@ -76,7 +69,7 @@ export async function askGate(environment: string, id: number, scope: Scope): Pr
   const all = await gatherConcerns(lineage, scope);
   const concerns = scope.inputs ? all.filter(({ node }) => node !== subject) : all;
   const because = describeBlindness(lineage, scope);
-  if (because) concerns.unshift({ node: subject, type: "unmonitored", state: "unknown", because, parts: [] });
+  if (because) concerns.unshift(concernOverSilence(subject, "unmonitored", because));
 
   // When two datasets in a cycle are both bad, each would otherwise forbid the build that mends the other.
   const isCure = scope.inputs && all.some(({ node, state }) => node === subject && state !== "open");

@@ -1,5 +1,6 @@
 import { SluiceError } from "@/lib/model/errors";
 import { type Ancestry, ancestryOf } from "@/lib/model/gate/decide";
+import type { GateOption } from "@/lib/model/gate/terms";
 import type { Memory } from "@/lib/model/health/memory";
 import type { Standing } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
@@ -8,7 +9,7 @@ import { sql } from "@/lib/platform/store/statement";
 import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/catalog";
 import { type Graph, readGraph } from "@/lib/services/lineage/graph";
 import { isDue, isStatedDue, judgeNow } from "@/lib/services/monitors/run";
-import { findGateSettings } from "./settings";
+import { readAllGateSettings } from "./settings";
 
 export interface Lineage {
   catalog: Catalog;
@@ -17,6 +18,7 @@ export interface Lineage {
   ancestry: Ancestry;
   /** Nearest first. */
   ancestors: Entry[];
+  closeOn(id: number): readonly GateOption[];
 }
 
 async function readLineage(environment: string, id: number): Promise<Lineage> {
@@ -30,26 +32,21 @@ async function readLineage(environment: string, id: number): Promise<Lineage> {
     const entry = catalog.byId.get(node);
     if (entry?.type === "dataset" && node !== id) ancestors.push(entry);
   }
-  return { catalog, graph, subject, ancestry, ancestors };
+  const settings = await readAllGateSettings(catalog.revision);
+  return { catalog, graph, subject, ancestry, ancestors, closeOn: (node) => settings.get(node)?.closeOn ?? [] };
 }
 
 /** Under constant writes some load is always unjudged, so only those whose verdict could hold the gate are chosen. */
-async function findUnjudged({ subject, ancestors }: Lineage): Promise<number[]> {
-  const now = Date.now();
-  const due = [subject, ...ancestors].filter((entry) => isDue(entry, now));
-  const settings = await findGateSettings(
-    db(),
-    due.map(({ id }) => id),
-  );
-  return due
-    .filter((entry) => isStatedDue(entry, now) || settings.get(entry.id)?.closeOn.includes("learned"))
+function findUnjudged({ subject, ancestors, closeOn }: Lineage, now: number): number[] {
+  return [subject, ...ancestors]
+    .filter((entry) => isDue(entry, now) && (isStatedDue(entry, now) || closeOn(entry.id).includes("learned")))
     .map(({ id }) => id);
 }
 
 /** Jobs judge a deadline or a new load some moments late, and a pipeline asks in just those moments. */
 export async function readJudgedLineage(environment: string, id: number): Promise<Lineage> {
   const lineage = await readLineage(environment, id);
-  const unjudged = await findUnjudged(lineage);
+  const unjudged = findUnjudged(lineage, Date.now());
   await judgeNow(unjudged);
   return withoutLearnedHealth(unjudged.length > 0 ? await readLineage(environment, id) : lineage);
 }

@@ -30,9 +30,9 @@ export async function overrideGate(actor: Actor, { hours, reason, ...input }: Ne
   // What another override accepts is included, so that this one does not end when that one does.
   const concerns = [...reasons, ...notes.filter(({ waiver }) => waiver)]
     .map(({ concern }) => concern)
-    .filter(({ parts }) => parts.length > 0);
+    .filter(({ parts }) => parts().length > 0);
   if (concerns.length === 0) {
-    const why = reasons[0]?.concern.because ?? "Its gate is open.";
+    const why = reasons[0]?.concern.because() ?? "Its gate is open.";
     throw new SluiceError("conflict", `${name} has no fault to override. ${why}`);
   }
   const names = [...new Set(concerns.map(({ node }) => known(catalog.byId, node.id).name))];

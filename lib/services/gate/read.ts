@@ -10,6 +10,7 @@ import { findDatasetId } from "@/lib/services/datasets/find";
 import { askGate } from "./ask";
 
 const LISTED = 20;
+const PATH_ENDS = 25;
 
 /** An ingest token learns the answer and where to look. Numbers, people and their words need the viewer role. */
 export async function readGate(actor: Actor, query: GateQuery): Promise<GateView> {
@@ -26,8 +27,10 @@ export async function readGate(actor: Actor, query: GateQuery): Promise<GateView
 
   function describeReason({ concern: { node, type, state, because }, ancestry }: Finding): GateReason {
     const { name, owner } = known(catalog.byId, node.id);
-    const path = pathFrom(node.id, ancestry).map(nameOf);
-    return { type, state, dataset: name, path, owner: forReaders(owner), because: forReaders(because) };
+    const ids = pathFrom(node.id, ancestry);
+    const path = [...ids.slice(0, PATH_ENDS), ...ids.slice(Math.max(PATH_ENDS, ids.length - PATH_ENDS))].map(nameOf);
+    const hops = ids.length - 1;
+    return { type, state, dataset: name, path, hops, owner: forReaders(owner), because: forReaders(because()) };
   }
 
   function describeNote(finding: Finding): GateNote {
