@@ -43,7 +43,7 @@ const ADMINS_READ = [
 
 const DATASET = "sales.orders";
 /** Tried in turn for each required field. An endpoint that none of them fits needs one more here. */
-const VALUES = [DATASET, 1, "admin@example.com", "viewer", PASSWORD, true, ["email"], {}];
+const VALUES = [DATASET, 1, "admin@example.com", "viewer", PASSWORD, true, ["email"], [], {}, hoursAgo(1)];
 
 const nameOf = ({ method, path }) => `${method} ${path}`;
 const guarded = ENDPOINTS.filter((endpoint) => !PUBLIC.includes(nameOf(endpoint)));
@@ -114,7 +114,15 @@ test("a viewer can change nothing but their own account, and cannot read what is
     endpoint.method === "GET" ? ADMINS_READ.includes(nameOf(endpoint)) : !OWN_ACCOUNT.includes(nameOf(endpoint)),
   );
   const before = await db().prisma.revision.findMany();
-  expect(await statusesOf(barred, viewer)).toEqual({ ...allAre(barred, 403), "DELETE /api/v1/tokens/{id}": 404 });
+  expect(await statusesOf(barred, viewer)).toEqual({
+    ...allAre(barred, 403),
+    "DELETE /api/v1/tokens/{id}": 404,
+    // Anyone may propose, and may list the proposals. The promotions' own tests cover who decides.
+    "POST /api/v1/datasets/{name}/checks/{check}/promotions": 409,
+    ...Object.fromEntries(
+      ["approve", "reject", "withdraw"].map((verb) => [`POST /api/v1/promotions/{id}/${verb}`, 404]),
+    ),
+  });
   expect(await db().prisma.revision.findMany()).toEqual(before);
 });
 

@@ -4,7 +4,7 @@ import { MASK, type RowValues } from "@/lib/model/masking";
 import type { Repairs } from "@/lib/model/views/quarantine-actions";
 import type { RowFilter } from "@/lib/model/views/quarantine-rows";
 import type { Row } from "./block";
-import { type Edit, isMalformed, valueIn } from "./row";
+import { type Edit, valueIn } from "./row";
 
 /** Who acts, and the revision at which they last looked, if they say. */
 export interface Hand {
@@ -45,7 +45,7 @@ export function repairOf(
 ): { values: RowValues } | Refusal | undefined {
   const { filter, unseen, seenAt } = spec;
   // A line of text has none of the columns, and one meant for whole rows would make it pass for a row.
-  if (isMalformed(row.original) && !filter.ids && filter.reason !== WELL_FORMED) return "skipped";
+  if (row.work.malformed && !filter.ids && filter.reason !== WELL_FORMED) return "skipped";
   if (computed === null || Object.values(computed).some((value) => value?.includes(MASK))) return "skipped";
   const present = row.values;
   const wanted = [...Object.entries(spec.set), ...Object.entries(computed)];
@@ -80,6 +80,6 @@ export function undoOf(
 
 /** A malformed line becomes a row only once someone has given every column a value, or a null. */
 export function isWhole(row: Row, values: RowValues, declared: string[]): boolean {
-  if (!isMalformed(row.original)) return true;
+  if (!row.work.malformed) return true;
   return Object.keys(values).length > 1 && declared.every((column) => Object.hasOwn(values, column));
 }

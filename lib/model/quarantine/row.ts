@@ -30,6 +30,8 @@ export interface RowEvent {
 export interface Work {
   readonly state: LedgerState;
   readonly reasons: string[];
+  /** It arrived as a line of text. */
+  readonly malformed?: true;
   /** Those that stand, oldest first. */
   readonly edits?: Edit[];
   readonly history?: RowEvent[];

@@ -14,7 +14,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
 import type { Row } from "@/lib/model/quarantine/block";
 import type { RepairSpec } from "@/lib/model/quarantine/repair";
-import { isMalformed, valueIn } from "@/lib/model/quarantine/row";
+import { valueIn } from "@/lib/model/quarantine/row";
 import type { BatchRow, Receipt } from "@/lib/model/views/quarantine-actions";
 import { runChild } from "@/lib/platform/child";
 import { runsOf } from "./view-rows";
@@ -101,7 +101,7 @@ export async function toBatchRows(
       id: work.ticket ?? id,
       delivery: known(runs, block.head.runId).delivery,
       fingerprint: contract.key ? undefined : fingerprintOf(original.values),
-      values: isMalformed(original)
+      values: work.malformed
         ? Object.fromEntries(Object.entries(values).filter(([column]) => column !== MALFORMED_TEXT))
         : values,
     };

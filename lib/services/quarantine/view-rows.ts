@@ -1,7 +1,7 @@
 import { known } from "@/lib/model/collections";
 import type { RowValues } from "@/lib/model/masking";
 import type { Row } from "@/lib/model/quarantine/block";
-import { isMalformed, valueIn } from "@/lib/model/quarantine/row";
+import { valueIn } from "@/lib/model/quarantine/row";
 import type { Offending } from "@/lib/model/quarantine/summary";
 import { isoTime } from "@/lib/model/time";
 import type { RowView } from "@/lib/model/views/quarantine-rows";
@@ -44,7 +44,7 @@ export async function viewRows(sight: Sight, rows: Row[], columns: string[], off
       values: shownValues(sight, values, columns),
       original: shownValues(sight, original.values, repaired),
       offending: [...new Set(work.reasons.flatMap((reason) => offending(reason, columns)))],
-      malformed: isMalformed(original),
+      malformed: work.malformed ?? false,
       assignee: work.assignee ?? null,
       comments: work.history?.filter(({ did }) => did === "commented").length ?? 0,
       batch: work.batch ?? null,

@@ -6,7 +6,7 @@
 import { columnsOf } from "@/lib/model/contract/rules";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { isWhole } from "@/lib/model/quarantine/repair";
-import { after, closed, isMalformed, type Work } from "@/lib/model/quarantine/row";
+import { after, closed, type Work } from "@/lib/model/quarantine/row";
 import { addTo } from "@/lib/model/quarantine/summary";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
 import type { RowFilter } from "@/lib/model/views/quarantine-rows";
@@ -51,7 +51,7 @@ async function seal(lease: Lease, { id: batch, datasetId }: QuarantineBatch, fil
       const batched = byWork((work) =>
         after(work, { at: now, did: "batched", action: lease.action.id }, { state: "releasing", batch }),
       );
-      return (row) => (isMalformed(row.original) && !isWhole(row, row.values, declared) ? "skipped" : batched(row));
+      return (row) => (row.work.malformed && !isWhole(row, row.values, declared) ? "skipped" : batched(row));
     },
     afterSlice: ({ prisma }, { length }) =>
       prisma.quarantineBatch.update({ where: { id: batch }, data: { rows: { increment: length } } }),

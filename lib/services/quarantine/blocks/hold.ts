@@ -1,6 +1,6 @@
 import { entryOf } from "@/lib/model/collections";
 import { Block } from "@/lib/model/quarantine/block";
-import { BLOCK_ROWS, type BlockStanding, type Work } from "@/lib/model/quarantine/row";
+import { BLOCK_ROWS, type BlockStanding, isMalformed, type Work } from "@/lib/model/quarantine/row";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -36,8 +36,14 @@ function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
 export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]): Promise<void> {
   if (held.length === 0) return;
   const works = new Map<string, Work>();
-  const workOf = ({ reasons }: QuarantinedRow): Work =>
-    entryOf(works, reasons.join("\0"), (): Work => ({ state: "pending", reasons: [...new Set(reasons)] }));
+  function workOf(row: QuarantinedRow): Work {
+    const malformed = isMalformed(row) || undefined;
+    return entryOf(
+      works,
+      [malformed, ...row.reasons].join("\0"),
+      (): Work => ({ state: "pending", reasons: [...new Set(row.reasons)], malformed }),
+    );
+  }
   const blocks = held.flatMap(({ rows, ...run }) =>
     Array.from(piecesOf(rows), (piece) => {
       const head = { ...run, id: 0, asideAt: run.standing === "live" ? null : tx.now };
