@@ -22,7 +22,7 @@ function describe({ mode, rows, written, total, stopped, replaced }: RunDetail):
 }
 
 export function RunLedger({ run, links }: { run: RunDetail; links: DatasetLinks }): ReactNode {
-  const { id, rows, queue, stopped, replacedBy, delivery, hasSample, mode } = run;
+  const { id, rows, queue, stopped, replacedBy, delivery, hasSample } = run;
   const itsRows = links.queue({ run: id });
   const sentences = describe(run);
   return (
@@ -48,7 +48,7 @@ export function RunLedger({ run, links }: { run: RunDetail; links: DatasetLinks 
         </Notice>
       )}
       <Sums rows={rows} states={queue} linkTo={(state) => links.queue({ run: id, state })} />
-      {mode === "load" && !stopped && !replacedBy && (
+      {rows && !stopped && !replacedBy && (
         <p className="flex items-start gap-2">
           <SettlementBadge settlement={queue.settlement} />
           {describeSettlement(queue)}

@@ -24,7 +24,7 @@ export function LoadsTable({ loads, place }: { loads: LoadLedger[]; place: Place
   const hasExternal = loads.some(({ external }) => external > 0);
   const outcomes = Object.keys(OUTCOMES) as (keyof typeof OUTCOMES)[];
   return (
-    <Table label="Loads" className="[&_.numeric]:px-2 [&_td]:py-1.5">
+    <Table label="Loads" className="[&_.numeric:not(:last-child)]:px-2 [&_td]:py-1.5">
       <thead>
         <tr>
           <th>Load</th>

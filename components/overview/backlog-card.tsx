@@ -1,4 +1,7 @@
+import clsx from "clsx";
+import { Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
+import { AGEING_DAYS } from "@/components/quarantine/calls";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
@@ -12,7 +15,11 @@ function ageOf(time: string | null): string {
   return time === null ? "–" : formatDuration(Date.now() - Date.parse(time));
 }
 
-export function BacklogCard({ backlog: { pending, oldestAt, queues, largest } }: { backlog: Backlog }): ReactNode {
+export function BacklogCard({
+  backlog: { pending, oldestAt, ageing, queues, largest },
+}: {
+  backlog: Backlog;
+}): ReactNode {
   if (queues === 0) {
     return (
       <Card title="Quarantine">
@@ -35,12 +42,25 @@ export function BacklogCard({ backlog: { pending, oldestAt, queues, largest } }:
           {oldestAt && `since ${formatDate(oldestAt)}`}
         </Stat>
       </dl>
+      {ageing > 0 && (
+        <Link
+          href="/quarantine?sort=age"
+          className="flex items-center gap-2 border-t bg-warn-soft px-4 py-2 -outline-offset-2 hover:underline"
+        >
+          <Hourglass className="size-4 shrink-0 text-warn" />
+          {counted(ageing, "row has", "rows have")} waited {AGEING_DAYS} days or more.
+        </Link>
+      )}
       <ol aria-label="Largest queues">
         {largest.map((queue) => (
           <li key={queue.name} className="flex items-baseline gap-2 border-t px-4 py-2">
             <DatasetName name={queue.name} href={quarantineLink(queue.name)} />
             <span className="numeric ml-auto">{formatCount(queue.pending)}</span>
-            <span className="numeric min-w-14 text-xs text-muted">{ageOf(queue.oldestAt)}</span>
+            <span
+              className={clsx("numeric min-w-14 text-xs", queue.ageing > 0 ? "font-medium text-warn" : "text-muted")}
+            >
+              {ageOf(queue.oldestAt)}
+            </span>
           </li>
         ))}
       </ol>

@@ -11,6 +11,8 @@ import { datasetLink, quarantineLink, withQuery } from "@/lib/model/links";
 import type { QueueView } from "@/lib/model/views/quarantine";
 import type { QueuePageQuery } from "@/lib/model/views/quarantine-page";
 
+import { AGEING_DAYS } from "./calls";
+
 interface QueueProps {
   queue: QueueView;
   query: QueuePageQuery;
@@ -20,7 +22,10 @@ function describe({ pending, oldestPendingAt, ageing }: QueueView, run: string |
   const from = run ? ` from run ${run}` : "";
   if (oldestPendingAt === null) return `No rows${from} wait in quarantine.`;
   const age = `${run || pending === 1 ? "The load ran" : "The oldest arrived"} ${formatAgo(oldestPendingAt, Date.now())}`;
-  const old = ageing > 0 && !run ? `, and ${formatCount(ageing)} ${ageing === 1 ? "is" : "are"} ageing` : "";
+  const old =
+    ageing > 0 && !run
+      ? `, and ${formatCount(ageing)} ${ageing === 1 ? "has" : "have"} waited ${AGEING_DAYS} days or more`
+      : "";
   return `${counted(pending, "row")}${from} ${pending === 1 ? "waits" : "wait"} in quarantine. ${age}${old}.`;
 }
 
@@ -84,10 +89,10 @@ export function QueueNotices({ queue, query: { environment } }: QueueProps): Rea
         </Notice>
       )}
       {external > 0 && (
-        <Notice>
+        <p className="-my-1 text-xs text-muted">
           Loads counted {counted(external, "quarantined row")} that they did not send. Those are held elsewhere, and are
           in none of the numbers here.
-        </Notice>
+        </p>
       )}
       {awaitingSteward.length > 0 && (
         <Notice tone="warn">

@@ -11,7 +11,9 @@ interface ValueInputProps {
   /** Shows the label too. */
   labelled?: boolean;
   value: Draft;
-  onChange(value: string | null): void;
+  onChange(value: Draft): void;
+  /** It stands for a value that cannot be seen, which deleting a stray letter must not wipe. */
+  masked?: boolean;
   placeholder?: string;
   className?: string;
   ref?: Ref<HTMLTextAreaElement>;
@@ -24,17 +26,10 @@ function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
 }
 
 /** Text or null. It is a textarea because an input drops a value's line breaks. */
-export function ValueInput({
-  label,
-  labelled,
-  value,
-  onChange,
-  placeholder,
-  className,
-  ref,
-}: ValueInputProps): ReactNode {
+export function ValueInput(props: ValueInputProps): ReactNode {
+  const { label, labelled, value, onChange, masked, placeholder, className, ref } = props;
   return (
-    <div className="relative min-w-0">
+    <div className="group relative min-w-0">
       {labelled && (
         <p aria-hidden className="mb-1 font-medium">
           {label}
@@ -52,7 +47,7 @@ export function ValueInput({
         onKeyDown={submitOnEnter}
         onChange={({ target }) => {
           target.setCustomValidity(target.value === MASK ? "That is the mask, not a value." : "");
-          onChange(target.value);
+          onChange(masked && target.value === "" ? undefined : target.value);
         }}
         className={clsx(
           "block field-sizing-content max-h-40 min-h-8 w-full resize-none pr-12 font-mono text-xs leading-4.5 placeholder:font-sans placeholder:italic",
@@ -68,7 +63,7 @@ export function ValueInput({
           (currentTarget.previousSibling as HTMLTextAreaElement).setCustomValidity("");
           onChange(value === null ? "" : null);
         }}
-        className="absolute right-1 bottom-1 h-6 rounded px-1.5 text-xs text-muted hover:bg-sunken aria-pressed:bg-accent-soft aria-pressed:text-accent"
+        className="absolute right-1 bottom-1 h-6 rounded border bg-sunken px-1.5 text-xs text-muted opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 hover:text-ink aria-pressed:bg-accent-soft aria-pressed:text-accent aria-pressed:opacity-100"
       >
         null
       </button>

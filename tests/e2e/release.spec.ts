@@ -38,7 +38,7 @@ async function repairAndRelease(page) {
 
   await typeInCell(page, "has_email", "email", "customer7@example.com");
   await page.keyboard.press("Enter");
-  await expect(page.getByText("2 repaired rows wait")).toBeVisible();
+  await expect(page.getByText("2 repaired rows are still pending")).toBeVisible();
 
   await press(page.getByRole("grid"), "well_formed");
   const drawer = dialog(page, "Row");
@@ -111,4 +111,27 @@ test("otherwise the batch waits, and the next check delivers it once", async ({ 
 
   for (const _again of [false, true]) expect((await runStep(3, server.sluice, clone)).code).toBe(0);
   await expectDeliveredOnce(page, clone);
+});
+
+const demo = test.extend({ serveArgs: [["--demo"], { option: true }] });
+
+demo("the sample's largest group is repaired and released from one dialog", async ({ page, server, api }) => {
+  await openQueue(page, "demo.sales.orders");
+  const misspelt = group(page, "have currency eur");
+  const rows = (await misspelt.locator("strong").textContent()).split(" ")[0];
+  await press(misspelt, "Replace");
+  await page.keyboard.type("EUR");
+  await expect(stat(page, "Would change").first()).toHaveText(rows);
+  const passing = await stat(page, "Would pass").first().textContent();
+  await press(page, "Repair and release");
+  await follow(outcome(page), `${passing} released`);
+  await expect(page.getByRole("status").getByText(`${passing} rows`, { exact: true })).toBeVisible();
+
+  const count = passing.replaceAll(",", "");
+  expect(Number(count)).toBeGreaterThan(1000);
+  const target = join(server.dataDir, "sample/production/sales/orders");
+  expect(
+    await queryTarget(target, "SELECT currency, count(*), count(DISTINCT order_id) FROM target GROUP BY 1"),
+  ).toEqual([["EUR", count, count]]);
+  expect((await api.get("quarantine/ledger?dataset=demo.sales.orders")).totals.released).toBe(Number(count));
 });

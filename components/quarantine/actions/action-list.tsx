@@ -9,7 +9,7 @@ import type { ActionView } from "@/lib/model/views/quarantine-actions";
 import { ActionIcon, hasEnded, Progress } from "./outcome";
 import { UndoButton } from "./undo-button";
 
-const REFRESH_MS = 2000;
+const REFRESH_MS = 5000;
 
 interface ActionListProps {
   actions: ActionView[];
@@ -45,6 +45,7 @@ export function ActionList({ actions, place, brief }: ActionListProps): ReactNod
             </p>
             {!brief && <p className="text-muted">{action.asked}</p>}
             <p className="text-xs text-muted">
+              {!brief && `Action ${action.id} · `}
               {action.by} · <Ago time={action.at} />
             </p>
             <Progress action={action} />

@@ -57,12 +57,16 @@ export function PullCommand({ place: { environment } }: { place: Place }): React
 }
 
 /** Where a batch's rows went, with a link to each lot. */
-export function BatchOutcome({ batch, place }: { batch: BatchView; place: Place }): ReactNode {
+export function BatchOutcome({ batch, place, action }: { batch: BatchView; place: Place; action?: number }): ReactNode {
   const lots = [
     { label: "released", rows: batch.released, filter: { batch: batch.id, state: "released" } },
     { label: "superseded", rows: batch.superseded, filter: { batch: batch.id, state: "superseded" } },
-    { label: "waiting for a pull", rows: batch.releasing, filter: { batch: batch.id, state: "releasing" } },
-    { label: "still pending", rows: batch.returned, filter: {} },
+    {
+      label: batch.state === "waiting" ? "waiting for a pull" : "releasing",
+      rows: batch.releasing,
+      filter: { batch: batch.id, state: "releasing" },
+    },
+    { label: "sent back", rows: batch.returned, filter: { action, state: "pending" } },
   ];
   return (
     <p className="flex flex-wrap gap-x-3 tabular-nums">

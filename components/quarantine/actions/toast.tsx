@@ -27,7 +27,7 @@ export function Toast({ action, trouble, place, onClose }: ToastProps): ReactNod
   }, [action]);
   const batch = hasEnded(action) ? action.batch : null;
   return (
-    <div className="fixed right-4 bottom-4 z-20 flex w-md max-w-[calc(100vw-2rem)] items-start gap-2 rounded-lg border border-line-strong bg-surface p-3 shadow-2xl">
+    <div className="fixed inset-x-0 bottom-4 z-20 mx-auto flex w-md max-w-[calc(100vw-2rem)] items-start gap-2 rounded-lg border border-line-strong bg-surface p-3 shadow-2xl">
       {!trouble && <ActionIcon action={action} />}
       <div className="grid min-w-0 flex-1 gap-1.5 wrap-anywhere">
         {trouble ? (
@@ -38,7 +38,7 @@ export function Toast({ action, trouble, place, onClose }: ToastProps): ReactNod
             <Progress action={action} />
           </div>
         )}
-        {batch && <BatchOutcome batch={batch} place={place} />}
+        {batch && <BatchOutcome batch={batch} place={place} action={action.id} />}
         {batch && batch.reasons.length > 1 && (
           <p className="text-muted">Still broken: {describeReasons(batch.reasons)}.</p>
         )}

@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { useAct } from "@/components/quarantine/actions/acting";
 import { isOffered, useDesk } from "@/components/quarantine/review/desk";
 import { ownValue, Quoted, Value } from "@/components/quarantine/value";
-import { ValueInput } from "@/components/quarantine/value-input";
+import { type Draft, ValueInput } from "@/components/quarantine/value-input";
 import { Button } from "@/components/ui/button";
 import { Notice } from "@/components/ui/notice";
 import { useAttempt } from "@/components/ui/use-attempt";
@@ -16,7 +16,7 @@ interface LineProps {
   row: RowDetail;
   column: ShownColumn;
   /** Absent when the row cannot be repaired. */
-  edit?: { drafts: RowValues; onChange(value: string | null): void };
+  edit?: { drafts: RowValues; onChange(value: Draft): void };
 }
 
 function Line({ row, column: { name, masked }, edit }: LineProps): ReactNode {
@@ -35,6 +35,7 @@ function Line({ row, column: { name, masked }, edit }: LineProps): ReactNode {
             label={name}
             value={draft === undefined ? held : draft}
             onChange={edit.onChange}
+            masked={held === undefined}
             placeholder={isUnset ? "Not set" : `${MASK} Type to replace it`}
             className={clsx(
               atFault && "border-bad!",
@@ -74,6 +75,12 @@ export function ValuesForm({ row, onUnsaved }: { row: RowDetail; onUnsaved(unsav
   const isConflict = failure?.code === "conflict";
   const columns = row.columns.toSorted((a, b) => Number(b.name === MALFORMED_TEXT) - Number(a.name === MALFORMED_TEXT));
 
+  function type(column: string, value: Draft): void {
+    const entries = Object.entries(drafts).filter(([name]) => name !== column);
+    if (value !== undefined) entries.push([column, value]);
+    setTyped(entries.length > 0 ? { drafts: Object.fromEntries(entries), asOf: typed?.asOf ?? row.asOf } : undefined);
+  }
+
   function save(asOf: number): void {
     void attempt(async () => {
       await act("repair", { filter: { ids: [row.id] }, set: drafts, asOf });
@@ -93,12 +100,11 @@ export function ValuesForm({ row, onUnsaved }: { row: RowDetail; onUnsaved(unsav
       }}
     >
       {mayEdit && row.malformed && (
-        <Notice>This line could not be split into columns. Reveal it, then give every column a value, or null.</Notice>
+        <Notice>This line could not be split into columns. To release it, give every column a value, or null.</Notice>
       )}
       <dl className="grid grid-cols-1 gap-1.5">
         {columns.map((column) => {
-          const onChange = (value: string | null): void =>
-            setTyped({ drafts: { ...drafts, [column.name]: value }, asOf: typed?.asOf ?? row.asOf });
+          const onChange = (value: Draft): void => type(column.name, value);
           return <Line key={column.name} row={row} column={column} edit={mayEdit ? { drafts, onChange } : undefined} />;
         })}
       </dl>

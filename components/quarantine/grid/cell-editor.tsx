@@ -44,8 +44,10 @@ export function CellEditor({ editing, onClose }: { editing: Editing; onClose(): 
     return attempt(() => act("repair", repair).then(onClose));
   }
 
+  // It covers the cell, or sits just above one that is too near the window's foot.
+  const fits = beside.top + SIZE.height < innerHeight || beside.top < SIZE.height;
   const style = {
-    top: Math.max(INSET, Math.min(beside.top - INSET, innerHeight - SIZE.height)),
+    ...(fits ? { top: Math.max(0, beside.top - INSET) } : { top: "auto", bottom: innerHeight - beside.top }),
     left: Math.max(INSET, Math.min(beside.left - INSET, innerWidth - SIZE.width - 3 * INSET)),
   };
   return (
@@ -63,6 +65,7 @@ export function CellEditor({ editing, onClose }: { editing: Editing; onClose(): 
           label={column.name}
           value={draft}
           onChange={setDraft}
+          masked={column.masked}
           placeholder="Masked. Type a new value"
         />
         {failure && (

@@ -119,7 +119,8 @@ interface GridRowProps extends LineProps {
 
 /** It has no handlers, so a move of the cursor draws only two rows again. */
 export const GridRow = memo(function GridRow({ row, index, selected, ...line }: GridRowProps): ReactNode {
-  const { cursor } = line;
+  const { cursor, layout } = line;
+  const atFault = layout.columns.find(({ name }) => name === row.offending[0]);
   return (
     <tr data-row={index} aria-selected={selected}>
       <td {...cellProps(0, cursor)}>
@@ -135,6 +136,12 @@ export const GridRow = memo(function GridRow({ row, index, selected, ...line }: 
           <PanelRightOpen />
           <span className="truncate">{row.reasons.join(", ")}</span>
           {row.comments > 0 && <MessageSquare role="img" aria-label="Has comments" />}
+          {/* On a phone its own column is off the screen. */}
+          {atFault && (
+            <span aria-hidden className="truncate font-mono text-xs sm:hidden">
+              <CellValue row={row} column={atFault} />
+            </span>
+          )}
         </button>
       </td>
       {shownColumns(line).map(([column, at]) => (

@@ -15,6 +15,8 @@ import "./grid.css";
 
 interface GridProps {
   rows: Rows;
+  /** Changes with the filter and the cursor. */
+  page: string;
   showsState: boolean;
   selection: Selection;
   onSelect(selection: Selection): void;
@@ -31,11 +33,12 @@ function positionOf({ target }: MouseEvent): Position | undefined {
     : undefined;
 }
 
-export function Grid({ rows, showsState, selection, onSelect, onOpen, onTask, onNextPage }: GridProps): ReactNode {
+export function Grid(props: GridProps): ReactNode {
+  const { rows, page, showsState, selection, onSelect, onOpen, onTask, onNextPage } = props;
   const { queue, begin, narrow } = useDesk();
   const { items } = rows;
   const layout = useMemo(() => layOut(rows, queue.columns, showsState), [rows, queue.columns, showsState]);
-  const { table, at, start, moveTo } = useCursor(items, layout);
+  const { table, at, start, moveTo } = useCursor(items, layout, page);
   const [editing, setEditing] = useState<Editing>();
   // Where Shift began, and what was selected then, so that going back shrinks the range.
   const anchor = useRef<{ row: number; before: Selection; after: Selection }>(undefined);

@@ -16,12 +16,13 @@ function isTyping({ target }: KeyboardEvent): boolean {
   return (target as Element).closest("input, textarea, select, dialog") !== null;
 }
 
-/** It starts on the first cell at fault. `g` brings the focus to it from anywhere on the page. */
-export function useCursor(rows: RowView[], { columns, width }: Layout): Cursor {
+/** It starts on the first cell at fault, and on each new `page` in the first row. `g` brings the focus to it from anywhere on the page. */
+export function useCursor(rows: RowView[], { columns, width }: Layout, page: string): Cursor {
   const table = useRef<HTMLTableElement>(null);
-  const [wanted, setWanted] = useState<Position>();
+  const [wanted, setWanted] = useState<Position & { page: string }>();
   const atFault = columns.findIndex(({ name }) => rows[0]?.offending.includes(name));
-  const at = within(wanted ?? { row: 0, column: LEADING_COLUMNS + atFault }, rows.length, width);
+  const column = wanted?.column ?? LEADING_COLUMNS + atFault;
+  const at = within({ row: wanted?.page === page ? wanted.row : 0, column }, rows.length, width);
   // On a checkbox or an origin, the cursor leaves the columns shown as they were.
   const [lastStart, setLastStart] = useState(0);
   const value = at.column - LEADING_COLUMNS;
@@ -31,7 +32,7 @@ export function useCursor(rows: RowView[], { columns, width }: Layout): Cursor {
   const cell = (): HTMLElement | null | undefined => table.current?.querySelector<HTMLElement>('[tabindex="0"]');
   function moveTo(position: Position): Position {
     const next = within(position, rows.length, width);
-    setWanted(next);
+    setWanted({ ...next, page });
     return next;
   }
   useEffect(() => {
@@ -40,11 +41,17 @@ export function useCursor(rows: RowView[], { columns, width }: Layout): Cursor {
     cell()?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [wanted]);
   useEffect(() => {
-    if (wanted && document.activeElement === document.body) cell()?.focus({ preventScroll: true });
-  }, [rows]);
+    // New rows can take the focused cell away, or move the cursor from under it.
+    const focused = document.activeElement;
+    if (wanted && (focused === document.body || table.current?.contains(focused)))
+      cell()?.focus({ preventScroll: true });
+  }, [rows, page]);
+  useEffect(() => void table.current?.parentElement?.scrollTo({ top: 0 }), [page]);
 
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    if (event.key === "g" && !event.ctrlKey && !event.metaKey && !isTyping(event)) moveTo(at);
+    if (event.key !== "g" || event.ctrlKey || event.metaKey || isTyping(event)) return;
+    table.current?.closest("section")?.scrollIntoView();
+    moveTo(at);
   });
   useEffect(() => {
     addEventListener("keydown", onKey);

@@ -12,7 +12,7 @@ import { quarantineLink } from "@/lib/model/links";
 import type { PageFilter, QueuePageQuery } from "@/lib/model/views/quarantine-page";
 import type { RowView } from "@/lib/model/views/quarantine-rows";
 import { QUARANTINE_STATES } from "@/lib/model/vocabulary";
-import { useDesk } from "./desk";
+import { isOffered, useDesk } from "./desk";
 
 const AGES = [
   ["newerThan=1d", "Under a day old"],
@@ -128,14 +128,17 @@ export function Filters({ query, filter, rows, onDropValue, onClear }: FiltersPr
         label="Any assignee"
         options={[{ value: "nobody", label: "Unassigned" }, ...people]}
       />
-      <SelectFilter name="repaired" label="Repaired or not" options={REPAIRED} />
-      <TextFilter name="origin" label="Origin or file name" />
+      {(isOffered("repair", queue) || query.repaired) && (
+        <SelectFilter name="repaired" label="Repaired or not" options={REPAIRED} />
+      )}
+
       {columns.some(({ masked }) => !masked) && (
         <Button aria-label="Filter by a value" onClick={() => begin({ kind: "filter" })}>
           <Plus />
           Value
         </Button>
       )}
+      <TextFilter name="origin" label="Origin or file name" />
       {Object.entries(filter.values ?? {}).map(([column, value]) => (
         <Chip key={column} name={column} onRemove={() => onDropValue(column)}>
           is <Quoted value={value} className="bg-surface" />

@@ -7,23 +7,20 @@ import { Card } from "@/components/ui/card";
 import { Badge } from "@/components/ui/status";
 import { SelectFilter } from "@/components/ui/url-filter";
 import { counted } from "@/lib/model/format";
+import { MALFORMED_TEXT } from "@/lib/model/malformed";
 import type { PageFilter } from "@/lib/model/views/quarantine-page";
-import type { Groups } from "@/lib/model/views/quarantine-rows";
 import { isOffered, type RowTask, useDesk } from "./desk";
 import { type GroupLine, linesOf } from "./group-lines";
+import { type Grouping, useGrouping } from "./use-grouping";
 
 const LINES_SHOWN = 8;
 
-export interface Grouping {
-  /** The page's filter, without what a group would add to it. */
-  asked: { filter: PageFilter; column?: string; limit: number };
-  groups: Groups;
-  /** Present when some of these rows have been repaired. */
-  repaired?: { rows: number | null; groups: Groups };
-}
+/** A larger queue is counted exactly only on request, since that reads every row. */
+const COUNTED_UNASKED = 100_000;
 
 interface GroupsCardProps {
   grouping: Grouping;
+  by: string | undefined;
   chosen: PageFilter;
   asOf: number;
   onReason(reason: string | undefined): void;
@@ -40,7 +37,7 @@ function Sentence({ line: { reason, rows, cell, within }, exact }: { line: Group
       ) : (
         <>
           {rows === 1 ? "has" : "have"} {cell.column}{" "}
-          <Quoted value={cell.value} className="bg-sunken ring-1 ring-line-strong" />
+          <Quoted value={cell.value} className="mx-0.5 bg-sunken ring-1 ring-line-strong" />
           <span className={within ? "sr-only" : "text-muted"}> and broke {broke}</span>
         </>
       )}
@@ -90,7 +87,7 @@ function Line({ line, largest, ...card }: GroupsCardProps & { line: GroupLine; l
           <Sentence line={line} exact={exact} />
         </button>
         {repaired && <Badge tone="accent">Repaired</Badge>}
-        {masked && (
+        {masked && cell?.column !== MALFORMED_TEXT && (
           <button
             type="button"
             title="Reveal it, to group by its values"
@@ -108,8 +105,11 @@ function Line({ line, largest, ...card }: GroupsCardProps & { line: GroupLine; l
           style={{ width: `${(100 * rows) / largest}%` }}
         />
       </span>
-      <div className="ml-auto flex gap-1">
-        {offer("repair", values ? "Replace" : "Repair", !repaired)}
+      <div className="ml-auto flex justify-end gap-1">
+        {/* Each malformed line has to be typed by itself. */}
+        {cell?.column === MALFORMED_TEXT
+          ? isOffered("repair", queue) && <span className="w-17" />
+          : offer("repair", values ? "Replace" : "Repair", true)}
         {offer("release", "Release", repaired)}
         {offer("discard", "Discard")}
       </div>
@@ -120,7 +120,10 @@ function Line({ line, largest, ...card }: GroupsCardProps & { line: GroupLine; l
 export function GroupsCard(props: GroupsCardProps): ReactNode {
   const { queue, columns, begin } = useDesk();
   const [showsAll, setShowsAll] = useState(false);
-  const { asked, groups, repaired } = props.grouping;
+  const [askedForExact, setAskedForExact] = useState(false);
+  const exact = askedForExact || queue.pending <= COUNTED_UNASKED;
+  const grouping = useGrouping(props.grouping, { by: props.by, exact, asOf: props.asOf });
+  const { asked, groups, repaired } = grouping;
   const lines = linesOf(groups, repaired?.groups);
   // The button takes the room of a line.
   const isCut = lines.length > LINES_SHOWN + 1;
@@ -132,7 +135,16 @@ export function GroupsCard(props: GroupsCardProps): ReactNode {
     <Card
       flush
       title="What is wrong"
-      hint="A row counts under every rule that it broke."
+      hint={
+        <>
+          A row counts under every rule that it broke.{" "}
+          {!groups.exact && !exact && (
+            <button type="button" onClick={() => setAskedForExact(true)} className="link">
+              Count exactly
+            </button>
+          )}
+        </>
+      }
       actions={readable.length > 0 && <SelectFilter name="by" label="Group by the fault" options={readable} />}
     >
       {repaired && isOffered("release", queue) && (
@@ -140,9 +152,9 @@ export function GroupsCard(props: GroupsCardProps): ReactNode {
           <Wrench className="size-4 text-accent" />
           <p className="flex-1 font-medium">
             {repaired.rows === null
-              ? "Repaired rows wait"
-              : counted(repaired.rows, "repaired row waits", "repaired rows wait")}{" "}
-            to be released.
+              ? "Some repaired rows are"
+              : counted(repaired.rows, "repaired row is", "repaired rows are")}{" "}
+            still pending.
           </p>
           <Button
             variant="primary"
@@ -160,7 +172,13 @@ export function GroupsCard(props: GroupsCardProps): ReactNode {
       )}
       <ul aria-label="Groups">
         {lines.slice(0, isCut && !showsAll ? LINES_SHOWN : undefined).map((line) => (
-          <Line key={JSON.stringify([line.reason, line.cell])} line={line} largest={largest} {...props} />
+          <Line
+            key={JSON.stringify([line.reason, line.cell])}
+            line={line}
+            largest={largest}
+            {...props}
+            grouping={grouping}
+          />
         ))}
       </ul>
       {isCut && (

@@ -12,11 +12,12 @@ import { formatList, formatTime } from "@/lib/model/format";
 import type { RowValues } from "@/lib/model/masking";
 import type { QueueView } from "@/lib/model/views/quarantine";
 import type { PageFilter, QueuePageQuery } from "@/lib/model/views/quarantine-page";
-import type { Groups, Rows } from "@/lib/model/views/quarantine-rows";
+import type { Rows } from "@/lib/model/views/quarantine-rows";
 import { DeskContext, type Task } from "./desk";
 import { Filters } from "./filters";
-import { type Grouping, GroupsCard } from "./groups-card";
+import { GroupsCard } from "./groups-card";
 import { RowsCard } from "./rows-card";
+import type { Grouping } from "./use-grouping";
 import { useReveal } from "./use-reveal";
 
 interface ReviewProps {
@@ -47,9 +48,6 @@ export function Review({ queue, query, paging, grouping, children, ...served }: 
   const rows = revealedRows.answer ?? served.rows;
   const columns = [...new Map([...queue.columns, ...rows.columns].map((column) => [column.name, column])).values()];
   const revealed = columns.flatMap(({ name, revealed }) => (revealed ? name : []));
-  const column = revealed.find((name) => name === query.by) ?? grouping?.asked.column;
-  const regrouping = lifted && grouping && post(queue, "groups", { ...grouping.asked, column, reveal });
-  const revealedGroups = useAnswer<Groups>(regrouping, { version });
   const hasMask = (column: string): boolean =>
     columns.some(({ name, masked, revealed }) => name === column && (masked || revealed));
 
@@ -70,7 +68,8 @@ export function Review({ queue, query, paging, grouping, children, ...served }: 
       {grouping && (
         <div className="grid gap-4 xl:grid-cols-[minmax(0,7fr)_minmax(0,3fr)]">
           <GroupsCard
-            grouping={{ ...grouping, groups: revealedGroups.answer ?? grouping.groups }}
+            grouping={grouping}
+            by={query.by}
             chosen={filter}
             asOf={rows.asOf}
             onReason={(reason) => {
@@ -93,22 +92,24 @@ export function Review({ queue, query, paging, grouping, children, ...served }: 
           </button>
         </div>
       )}
-      <RowsCard
-        rows={rows}
-        filter={filter}
-        query={query}
-        isFirstPage={!paging.cursor}
-        outdated={revealedRows.waiting || Boolean(revealedRows.error && unlisted)}
-        onOpen={setOpenRow}
-      >
-        <Filters
-          query={query}
+      <div id="rows" className="min-w-0">
+        <RowsCard
+          rows={rows}
           filter={filter}
-          rows={rows.items}
-          onDropValue={(column) => filterValue(column, undefined)}
-          onClear={() => setUnlisted(undefined)}
-        />
-      </RowsCard>
+          query={query}
+          cursor={paging.cursor}
+          outdated={revealedRows.waiting || Boolean(revealedRows.error && unlisted)}
+          onOpen={setOpenRow}
+        >
+          <Filters
+            query={query}
+            filter={filter}
+            rows={rows.items}
+            onDropValue={(column) => filterValue(column, undefined)}
+            onClear={() => setUnlisted(undefined)}
+          />
+        </RowsCard>
+      </div>
       {openRow !== undefined && <RowDrawer id={openRow} rows={rows.items} onOpen={setOpenRow} />}
       {task && <TaskDialog task={task} onReveal={setLifted} onClose={() => setTask(undefined)} />}
     </DeskContext>

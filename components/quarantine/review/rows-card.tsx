@@ -24,7 +24,7 @@ interface RowsCardProps {
   rows: Rows;
   filter: PageFilter;
   query: QueuePageQuery;
-  isFirstPage: boolean;
+  cursor: string | undefined;
   /** The rows are not yet those of `filter`, so nothing may be done to them. */
   outdated: boolean;
   onOpen(id: number): void;
@@ -32,9 +32,9 @@ interface RowsCardProps {
   children: ReactNode;
 }
 
-function NoRows({ filter, query: { dataset, environment }, isFirstPage }: RowsCardProps): ReactNode {
+function NoRows({ filter, query: { dataset, environment }, cursor }: RowsCardProps): ReactNode {
   const { counts } = useDesk().queue;
-  if (!isFirstPage) return <EmptyState icon={Inbox} title="There are no more rows" />;
+  if (cursor) return <EmptyState icon={Inbox} title="There are no more rows" />;
   if (isNarrowed(filter) || filter.state !== "pending")
     return <EmptyState icon={Inbox} title="Sluice holds no rows that match" />;
   if (Object.values(counts).every((count) => count === 0)) {
@@ -59,7 +59,7 @@ function NoRows({ filter, query: { dataset, environment }, isFirstPage }: RowsCa
 }
 
 export function RowsCard(props: RowsCardProps): ReactNode {
-  const { rows, filter, query, isFirstPage, outdated, onOpen, children } = props;
+  const { rows, filter, query, cursor, outdated, onOpen, children } = props;
   const { queue, reveal, version, begin } = useDesk();
   const router = useRouter();
   const count = useAnswer<RowCount>(rows.total === null ? post(queue, "count", { filter, reveal }) : undefined, {
@@ -67,8 +67,8 @@ export function RowsCard(props: RowsCardProps): ReactNode {
   });
   const total = rows.total ?? (count.waiting ? null : (count.answer?.rows ?? null));
 
-  // A selection belongs to one filter, and ends when rows change state, so that it never holds rows that have left.
-  const basis = JSON.stringify([filter, queue.counts]);
+  // A selection belongs to one filter, and ends when rows leave it, so that it holds none that cannot be found.
+  const basis = JSON.stringify([filter, queue.counts, rows.total]);
   const [chosen, setChosen] = useState({ basis, selection: NO_ROWS });
   if (chosen.basis !== basis) setChosen({ basis, selection: NO_ROWS });
   const { selection } = chosen;
@@ -84,14 +84,14 @@ export function RowsCard(props: RowsCardProps): ReactNode {
     const isAsShown = kind === "export" || filter.state === "pending";
     const scope = {
       filter: kind === "export" ? matching : { ...matching, state: "pending" as const },
-      // A repair can take an excepted row out of the filter, and then the subtraction is off.
-      rows: isAsShown && !matching.except ? sizeOf(target, total) : null,
+      rows: isAsShown ? sizeOf(target, total) : null,
       asOf: rows.asOf,
     };
     begin({ kind, scope, cell });
   }
 
-  const linkTo = (cursor?: string): string => quarantineLink(query.dataset, { ...query, row: undefined, cursor });
+  const linkTo = (start?: string): string =>
+    `${quarantineLink(query.dataset, { ...query, row: undefined, cursor: start })}#rows`;
   const next = rows.next ? linkTo(rows.next) : undefined;
   const isClosed = CLOSED_STATES.some((state) => state === filter.state);
   const hint = [
@@ -120,6 +120,7 @@ export function RowsCard(props: RowsCardProps): ReactNode {
           />
           <Grid
             rows={rows}
+            page={JSON.stringify([filter, cursor])}
             showsState={!filter.state}
             selection={selection}
             onSelect={select}
@@ -131,8 +132,8 @@ export function RowsCard(props: RowsCardProps): ReactNode {
       ) : (
         <NoRows {...props} />
       )}
-      <Pager back={isFirstPage ? undefined : linkTo()} backLabel="First" forward={next}>
-        {(next || !isFirstPage) && total !== null && `${formatCount(rows.items.length)} of ${counted(total, "row")}`}
+      <Pager back={cursor && linkTo()} backLabel="First" forward={next}>
+        {(next || cursor) && total !== null && `${formatCount(rows.items.length)} of ${counted(total, "row")}`}
       </Pager>
     </Card>
   );

@@ -1,14 +1,14 @@
 import { type ReactNode, useState } from "react";
 import { useDesk } from "@/components/quarantine/review/desk";
-import { ValueInput } from "@/components/quarantine/value-input";
+import { type Draft, ValueInput } from "@/components/quarantine/value-input";
 import { Field, Select } from "@/components/ui/field";
 import { TaskForm } from "./task-form";
 
 export function FilterDialog({ onClose }: { onClose(): void }): ReactNode {
   const { columns, narrow } = useDesk();
-  const [value, setValue] = useState<string | null>("");
+  const [value, setValue] = useState<Draft>("");
   async function apply(fields: FormData): Promise<void> {
-    narrow(String(fields.get("column")), value);
+    narrow(String(fields.get("column")), value ?? null);
     onClose();
   }
   return (
