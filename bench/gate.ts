@@ -1,25 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { DAY, isoTime } from "@/lib/model/time";
 import { percentile, printTable, timed } from "./measure";
 import { type Server, withServer } from "./server";
-import { LAST_NIGHT, SIZES, withStore } from "./stores";
+import { LAST_NIGHT, runNow, SIZES, withLiveStore } from "./stores";
 import { datasetName, runOf } from "./workload";
 
 const WARM_UP = 15;
 const SAMPLES = 100;
 const RUNS_PER_REQUEST = 500;
 const CALLS = ["", "/gate", "/gate?inputs=true&since=30d"];
-
-let writes = 0;
-
-/** A newer run, in the order of the calls. */
-function write(server: Server, index: number): Promise<string> {
-  const at = isoTime((LAST_NIGHT + 1) * DAY + ++writes * 1000);
-  const runs = [{ ...runOf(index, LAST_NIGHT + 1, false), id: `live-${writes}`, at }];
-  return server.send("POST", "/api/v1/runs", { runs });
-}
 
 /** The calls take turns, so that whatever else the machine does falls on all of them. */
 async function compare(server: Server, store: string, datasets: number): Promise<Record<string, string>[]> {
@@ -30,7 +20,7 @@ async function compare(server: Server, store: string, datasets: number): Promise
       // The later half, which has the most upstream. The write goes to one of the first, which are upstream of most.
       const name = datasetName(Math.floor((1 + ((turn * 0.618) % 1)) * (datasets / 2)));
       for (const [position, call] of CALLS.entries()) {
-        if (isBusy) await write(server, turn % 10);
+        if (isBusy) await server.send("POST", "/api/v1/runs", { runs: [runNow(turn % 10, false)] });
         times[position]?.push(await timed(() => server.send("GET", `/api/v1/datasets/${name}${call}`)));
       }
     }
@@ -69,7 +59,7 @@ async function withChain<Result>(use: (server: Server) => Promise<Result>): Prom
 export async function benchGate(only = ""): Promise<void> {
   const rows: Record<string, string>[] = [];
   for (const size of (["small", "large"] as const).filter((name) => name.includes(only)))
-    rows.push(...(await withStore(size, (dir) => withServer(dir, (server) => compare(server, size, SIZES[size])))));
+    rows.push(...(await withLiveStore(size, (dir) => withServer(dir, (server) => compare(server, size, SIZES[size])))));
   if ("chain".includes(only)) rows.push(...(await withChain((server) => compare(server, "chain", SIZES.large))));
   printTable(`A gate call against a dataset call: ${SAMPLES} requests each, in ms.`, rows);
 }

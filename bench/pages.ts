@@ -1,8 +1,7 @@
-import { DAY, isoTime } from "@/lib/model/time";
 import { percentile, printTable, timed } from "./measure";
 import { type Server, withServer } from "./server";
-import { LAST_NIGHT, SIZES, withStore } from "./stores";
-import { datasetName, pipelineName, runOf } from "./workload";
+import { runNow, SIZES, withLiveStore } from "./stores";
+import { datasetName, pipelineName } from "./workload";
 
 const WARM_UP = 15;
 const SAMPLES = 100;
@@ -22,6 +21,7 @@ const PATHS = [
   "/pipelines?pipeline={pipeline}",
   "/quarantine",
   "/quarantine?dataset={dataset}",
+  "/incidents",
   "/lineage",
   "/lineage?dataset={dataset}",
   "/api/v1/overview",
@@ -33,6 +33,8 @@ const PATHS = [
   "/api/v1/pipelines?limit=3",
   "/api/v1/quarantine/queues",
   "/api/v1/quarantine?dataset={dataset}",
+  "/api/v1/incidents",
+  "/api/v1/datasets/{dataset}/monitors",
   "/api/v1/search?q={word}",
 ];
 
@@ -41,8 +43,6 @@ interface Subject {
   datasets: number;
 }
 
-let writes = 0;
-
 async function request(
   { server, datasets }: Subject,
   path: string,
@@ -50,14 +50,7 @@ async function request(
   afterWrite: boolean,
 ): Promise<number> {
   const index = Math.floor(((turn * 0.618) % 1) * datasets);
-  if (afterWrite) {
-    const run = {
-      ...runOf(index, LAST_NIGHT + 1, true),
-      id: `live-${++writes}`,
-      at: isoTime((LAST_NIGHT + 1) * DAY + writes * 1000),
-    };
-    await server.send("POST", "/api/v1/runs", { runs: [run] });
-  }
+  if (afterWrite) await server.send("POST", "/api/v1/runs", { runs: [runNow(index, true)] });
   const url = path
     .replace("{dataset}", datasetName(index))
     .replace("{pipeline}", pipelineName(index))
@@ -104,6 +97,6 @@ async function measure(small: Subject, large: Subject, only: string): Promise<vo
 
 export function benchPages(only = ""): Promise<void> {
   const serving = <Result>(size: "small" | "large", use: (subject: Subject) => Promise<Result>): Promise<Result> =>
-    withStore(size, (dataDir) => withServer(dataDir, (server) => use({ server, datasets: SIZES[size] })));
+    withLiveStore(size, (dataDir) => withServer(dataDir, (server) => use({ server, datasets: SIZES[size] })));
   return serving("small", (small) => serving("large", (large) => measure(small, large, only)));
 }

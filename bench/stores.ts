@@ -3,8 +3,11 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } fro
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseRunRecords } from "@/lib/importers/run-records";
+import { INCIDENT_JOBS } from "@/lib/jobs/incidents";
+import { MONITOR_JOBS } from "@/lib/jobs/monitors";
 import type { ParsedInput } from "@/lib/model/report";
-import { DAY, dayOf } from "@/lib/model/time";
+import type { RunRecordInput } from "@/lib/model/run-record";
+import { DAY, dayOf, HOUR, isoTime } from "@/lib/model/time";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { SYSTEM } from "@/lib/services/authorise";
 import { recordInput } from "@/lib/services/ingest/record";
@@ -34,17 +37,29 @@ async function fill(dataDir: string, datasets: number): Promise<void> {
   await closeStore();
 }
 
-/** Runs `use` on a throwaway copy of a store. The original is built through the real ingest path, once a day. */
-export async function withStore<Result>(size: Size, use: (dataDir: string) => Promise<Result>): Promise<Result> {
+/** Adds the nights up to now, and lets the monitors and incidents catch up, as on a server that has been running. */
+async function bringUpToDate(dataDir: string, datasets: number): Promise<void> {
+  await openStore({ dataDir, allowedFolders: [] });
+  for (let day = LAST_NIGHT + 1; day <= dayOf(Date.now() - HOUR); day++)
+    await record(parseRunRecords(Array.from({ length: datasets }, (_, index) => runOf(index, day, false))));
+  for (const job of [...MONITOR_JOBS, ...INCIDENT_JOBS]) await job.run(new AbortController().signal);
+  await closeStore();
+}
+
+/** Built once a day. */
+async function cached(name: string, build: (dataDir: string) => Promise<void>): Promise<string> {
   const sources = ["prisma/migrations/schema.snapshot", "bench/workload.ts"].map((path) => readFileSync(path, "utf8"));
-  const folder = `.cache/bench/${size}`;
+  const folder = `.cache/bench/${name}`;
   const original = join(folder, createHash("sha1").update(`${sources} ${LAST_NIGHT}`).digest("hex"));
-  if (!existsSync(original)) {
-    console.error(`Building the ${size} store…`);
-    rmSync(folder, { recursive: true, force: true });
-    await fill(join(folder, "unfinished"), SIZES[size]);
-    renameSync(join(folder, "unfinished"), original);
-  }
+  if (existsSync(original)) return original;
+  console.error(`Building the ${name} store…`);
+  rmSync(folder, { recursive: true, force: true });
+  await build(join(folder, "unfinished"));
+  renameSync(join(folder, "unfinished"), original);
+  return original;
+}
+
+async function withCopy<Result>(original: string, use: (dataDir: string) => Promise<Result>): Promise<Result> {
   const dataDir = mkdtempSync(join(tmpdir(), "sluice-bench-"));
   try {
     cpSync(original, dataDir, { recursive: true });
@@ -52,4 +67,29 @@ export async function withStore<Result>(size: Size, use: (dataDir: string) => Pr
   } finally {
     rmSync(dataDir, { recursive: true });
   }
+}
+
+function filled(size: Size): Promise<string> {
+  return cached(size, (dataDir) => fill(dataDir, SIZES[size]));
+}
+
+/** Runs `use` on a throwaway copy of a store that was filled through the real ingest path. */
+export async function withStore<Result>(size: Size, use: (dataDir: string) => Promise<Result>): Promise<Result> {
+  return withCopy(await filled(size), use);
+}
+
+/** The same, with last night's loads in, so that its datasets are not all stale. */
+export async function withLiveStore<Result>(size: Size, use: (dataDir: string) => Promise<Result>): Promise<Result> {
+  const live = await cached(`${size}-live`, async (dataDir) => {
+    cpSync(await filled(size), dataDir, { recursive: true });
+    await bringUpToDate(dataDir, SIZES[size]);
+  });
+  return withCopy(live, use);
+}
+
+let writes = 0;
+
+/** A dataset's newest run. */
+export function runNow(index: number, withRow: boolean): RunRecordInput {
+  return { ...runOf(index, dayOf(Date.now()), withRow), id: `live-${++writes}`, at: isoTime(Date.now()) };
 }

@@ -1,7 +1,7 @@
 import { DISPATCH } from "@/lib/services/schedule/queue";
 import { followFiles } from "@/lib/services/schedule/register";
 import type { Job } from "./job";
-import { removeAbandonedScratch } from "./tasks/attempt";
+import { removeAbandonedTaskFiles } from "./tasks/attempt";
 import { Dispatcher } from "./tasks/dispatch";
 
 const dispatcher = new Dispatcher();
@@ -13,7 +13,7 @@ export const SCHEDULE_JOBS: Job[] = [
     everyMs: 15_000,
     async run(stopping): Promise<void> {
       await followFiles(stopping);
-      await removeAbandonedScratch();
+      await removeAbandonedTaskFiles();
     },
   },
 ];

@@ -72,7 +72,7 @@ export async function runAttempt(assignment: Assignment, signal: AbortSignal): P
 }
 
 /** A killed server leaves its children's temporary files behind, and they hold rows. */
-export async function removeAbandonedScratch(): Promise<void> {
+export async function removeAbandonedTaskFiles(): Promise<void> {
   // Listed first, since a lease is held before its folder is made.
   const names = await readdir(scratchFolder()).catch(() => []);
   const held = names.length > 0 ? await findLeases() : undefined;

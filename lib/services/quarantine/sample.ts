@@ -26,7 +26,7 @@ export async function addSampleQueue({ environment, now }: SampleSetting): Promi
     for (const [position, own] of [...groupBy(blocks, ({ head }) => head.runId).values()].entries()) {
       const { datasetId, run, at: loadedAt } = old.find(({ id }) => id === own[0]?.head.id) as (typeof old)[number];
       const rows = own.flatMap((block) => block.rows);
-      const at = loadedAt + (7 + ((position * 29) % 70)) * HOUR;
+      const at = loadedAt + (30 + ((position * 7) % 20)) * HOUR;
       const spec: ActionSpec = { filter: { run, state: "pending" }, note: NOTE };
       const done = { state: "done", progress: 1, changed: rows.length, at, endedAt: at };
       const { id } = await tx.prisma.quarantineAction.create({
