@@ -49,6 +49,8 @@ async function report({ send }: Server, requests: number[][]): Promise<void> {
 }
 
 async function p95Of({ send }: Server, path: string): Promise<string> {
+  // The first read loads the page's code.
+  await send("GET", path);
   const times: number[] = [];
   for (let read = 0; read < READS; read++) times.push(await timed(() => send("GET", path)));
   return percentile(times, 0.95).toFixed(0);

@@ -37,6 +37,7 @@ export function withoutEchoes<Item extends Finding>(findings: Item[]): Item[] {
 
 export const STOPPED = "The load was stopped, and published nothing.";
 
+const MEASURES_SHOWN = 3;
 const AGE = String.raw`[\d,.]+ (minute|hour|day|year)s?`;
 const ROWS = String.raw`[\d,]+ rows?`;
 
@@ -55,8 +56,9 @@ function describeDifference({ name, failed, passed }: Failure, { totals }: Compa
   const where = keys > 1 ? ` for ${formatCount(failed ?? 0)} of ${counted(keys, "key")}` : "";
   const off = totals
     .filter(({ difference }) => Number(difference) !== 0)
+    .slice(0, MEASURES_SHOWN)
     .map(({ measure, expected, loaded }) => `${measure} should be ${expected ?? 0} and is ${loaded ?? 0}`);
-  return `${name} differs${where}${off.length > 0 ? `: ${formatList(off)}` : ""}.`;
+  return `${name} differs${where}${off.length > 0 ? `: ${off.join("; ")}` : ""}.`;
 }
 
 export type Failure = Pick<CheckState, "name" | "kind" | "passed" | "failed" | "message">;
