@@ -62,7 +62,10 @@ async function timeCure(server: Server, datasets: number): Promise<Record<string
 function measure(size: Size): Promise<Record<string, string>> {
   return withStore(size, async (dataDir) => {
     await openStore({ dataDir, allowedFolders: [] });
-    const passes = { "First pass, over all history": await timePass(0), "A later pass": await timePass(Date.now()) };
+    const passes = {
+      "A pass over all history": await timePass(0),
+      "A pass over the newest run": await timePass(Date.now()),
+    };
     await closeStore();
     return {
       Datasets: formatCount(SIZES[size]),

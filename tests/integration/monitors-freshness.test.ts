@@ -14,7 +14,7 @@ import {
   typesOf,
   withClock,
 } from "@/tests/support/monitors";
-import { storedState } from "@/tests/support/state";
+import { storedDataset, storedState } from "@/tests/support/state";
 import { resetStore, withEmptyStore } from "@/tests/support/store";
 
 withEmptyStore();
@@ -47,7 +47,7 @@ test("with too little history it says what it lacks, and flags nothing", async (
   expect(typesOf(await at("2026-06-14T00:00", ...loads(NIGHTS.slice(-3))))).toEqual([]);
   expect(await monitors()).toMatchObject({
     freshness: { status: "learning", because: expect.stringMatching(/at least 6 updates\. It has seen 3\.$/) },
-    completeness: { status: "learning", because: expect.stringContaining("It has counts for 3 days") },
+    completeness: { status: "learning", because: expect.stringContaining("It has 2 days to compare with") },
     dropRate: { status: "learning", because: expect.stringContaining("It has seen 3") },
   });
 });
@@ -97,6 +97,13 @@ describe("what is an update", () => {
         },
       ],
     });
+    const metadata = {
+      dbt_schema_version: "https://schemas.getdbt.com/dbt/manifest/v12.json",
+      generated_at: isoTime(NIGHTS[0]),
+      project_name: "shop",
+    };
+    const model = { unique_id: "model.shop.orders", resource_type: "model", name: "orders", relation_name: "orders" };
+    await importText("manifest.json", JSON.stringify({ metadata, nodes: { [model.unique_id]: model } }));
     for (const each of [...NIGHTS.slice(-15).map((when) => invocation(when, 9000)), invocation(time(next), 4000)])
       await importText("run_results.json", JSON.stringify(each));
     expect(typesOf(await at("2026-06-12T12:00"))).toEqual(measure ? ["stale", "incomplete"] : ["stale"]);
@@ -260,9 +267,15 @@ describe("old history", () => {
     vi.useFakeTimers({ toFake: ["Date"], now: time("2026-06-10T12:00") });
     await sendRuns(...history.slice(0, 30));
     await judgeDue(new AbortController().signal);
-    expect(typesOf(await get("datasets/orders"))).not.toContain("stale");
+    expect((await storedDataset("orders")).faults).not.toContain("stale");
     vi.advanceTimersByTime(10_000);
     await judgeDue(new AbortController().signal);
-    expect(typesOf(await get("datasets/orders"))).toContain("stale");
+    expect((await storedDataset("orders")).faults).toContain("stale");
+  });
+
+  test("is judged at once for one who reads the dataset", async () => {
+    vi.useFakeTimers({ toFake: ["Date"], now: time("2026-06-11T12:00") });
+    await sendRuns(...history);
+    expect(typesOf(await get("datasets/orders"))).toEqual(["stale"]);
   });
 });

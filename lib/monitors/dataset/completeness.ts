@@ -82,12 +82,13 @@ function chartOf(series: Gauge[][], { first, last }: DayRange, now: number): Mon
     });
 }
 
-function describe(gauges: Gauge[], now: number): string {
+function describe(series: Gauge[][], now: number): string {
+  const gauges = inOrder(series);
   const latest = gauges.findLast(({ period }) => period.dueAt <= now) ?? gauges.at(-1);
   if (!latest) return "Learning the usual row count. It has not seen a whole day yet.";
   const { status, because } = latest.judge(rowsOf(latest.period));
-  const days = new Set(gauges.map(({ period }) => period.day)).size;
-  if (status === "learning") return `${because} It has counts for ${counted(days, "day")}.`;
+  const earlier = Math.max(...series.map((own) => own.indexOf(latest)));
+  if (status === "learning") return `${because} It has ${counted(earlier, "day")} to compare with.`;
   const next = gauges.find(({ period }) => period.dueAt > now && period !== latest.period)?.period;
   const isFilling = next !== undefined && (next.readings[0]?.at ?? 0) <= now;
   return isFilling
@@ -117,7 +118,7 @@ export function watchCompleteness(seen: Observations, brief: Brief): Completenes
     ],
     state: hasBands(shown) ? "watching" : "learning",
     measure: (showsStated ? reported : telling).measure,
-    describe: () => describe(inOrder(shown), now),
+    describe: () => describe(shown, now),
     chart: (range) => chartOf(shown, range, now),
   };
 }

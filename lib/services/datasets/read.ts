@@ -6,17 +6,28 @@ import { isoTimeOrNull } from "@/lib/model/time";
 import type { OneDataset } from "@/lib/model/views/common";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { NodeType, Standing } from "@/lib/model/vocabulary";
+import type { Dataset } from "@/lib/platform/generated/sqlite/client";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { describeChecks } from "@/lib/services/checks/describe";
 import { readCheckNotes } from "@/lib/services/checks/notes";
 import { readChecks } from "@/lib/services/health/changes";
+import { isDue, judgeNow } from "@/lib/services/monitors/run";
 import { findRunbookStep } from "@/lib/services/runbooks/find";
 import { loadDataset } from "./load";
 import { readSurroundings } from "./surroundings";
 
-export async function readDataset(actor: Actor, input: OneDataset): Promise<DatasetView> {
+/** One who sends a run and reads at once must not see green for the second that the monitors' job takes. */
+async function loadJudged(actor: Actor, input: OneDataset): Promise<Dataset> {
   const dataset = await loadDataset(db(), actor, "viewer", input);
+  const now = Date.now();
+  if (!isDue(dataset, now) || (dataset.monitorRestUntil ?? 0) > now) return dataset;
+  await judgeNow([dataset.id]);
+  return loadDataset(db(), actor, "viewer", input);
+}
+
+export async function readDataset(actor: Actor, input: OneDataset): Promise<DatasetView> {
+  const dataset = await loadJudged(actor, input);
   const { id, name, environment } = dataset;
   const key = dataset.type === "dataset" ? name : input.name;
   const aliases = await db().query<{ name: string }>(sql`

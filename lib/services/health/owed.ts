@@ -2,7 +2,7 @@ import { DAY } from "@/lib/model/time";
 import type { Mark } from "./changes";
 
 /** Old history arrives in pieces, and a dataset looks stale until the last of them. */
-const BACKFILL_PAUSE = 5000;
+const BACKFILL_PAUSE = 2000;
 
 /** What the monitors owe a dataset. */
 export interface Owed {

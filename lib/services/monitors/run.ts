@@ -3,6 +3,7 @@ import { db } from "@/lib/platform/store/current";
 import { type Statement, sql } from "@/lib/platform/store/statement";
 import type { Entry } from "@/lib/services/datasets/catalog";
 import { markChanged } from "@/lib/services/health/changes";
+import type { Owed } from "@/lib/services/health/owed";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { judgeDatasets } from "./judge";
 
@@ -36,7 +37,10 @@ async function findIds(filter: Statement): Promise<Set<number>> {
 }
 
 /** Whether its stored faults may be behind: a run is not judged yet, or a deadline has passed. */
-export function isDue({ recheckAt, monitorAt, monitorFrom }: Entry, now: number): boolean {
+export function isDue(
+  { recheckAt, monitorAt, monitorFrom }: Pick<Entry, "recheckAt" | keyof Owed>,
+  now: number,
+): boolean {
   return monitorFrom !== null || Math.min(recheckAt ?? Infinity, monitorAt ?? Infinity) <= now;
 }
 
