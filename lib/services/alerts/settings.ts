@@ -8,6 +8,7 @@ import { type Db, db } from "@/lib/platform/store/current";
 import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { authoriseAdmin } from "@/lib/services/access/caller";
 import { audit } from "@/lib/services/audit";
+import { retellUnrouted } from "@/lib/services/incidents/retell";
 import { readRouting } from "./routing";
 
 const DEFAULTS: AlertSettings = {
@@ -46,15 +47,16 @@ export async function changeAlertSettings(actor: Actor, change: AlertSettingsCha
   return transact(async (tx) => {
     const before = await loadAlertSettings(tx);
     const { fallbackTeam } = change;
-    const { channels } = await readRouting(tx);
+    const routing = await readRouting(tx);
     const isNew = fallbackTeam && fallbackTeam !== before.fallbackTeam;
-    if (isNew && !channels.some(({ team }) => sameTeam(team, fallbackTeam))) {
+    if (isNew && !routing.channels.some(({ team }) => sameTeam(team, fallbackTeam))) {
       throw new SluiceError(
         "invalid",
         `${fallbackTeam} has no channel, so it cannot be the fallback team. Add one first.`,
       );
     }
     const after = await storeAlertSettings(tx, change);
+    if (isNew) await retellUnrouted(tx, routing);
     for (const name of ["fallbackTeam", "digestTime", "digestZone"] as const) {
       if (before[name] === after[name]) continue;
       await audit(tx, actor, "alerts.settings", name, `${before[name] ?? "none"} to ${after[name] ?? "none"}`);

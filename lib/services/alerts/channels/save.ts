@@ -10,6 +10,7 @@ import { resumeChannels } from "@/lib/services/alerts/outbox/resume";
 import { readRouting } from "@/lib/services/alerts/routing";
 import { loadAlertSettings, storeAlertSettings } from "@/lib/services/alerts/settings";
 import { audit } from "@/lib/services/audit";
+import { retellUnrouted } from "@/lib/services/incidents/retell";
 import { destinationOf } from "./destination";
 import { type ChannelState, channelSubject, channelView, readChannelStates, requireChannel } from "./list";
 
@@ -25,11 +26,13 @@ export async function createChannel(actor: Actor, { team, type, name, ...given }
     if (type === "email" && !(await loadAlertSettings(tx)).mailServer) {
       throw new SluiceError("conflict", "Set the mail server before adding an email channel.");
     }
+    const routing = await readRouting(tx);
     // So that from the first channel on, every alert has somewhere to go.
-    const isFirst = (await tx.prisma.channel.count()) === 0;
+    const isFirst = routing.channels.length === 0;
     if (isFirst) await storeAlertSettings(tx, { fallbackTeam: team });
     const data = { uid: randomUUID(), team, type, name: name ?? CHANNEL_LABELS[type], ...destination };
     const channel = await tx.prisma.channel.create({ data });
+    await retellUnrouted(tx, routing);
     const detail = [type, given.to?.join(", "), isFirst && "now the fallback team"].filter(Boolean).join("; ");
     await audit(tx, actor, "channel.create", channelSubject(channel), detail);
     return savedView(tx, channel.id, signingSecret);
@@ -48,10 +51,12 @@ export async function changeChannel(actor: Actor, { id, team, name, ...given }: 
   authoriseAdmin(actor);
   return transact(async (tx) => {
     const before = await requireChannel(tx, id);
+    const routing = await readRouting(tx);
     const { settings, secrets, signingSecret } = destinationOf(before.type as ChannelType, given, before);
     const after = await tx.prisma.channel.update({ where: { id }, data: { team, name, settings, secrets } });
     await resumeChannels(tx, [id]);
     await keepFallback(tx, before.team, after.team);
+    await retellUnrouted(tx, routing);
     const changes = [
       (!sameTeam(before.team, after.team) || before.name !== after.name) && `was ${channelSubject(before)}`,
       before.settings !== settings && `to ${given.to?.join(", ") ?? URL.parse(given.endpoint ?? "")?.host}`,

@@ -39,13 +39,29 @@ async function readPaged(tx: Transaction, alerts: Routable[]): Promise<Paged> {
   return paged;
 }
 
+function audienceKey({ incidentId, team }: Omit<Routable, "kind">): string {
+  return `${incidentId} ${team?.toLowerCase() ?? ""}`;
+}
+
+/** Of the incidents that have recovered, the teams that were given a notice. */
+async function readNoticed(tx: Transaction, alerts: Routable[]): Promise<Set<string>> {
+  const incidents = alerts.flatMap(({ kind, incidentId }) => (kind === "resolved" ? (incidentId ?? []) : []));
+  if (incidents.length === 0) return new Set();
+  const notices = await tx.query<Omit<Routable, "kind">>(sql`
+    SELECT "incidentId", team FROM "Alert" WHERE "incidentId" IN ${idList(incidents)} AND kind = 'affected'`);
+  return new Set(notices.map(audienceKey));
+}
+
 /** Picks each alert's channels: its team's, or else the fallback team's. */
 export async function routeAlerts<Row extends Routable>(tx: Transaction, alerts: Row[]): Promise<Routed<Row>[]> {
   const routing = await readRouting(tx);
   const paged = await readPaged(tx, alerts);
+  const noticed = await readNoticed(tx, alerts);
   return alerts.map((alert) => {
     const kind = alert.kind as MessageKind;
-    const routedTo = recipientOf(routing, alert.team, kind);
+    // The notice of a team with only PagerDuty went to the fallback team, and promised word of the recovery.
+    const followsNotice = kind === "resolved" && noticed.has(audienceKey(alert));
+    const routedTo = recipientOf(routing, alert.team, followsNotice ? "affected" : kind);
     const told = entryOf(paged, alert.incidentId, () => new Map<number, string>());
     // Several teams may hear of one recovery, and PagerDuty needs it once.
     const isOwed = ({ id }: Route): boolean => told.has(id) && told.get(id) !== kind && told.get(id) !== "resolved";
