@@ -36,6 +36,7 @@ export function BacklogCharts({ backlog }: { backlog: BacklogView }): ReactNode 
         <LazyCountChart
           {...chart}
           label="Backlog by day"
+          empty="No day ended with a row open."
           series={[{ name: "Pending or releasing", tone: "warn", points: points((day) => day.backlog) }]}
         />
       </Card>
@@ -72,8 +73,8 @@ export function BacklogCharts({ backlog }: { backlog: BacklogView }): ReactNode 
           empty="No row was closed in this range."
           series={[
             {
-              name: `Median ${unit} from load to closing`,
-              // Rounded up, so that a day of quick work still has a bar.
+              name: `Median ${unit} to close, rounded up`,
+              // So that a day of quick work still has a bar.
               points: points(({ medianHours }) =>
                 medianHours === null ? null : Math.max(1, Math.ceil(medianHours * perHour)),
               ),

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Place, queueLink } from "@/components/quarantine/calls";
 import { Card } from "@/components/ui/card";
-import { counted, formatCount } from "@/lib/model/format";
+import { counted } from "@/lib/model/format";
 import type { LedgerView } from "@/lib/model/views/quarantine-ledger";
 import { LoadsTable } from "./loads-table";
 import { Sums } from "./sums";
@@ -19,7 +19,7 @@ export function LedgerCard({ ledger: { totals, items }, place, actions, children
   const standing =
     items.length === 0
       ? "No load has reported its counts."
-      : `Settled: ${formatCount(settled)} of the ${counted(items.length, "load")} shown.`;
+      : `Of those shown, ${counted(settled, "is", "are")} settled.`;
   return (
     <Card
       flush

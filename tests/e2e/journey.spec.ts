@@ -95,7 +95,7 @@ async function readQuarantine(page, viewer) {
 
   await press(page, "Clear payment_id");
   await press(page, "Clear column");
-  await expect(row).toContainText(["has_email", "9007199254740993", MASK, MASK]);
+  await expect(row).toContainText(["has_email", MASK, MASK, "9007199254740993"]);
   await expect(gridCells(page, "payments-0303.csv:204")).toContainText(["9007199254740995"]);
   expect(await served(page)).not.toContain("not-an-address");
 

@@ -80,6 +80,7 @@ test("a queue can be worked by keyboard alone", async ({ page, api }) => {
   expect(await currencies(api)).toEqual([null, "usd", "EUR", "EUR", "EUR", "eur"]);
 
   await expect(page.getByRole("grid").getByRole("row")).toHaveCount(2);
+  await expect(focused).toHaveText("eur");
   await pressKeys(page, "d");
   await page.keyboard.type("A test order\n");
   await expect(page.getByText("Sluice holds no rows that match")).toBeVisible();
@@ -119,4 +120,38 @@ test("the dialogs and the drawer are accessible, and fit a phone", async ({ page
     await expect(dialog(page)).toContainText(text);
     await inspect();
   }
+});
+
+test("an open row is edited, assigned and commented on, and its repair undone", async ({
+  page,
+  api,
+  consoleErrors,
+}) => {
+  consoleErrors.allow(/409/);
+  await sendQueue(api, [{}, {}]);
+  await openQueue(page, "shop.orders");
+  await pressKeys(page, "g", "o", "j");
+  const drawer = dialog(page, "Row");
+  await expect(card(drawer, "Details")).toContainText(/orders\.csv:2.*Contractv1Ownershop/);
+
+  await drawer.getByRole("textbox", { name: "currency" }).fill("EUR");
+  await expect(drawer.getByRole("button", { name: "Release" })).toBeDisabled();
+  const [, { id }] = await rowsOf(api);
+  await api.ok("POST", "quarantine/repair", {
+    dataset: "shop.orders",
+    filter: { ids: [id] },
+    set: { currency: "USD" },
+  });
+  await press(drawer, "Save 1 change");
+  await expect(drawer).toContainText("Not saved. It now holds USD");
+  await press(drawer, "Keep theirs");
+  await expect(drawer.getByRole("textbox", { name: "currency" })).toHaveValue("USD");
+  await press(card(drawer, "History"), "Undo");
+  await expect(drawer.getByRole("textbox", { name: "currency" })).toHaveValue("eur");
+
+  await drawer.getByLabel("Assignee").selectOption("admin@example.com");
+  await drawer.getByRole("textbox", { name: "Comment" }).fill("<b>Ask</b> the supplier");
+  await press(drawer, "Add comment");
+  await expect(drawer.getByRole("listitem").filter({ hasText: "<b>Ask</b> the supplier" })).toBeVisible();
+  expect(await rowsOf(api, "&assignee=admin@example.com")).toMatchObject([{ id, comments: 1, original: {} }]);
 });

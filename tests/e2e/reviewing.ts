@@ -58,7 +58,7 @@ expectations:
 export async function sendQueue(api, rows) {
   await api.ok("POST", "contracts", { text: CONTRACT });
   await api.sendRuns({
-    ...{ dataset: "shop.orders", id: "load-1", at: hoursAgo(1), owner: "shop" },
+    ...{ dataset: "shop.orders", id: "load-1", at: hoursAgo(1), owner: "shop", contract: "v1" },
     rows: { received: 1000, quarantined: rows.length },
     checks: [{ name: "known_currency", column: "currency", action: "quarantine", status: "warn" }],
     quarantine: rows.map(({ reason = "known_currency", ...values }, index) => ({

@@ -9,7 +9,11 @@ const EVERY_PAGE = [
   ...["/pipelines", "/pipelines?pipeline=demo_sales", "/quarantine"],
   ...["", "&tab=activity", "&tab=ledger"].map((query) => `/quarantine?dataset=${ORDERS}${query}`),
   ...["/lineage", `/lineage?dataset=${ORDERS}`],
-  ...["", "/users", "/teams", "/tokens", "/audit"].map((tab) => `/settings${tab}`),
+  ...["", "&column=tax"].map((query) => `/datasets/demo.billing.invoices?tab=profile${query}`),
+  ...["/incidents", "/incidents/silences", "/promotions"],
+  ...["", "/users", "/teams", "/tokens", "/owners", "/channels", "/deliveries", "/audit"].map(
+    (tab) => `/settings${tab}`,
+  ),
 ];
 
 test("the sample tells its story, and one click removes it and nothing else", async ({ page, api }) => {
@@ -41,15 +45,17 @@ for (const [device, width] of Object.entries({ desktop: 1440, phone: 390 })) {
   test.describe(`on a ${device}`, () => {
     test.use({ serveArgs: ["--demo"], viewport: { width, height: 900 } });
 
-    test("every page is accessible in light and dark, and fits the window", async ({ page }) => {
+    test("every page is accessible, and fits the window", async ({ page, api }) => {
       test.slow();
-      for (const path of EVERY_PAGE) {
+      const [incident] = (await api.get("incidents")).items;
+      for (const path of [...EVERY_PAGE, `/incidents/${incident.id}`]) {
         await page.emulateMedia({ colorScheme: "light" });
         expect((await page.goto(path, { waitUntil: "networkidle" })).status(), path).toBe(200);
         await expectNoSidewaysScroll(page);
         await expectNoSeriousFindings(page);
+        // Only colours differ between light and dark, and they are the same at any width.
+        if (device === "phone") continue;
         await switchToDark(page);
-        // Only colours differ between the two.
         await expectNoSeriousFindings(page, { runOnly: ["color-contrast", "link-in-text-block"] });
       }
     });

@@ -79,7 +79,10 @@ export function CellEditor({ editing, onClose }: { editing: Editing; onClose(): 
           </Notice>
         )}
         <div className="flex items-center justify-end gap-1.5 text-xs [&>button]:h-7">
-          <p className="flex-1 truncate pl-1 font-mono text-muted">{column.name}</p>
+          <p className="min-w-0 flex-1 pl-1 text-muted *:block *:truncate">
+            <span className="font-mono">{column.name}</span>
+            <span title={row.origin ?? undefined}>{row.origin ?? `Row ${row.id}`}</span>
+          </p>
           <Button onClick={onClose}>{mayOverwrite ? "Keep theirs" : "Cancel"}</Button>
           {mayOverwrite ? (
             <Button key="overwrite" variant="danger" onClick={() => save(theirs.asOf)}>

@@ -1,4 +1,4 @@
-import { type RefObject, useEffect, useEffectEvent, useRef, useState } from "react";
+import { type RefObject, useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from "react";
 import type { RowView } from "@/lib/model/views/quarantine-rows";
 import { type Position, within } from "./keys";
 import { COLUMNS_SHOWN, type Layout, LEADING_COLUMNS } from "./layout";
@@ -40,8 +40,8 @@ export function useCursor(rows: RowView[], { columns, width }: Layout, page: str
     cell()?.focus({ preventScroll: true });
     cell()?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [wanted]);
-  useEffect(() => {
-    // New rows can take the focused cell away, or move the cursor from under it.
+  useLayoutEffect(() => {
+    // New rows can take the focused cell away. It comes back before the next key is pressed.
     const focused = document.activeElement;
     if (wanted && (focused === document.body || table.current?.contains(focused)))
       cell()?.focus({ preventScroll: true });

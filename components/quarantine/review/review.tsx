@@ -92,7 +92,7 @@ export function Review({ queue, query, paging, grouping, children, ...served }: 
           </button>
         </div>
       )}
-      <div id="rows" className="min-w-0">
+      <div id="rows" className="min-w-0 max-md:scroll-mt-14">
         <RowsCard
           rows={rows}
           filter={filter}
