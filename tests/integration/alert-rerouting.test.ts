@@ -80,3 +80,15 @@ test("the fallback team that got a notice for a team with only PagerDuty hears o
   expect(platform.heard()).toEqual(["incident.affected finance", "incident.resolved finance"]);
   expect([sales.heard(), finance.heard()]).toEqual([["trigger", "resolve"], []]);
 });
+
+test("the fallback team hears of a recovery once, although the team that was paged has lost its channel", async () => {
+  await declare({ orders: "sales" });
+  const [platform, sales] = [await channelOf("platform"), await channelOf("sales")];
+  await fail("orders");
+  await deliverAfter();
+  await ok("DELETE", `channels/${sales.id}`);
+  await deliverAfter(5 * HOUR);
+  await mend("orders");
+  await deliverAfter();
+  expect(platform.heard()).toEqual(["incident.opened sales", "incident.resolved sales"]);
+});

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { judgeDropRate, judgeFreshness, judgeRowCount } from "@/lib/engine/verdicts";
+import { INCIDENT_JOBS } from "@/lib/jobs/incidents";
 import { describeFailure } from "@/lib/model/incidents/findings";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
@@ -230,7 +231,7 @@ test("a reporter that goes silent is one incident, even if its datasets fall due
   );
 });
 
-test("a learned verdict pages only for an important dataset", async () => {
+test("a learned verdict pages only for an important dataset, also one that becomes so later", async () => {
   await declare({ watched: "sales", minor: "sales" }, [], { Board: "watched" });
   const loads = (dataset) =>
     Array.from({ length: 40 }, (_, age) =>
@@ -246,6 +247,12 @@ test("a learned verdict pages only for an important dataset", async () => {
   expect((await get("datasets/minor")).health).toBe("unhealthy");
   expect(await queuedMessages()).toMatchObject([{ title: "watched: it is incomplete" }]);
   expect(await unresolved()).toEqual(["watched"]);
+
+  await declare({}, [], { Report: "minor" });
+  await runMonitors();
+  for (const { run } of INCIDENT_JOBS) await run(new AbortController().signal);
+  await pass();
+  expect((await queuedMessages()).slice(1)).toMatchObject([{ title: "minor: it is incomplete" }]);
 });
 
 test("a dataset that goes stale because its loads are stopped does not page for that too", async () => {

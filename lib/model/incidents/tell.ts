@@ -27,6 +27,14 @@ function teamsOf(decided: { it: Case }[]): string {
   );
 }
 
+/** A team that has lost its channel since it was told now shares the fallback team's word of the recovery. */
+function withoutRepeats(tellings: Telling[], { recipientOf }: Surroundings): Telling[] {
+  const recoveries = tellings.filter(({ kind }) => kind === "resolved");
+  const byRecipient = groupBy(recoveries, ({ to }) => recipientOf(to.team)?.toLowerCase());
+  const repeats = new Set([...byRecipient.values()].flatMap((alike) => alike.slice(1)));
+  return tellings.filter((telling) => !repeats.has(telling));
+}
+
 /** Gives the messages to queue, having noted them as told and put the reasons on the timeline. */
 export function tell(
   board: Board,
@@ -62,5 +70,6 @@ export function tell(
   // Kept through a recovery that nobody heard of, or a check that flaps within the wait would never page.
   const isUnheard = incident.resolvedAt !== null && decided.every(({ it }) => it.told === "nothing");
   if (!isUnheard && !decided.some(({ isGathering }) => isGathering)) incident.stirredAt = null;
-  return decided.flatMap(({ it, send }) => (send ? { kind: send, to: it } : []));
+  const tellings = decided.flatMap(({ it, send }) => (send ? { kind: send, to: it } : []));
+  return withoutRepeats(tellings, around);
 }
