@@ -329,3 +329,12 @@ test.each([
   await mend("orders");
   expect((await call("POST", "silences", { hours: 1, reason: "Why", ...fields })).body.error.message).toContain(cause);
 });
+
+test("a failing dataset that is retired is not said to have recovered", async () => {
+  await declare({ orders: "sales" });
+  await fail("orders");
+  await pass();
+  await ok("PATCH", "datasets/orders", { retired: true });
+  await pass();
+  expect((await queuedMessages()).at(-1)).toMatchObject({ title: "Resolved: orders was retired while it failed" });
+});

@@ -12,6 +12,8 @@ export interface Briefing {
   evidence: string[];
   /** The cause's. */
   runbook: Runbook;
+  /** Retiring the cause ends its incident, and mends nothing. */
+  isRetired: boolean;
   dashboardsBelow(troubles: Trouble[]): string[];
 }
 
@@ -63,12 +65,12 @@ function notice({ to }: Telling, incident: Incident, lead: Trouble, briefing: Br
   };
 }
 
-function recovery({ to }: Telling, incident: Incident, lead: Trouble): Words {
+function recovery({ to }: Telling, incident: Incident, lead: Trouble, { isRetired }: Briefing): Words {
   const others = to.troubles.filter(({ datasetId }) => datasetId !== lead.datasetId);
   const took = formatDuration(lead.changedAt - incident.openedAt);
   const followUp = "Link the check that would have caught it earlier, or say why there is none.";
   return {
-    title: recoveryTitle(lead.name),
+    title: isRetired ? `Resolved: ${lead.name} was retired while it failed` : recoveryTitle(lead.name),
     sentences: [
       `It was over ${took} after the incident opened. What had broken: ${incident.because}`,
       ...(others.length > 0 ? [`${namesOf(others)} recovered too.`] : []),

@@ -52,6 +52,7 @@ async function alertsFor(
   const briefing: Briefing = {
     evidence: (await readEvidence(tx, lead, members, graph)).map(({ text }) => text),
     runbook: await findRunbook(tx, lead.datasetId),
+    isRetired: catalog.byId.get(lead.datasetId)?.health === "retired",
     dashboardsBelow: (troubles) => reachedFrom(troubles, catalog, graph).consumers.map(({ name }) => name),
   };
   return tellings.map((telling, position) => {
