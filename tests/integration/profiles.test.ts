@@ -1,6 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { stringify } from "yaml";
 import { db } from "@/lib/platform/store/current";
+import * as transactions from "@/lib/platform/store/transaction";
 import { KEPT } from "@/lib/services/profiles/prune";
 import { addToken, addUser } from "../support/access";
 import { call, get, hoursAgo, ok } from "../support/api";
@@ -209,6 +210,40 @@ test("old profiles go, but not the pinned one", async () => {
   await ok("POST", `${PATH}/profile/baseline`, { profile: (await history())[0].id });
   await send(...times(KEPT.most + 2, (index) => tiny(KEPT.most + 2 - index)));
   expect((await history()).map(({ rows }) => rows)).toEqual([...times(KEPT.most, (index) => index + 1), 500]);
+});
+
+/** Sends a profile, and calls `interrupt` in place of the transaction that would add its segments. */
+async function sendInterrupted(profile, interrupt) {
+  const { transact } = transactions;
+  const spy = vi.spyOn(transactions, "transact").mockImplementation(async (work) => {
+    if ((await db().prisma.profile.count({ where: { key: profile.id } })) > 0) {
+      spy.mockRestore();
+      await interrupt();
+    }
+    return transact(work);
+  });
+  return call("POST", "profiles", profile);
+}
+
+test("a profile that was cut off before its segments is completed and judged when it is sent again", async () => {
+  await sendContract();
+  await send(night(5));
+  const shifted = night(3, 60);
+  expect((await sendInterrupted(shifted, () => Promise.reject(new Error("cut off")))).status).toBe(500);
+  expect((await get(`${PATH}/profile`)).segments).toBeNull();
+  await Promise.all([send(shifted), send(shifted)]);
+  expect((await get(`${PATH}/profile`)).segments.items.map(({ drifted }) => drifted)).toEqual([["amount"], ["amount"]]);
+  expect(await driftFault()).toMatch(/^amount drifted/);
+});
+
+test.each([
+  ["region", /MARK/],
+  ["amount", /7654\d\d\d/],
+])("masking %s while a profile is being stored keeps its values out", async (column, values) => {
+  await sendContract();
+  const mask = () => ok("PATCH", "quarantine/columns", { dataset: "shop.orders", column, masked: true });
+  expect((await sendInterrupted(night(3), mask)).status).toBe(200);
+  expect(await stored()).not.toMatch(values);
 });
 
 test("profiles follow a merge without unmasking anything", async () => {

@@ -3,29 +3,27 @@ import { SluiceError } from "@/lib/model/errors";
 import { formatTime } from "@/lib/model/format";
 import { DONE, type Done, type OneDataset } from "@/lib/model/views/common";
 import type { OneProfile } from "@/lib/model/views/profiles";
-import type { Transaction } from "@/lib/platform/store/transaction";
+import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
 import { loadDataset, subjectOf } from "@/lib/services/datasets/load";
-import { changeDatasets } from "@/lib/services/health/refresh";
-import { settleDrift } from "./compare";
+import { settleDriftApart } from "./compare";
 import { chooseProfile, findProfiles, type Stored } from "./stored";
 
 /** `change` gives the profile that it changed, if any. */
-function changeProfiles(
+async function changeProfiles(
   actor: Actor,
   input: OneDataset,
   action: string,
   change: (tx: Transaction, history: Stored[]) => Promise<Stored | undefined>,
 ): Promise<Done> {
-  return changeDatasets(async (changes) => {
-    const { tx } = changes;
+  const datasetId = await transact(async (tx) => {
     const dataset = await loadDataset(tx, actor, "editor", input);
     const changed = await change(tx, await findProfiles(tx, dataset.id));
-    if (!changed) return DONE;
-    await settleDrift(changes, dataset.id);
-    await audit(tx, actor, action, subjectOf(dataset), `the profile of ${formatTime(changed.at)}`);
-    return DONE;
+    if (changed) await audit(tx, actor, action, subjectOf(dataset), `the profile of ${formatTime(changed.at)}`);
+    return dataset.id;
   });
+  await settleDriftApart(datasetId);
+  return DONE;
 }
 
 /** What is made the baseline is thereby accepted. */

@@ -1,12 +1,15 @@
 // Which profile another is compared with, and the fault that follows.
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
 import { rulesOf } from "@/lib/model/contract/rules";
 import { maskProfile } from "@/lib/model/profile/mask";
 import type { Profile } from "@/lib/model/profile/schema";
 import type { ProfileView } from "@/lib/model/views/profiles";
 import { type Drift, describeDrift, driftedColumns, judgeDrift } from "@/lib/monitors/drift/judge";
-import type { Db } from "@/lib/platform/store/current";
+import { type Db, db } from "@/lib/platform/store/current";
 import { findCurrent } from "@/lib/services/contracts/find";
 import type { Changes } from "@/lib/services/health/changes";
+import { changeDatasets } from "@/lib/services/health/refresh";
 import { setDrift } from "@/lib/services/monitors/drift";
 import { findCleared, findProfiles, loadProfile, type Stored } from "./stored";
 
@@ -32,7 +35,12 @@ async function findKeys(db: Db, datasetId: number): Promise<Set<string>> {
 export async function compareProfile(db: Db, history: Stored[], subject: Stored, chosen?: Stored): Promise<Comparison> {
   const cleared = await findCleared(db, subject.datasetId);
   const keys = await findKeys(db, subject.datasetId);
-  const load = async (stored: Stored): Promise<Profile> => maskProfile(await loadProfile(db, stored), cleared);
+  const load = async (stored: Stored): Promise<Profile> => {
+    const loaded = await loadProfile(db, stored);
+    // The SQLite driver never yields, so requests would wait for every reading and comparison together.
+    await nextTurn();
+    return maskProfile(loaded, cleared);
+  };
   const profile = await load(subject);
   const compareWith = async (stored: Stored, why: Against["why"]): Promise<Comparison & { against: Against }> => {
     const baseline = await load(stored);
@@ -53,16 +61,43 @@ export async function compareProfile(db: Db, history: Stored[], subject: Stored,
   return isSteady(recovered) ? recovered : usual;
 }
 
-/** Judges the newest profile, and one that has changed, and raises or clears the dataset's fault. */
-export async function settleDrift(changes: Changes, datasetId: number, changedId?: number): Promise<void> {
-  const { tx } = changes;
-  const history = await findProfiles(tx, datasetId);
-  // An empty delivery says nothing of the columns, so it neither raises drift nor ends it.
-  const newest = history.find(({ rows }) => rows > 0);
-  for (const stored of history.filter((each) => each === newest || each.id === changedId).reverse()) {
-    const drift = (await compareProfile(tx, history, stored)).against?.drift ?? { overall: [], segments: [] };
-    const data = { because: describeDrift(drift), drifted: JSON.stringify(driftedColumns(drift)) };
-    Object.assign(stored, await tx.prisma.profile.update({ where: { id: stored.id }, data }));
+/** An empty delivery says nothing of the columns, so it neither raises drift nor ends it. */
+function newestIn(history: Stored[]): Stored | undefined {
+  return history.find(({ rows }) => rows > 0);
+}
+
+/** The history with new verdicts on the newest profile, and on one that has changed. */
+async function judgeHistory(db: Db, history: Stored[], changedId?: number): Promise<Stored[]> {
+  const judged = [...history];
+  for (const [position, stored] of [...history.entries()].reverse()) {
+    if (stored !== newestIn(history) && stored.id !== changedId) continue;
+    const drift = (await compareProfile(db, judged, stored)).against?.drift ?? { overall: [], segments: [] };
+    judged[position] = { ...stored, because: describeDrift(drift), drifted: JSON.stringify(driftedColumns(drift)) };
   }
+  return judged;
+}
+
+async function storeVerdicts(changes: Changes, datasetId: number, history: Stored[], judged: Stored[]): Promise<void> {
+  for (const { id, because, drifted } of judged.filter((each) => !history.includes(each)))
+    await changes.tx.prisma.profile.update({ where: { id }, data: { because, drifted } });
+  const newest = newestIn(judged);
   await setDrift(changes, datasetId, newest && !newest.accepted ? newest.because : null);
+}
+
+/** Judges the newest profile, and raises or clears the dataset's fault. */
+export async function settleDrift(changes: Changes, datasetId: number): Promise<void> {
+  const history = await findProfiles(changes.tx, datasetId);
+  await storeVerdicts(changes, datasetId, history, await judgeHistory(changes.tx, history));
+}
+
+/** The same, without holding the store while wide profiles are compared. It starts again if they change meanwhile. */
+export async function settleDriftApart(datasetId: number, changedId?: number): Promise<void> {
+  const history = await findProfiles(db(), datasetId);
+  const judged = await judgeHistory(db(), history, changedId);
+  const isSettled = await changeDatasets(async (changes) => {
+    const isCurrent = isDeepStrictEqual(await findProfiles(changes.tx, datasetId), history);
+    if (isCurrent) await storeVerdicts(changes, datasetId, history, judged);
+    return isCurrent;
+  });
+  if (!isSettled) await settleDriftApart(datasetId, changedId);
 }

@@ -1,21 +1,30 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "@/lib/model/actor";
-import { known } from "@/lib/model/collections";
+import { chunksOf, known } from "@/lib/model/collections";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { isConsumerKey } from "@/lib/model/names";
 import { maskProfile } from "@/lib/model/profile/mask";
-import { type Part, PROFILE_LIMITS, type ReceivedProfile, SentProfile } from "@/lib/model/profile/schema";
+import {
+  type Part,
+  PROFILE_LIMITS,
+  type ReceivedProfile,
+  type Segments,
+  SentProfile,
+} from "@/lib/model/profile/schema";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ProfileReceipt } from "@/lib/model/views/profiles";
-import { decodeText, readBody } from "@/lib/platform/body";
+import { readJsonObject } from "@/lib/platform/body";
 import type { Db } from "@/lib/platform/store/current";
+import { transact } from "@/lib/platform/store/transaction";
 import { authoriseIn } from "@/lib/services/authorise";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { type Intake, Tally } from "@/lib/services/ingest/intake";
 import { resolveNames } from "@/lib/services/ingest/names";
-import { settleDrift } from "./compare";
+import { settleDriftApart } from "./compare";
 import { pruneProfiles } from "./prune";
-import { fillProfile, findCleared, findProfiles, loadProfile, type Stored } from "./stored";
+import { addColumns, findCleared, findProfiles, listSegments, loadWhole, placeColumns, type Stored } from "./stored";
+
+const COLUMNS_PER_TRANSACTION = 200;
 
 /** Values count only where both sides have them, since a mask may have changed in between. */
 function isSameData(a: Part, b: Part): boolean {
@@ -34,11 +43,12 @@ async function findTwin(db: Db, history: Stored[], sent: ReceivedProfile): Promi
   const named =
     history.find(({ key }) => key === sent.id) ?? history.find(({ delivery }) => delivery === sent.delivery);
   const candidate = named ?? history.find(({ at }) => at <= sent.at);
-  const isSame = candidate?.rows === sent.rows && isSameData(await loadProfile(db, candidate), sent);
+  const isSame = candidate?.rows === sent.rows && isSameData(await loadWhole(db, candidate), sent);
   return { twin: named ?? (isSame && sent.delivery === undefined ? candidate : undefined), isSame };
 }
 
-async function storeProfile(intake: Intake, received: ReceivedProfile): Promise<void> {
+/** Stores all but its segments. `isNew` is false for one that was sent before, or that a later one has replaced. */
+async function storeWhole(intake: Intake, received: ReceivedProfile): Promise<{ stored: Stored; isNew: boolean }> {
   const { tx } = intake;
   const { dataset, id: key, at, delivery, rows } = received;
   await resolveNames(intake, new Set([dataset]), []);
@@ -47,16 +57,28 @@ async function storeProfile(intake: Intake, received: ReceivedProfile): Promise<
   const { twin, isSame } = await findTwin(tx, await findProfiles(tx, datasetId), sent);
   if (twin?.key === key && !isSame)
     throw new SluiceError("conflict", `${dataset} already has a profile with the id ${key}, and other content.`);
-  if (twin && (twin.key === key || twin.seenAt > at)) return;
+  if (twin && (twin.key === key || twin.seenAt > at)) return { stored: twin, isNew: false };
+  const data = { key, seenAt: at, rows, bytes: 0, segmentBy: sent.segments?.by ?? null, segments: null };
+  if (twin) await tx.prisma.profileColumn.deleteMany({ where: { profileId: twin.id } });
   const stored = twin
-    ? await tx.prisma.profile.update({
-        where: { id: twin.id },
-        data: { key, seenAt: at, accepted: twin.accepted && isSame },
-      })
-    : await tx.prisma.profile.create({ data: { datasetId, key, at, seenAt: at, delivery, rows, bytes: 0 } });
-  await fillProfile(tx, stored, sent);
-  await settleDrift(intake, datasetId, stored.id);
-  await pruneProfiles(tx, datasetId);
+    ? await tx.prisma.profile.update({ where: { id: twin.id }, data: { ...data, accepted: twin.accepted && isSame } })
+    : await tx.prisma.profile.create({ data: { ...data, datasetId, at, delivery } });
+  await addColumns(tx, stored, placeColumns(sent, 0));
+  return { stored, isNew: true };
+}
+
+/** It stops if the profile is replaced meanwhile, or its segment column is masked. Sending it again carries on. */
+async function storeSegments(id: number, key: string, segments: Segments): Promise<void> {
+  const columns = segments.items.flatMap((segment, index) => placeColumns(segment, index + 1));
+  const whileUnlisted = (work: (db: Db, stored: Stored) => Promise<void>): Promise<boolean> =>
+    transact(async (tx) => {
+      const stored = await tx.prisma.profile.findFirst({ where: { id, key, segmentBy: segments.by, segments: null } });
+      if (stored) await work(tx, stored);
+      return stored !== null;
+    });
+  for (const chunk of chunksOf(columns, COLUMNS_PER_TRANSACTION))
+    if (!(await whileUnlisted((db, stored) => addColumns(db, stored, chunk)))) return;
+  await whileUnlisted((db, stored) => listSegments(db, stored, segments));
 }
 
 /** The answer holds nothing but what was sent, as an ingest token may read nothing. */
@@ -68,21 +90,18 @@ export async function recordProfile(
   const environment = authoriseIn(actor, "ingest", input.environment);
   const { dataset, id } = input;
   if (isConsumerKey(dataset)) throw new SluiceError("invalid", `${dataset} names a consumer, which has no profile.`);
-  await changeDatasets((changes) =>
-    storeProfile({ ...changes, actor, environment, sample, tally: new Tally(), ids: new Map() }, input),
+  const { stored, isNew } = await changeDatasets((changes) =>
+    storeWhole({ ...changes, actor, environment, sample, tally: new Tally(), ids: new Map() }, input),
   );
+  if (input.segments) await storeSegments(stored.id, id, input.segments);
+  await settleDriftApart(stored.datasetId, isNew ? stored.id : undefined);
+  await transact((tx) => pruneProfiles(tx, stored.datasetId));
   return { dataset, id };
 }
 
 /** A wide table's profile is larger than the bodies that the API reads by itself. */
 export async function receiveProfile(actor: Actor, input: InEnvironment, request: Request): Promise<ProfileReceipt> {
   const environment = authoriseIn(actor, "ingest", input.environment);
-  const text = decodeText(await readBody(request, PROFILE_LIMITS.bodyBytes));
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    throw new SluiceError("invalid", "The body is not valid JSON.");
-  }
+  const body = await readJsonObject(request, PROFILE_LIMITS.bodyBytes);
   return recordProfile(actor, { ...parseOrExplain(SentProfile, body), environment });
 }

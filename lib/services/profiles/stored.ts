@@ -2,11 +2,11 @@
 import { groupBy } from "@/lib/model/collections";
 import { SluiceError } from "@/lib/model/errors";
 import { clearedColumns } from "@/lib/model/mask-rules";
-import type { ColumnProfile, Profile } from "@/lib/model/profile/schema";
+import type { ColumnProfile, Part, Profile, Segments } from "@/lib/model/profile/schema";
 import { isoTime } from "@/lib/model/time";
 import type { ProfileEntry } from "@/lib/model/views/profiles";
 import type { Profile as Stored } from "@/lib/platform/generated/sqlite/client";
-import { insertRows } from "@/lib/platform/store/bulk";
+import { IGNORE_KNOWN, insertRows } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { NOTHING, sql } from "@/lib/platform/store/statement";
 import { readMasks } from "@/lib/services/quarantine/masks";
@@ -62,7 +62,7 @@ export function toColumn({ name, counts, shape }: StoredColumn): ColumnProfile {
 export async function loadProfile(db: Db, { id, rows, segmentBy, segments }: Stored): Promise<Profile> {
   const found = await db.query<StoredColumn & { part: number }>(sql`
     SELECT part, name, counts, shape FROM "ProfileColumn" WHERE "profileId" = ${id}
-    ${segmentBy === null ? sql`AND part = 0` : NOTHING} ORDER BY part, position`);
+    ${segments === null ? sql`AND part = 0` : NOTHING} ORDER BY part, position`);
   const parts = groupBy(found, ({ part }) => part);
   const columnsOf = (part: number): ColumnProfile[] => parts.get(part)?.map(toColumn) ?? [];
   if (segmentBy === null || segments === null) return { rows, columns: columnsOf(0) };
@@ -71,29 +71,41 @@ export async function loadProfile(db: Db, { id, rows, segmentBy, segments }: Sto
   return { rows, columns: columnsOf(0), segments: { by: segmentBy, items: loaded, more } };
 }
 
-/** Gives a stored profile this content, in place of any that it had. */
-export async function fillProfile(db: Db, { id, datasetId }: Stored, profile: Profile): Promise<void> {
-  const { rows, segments } = profile;
-  const columns = [profile, ...(segments?.items ?? [])].flatMap(({ columns }, part) =>
-    columns.map(({ name, values, ...counts }, position) => {
-      const shape = values ? JSON.stringify(values) : null;
-      return { profileId: id, part, position, datasetId, name, counts: JSON.stringify(counts), shape };
-    }),
-  );
-  await db.prisma.profileColumn.deleteMany({ where: { profileId: id } });
-  await insertRows(db, "ProfileColumn", COLUMNS, columns);
-  const listed: StoredSegments | undefined = segments && {
-    items: segments.items.map(({ name, rows }) => ({ name, rows })),
-    more: segments.more,
-  };
-  const bytes = columns.reduce(
+export interface PlacedColumn extends StoredColumn {
+  part: number;
+  position: number;
+}
+
+/** `part` is 0 for all the rows, and then each segment's number. */
+export function placeColumns({ columns }: Part, part: number): PlacedColumn[] {
+  return columns.map(({ name, values, ...counts }, position) => {
+    return { part, position, name, counts: JSON.stringify(counts), shape: values ? JSON.stringify(values) : null };
+  });
+}
+
+/** Leaves out the values of the columns that are masked by now, and the columns that are stored already. */
+export async function addColumns(db: Db, { id, datasetId }: Stored, columns: PlacedColumn[]): Promise<void> {
+  const cleared = await findCleared(db, datasetId);
+  const rows = columns.map((column) => {
+    return { ...column, profileId: id, datasetId, shape: cleared.has(column.name) ? column.shape : null };
+  });
+  if ((await insertRows(db, "ProfileColumn", COLUMNS, rows, IGNORE_KNOWN)) === 0) return;
+  const size = rows.reduce(
     (sum, { name, counts, shape }) => sum + name.length + counts.length + (shape?.length ?? 0),
     0,
   );
-  await db.prisma.profile.update({
-    where: { id },
-    data: { rows, bytes, segmentBy: segments?.by ?? null, segments: listed ? JSON.stringify(listed) : null },
-  });
+  await db.prisma.profile.update({ where: { id }, data: { bytes: { increment: size } } });
+}
+
+/** Until this is called, readers see a profile with no segments. */
+export async function listSegments(db: Db, { id }: Stored, { items, more }: Segments): Promise<void> {
+  const listed: StoredSegments = { items: items.map(({ name, rows }) => ({ name, rows })), more };
+  await db.prisma.profile.update({ where: { id }, data: { segments: JSON.stringify(listed) } });
+}
+
+/** Without its segments. */
+export function loadWhole(db: Db, stored: Stored): Promise<Part> {
+  return loadProfile(db, { ...stored, segments: null });
 }
 
 export function toEntry({ id, at, seenAt, delivery, rows, drifted, accepted, pinned }: Stored): ProfileEntry {

@@ -6,7 +6,7 @@ import { db } from "@/lib/platform/store/current";
 import { findCurrent } from "@/lib/services/contracts/find";
 import { findImportant } from "@/lib/services/datasets/importance";
 import { loadDataset } from "@/lib/services/datasets/load";
-import { chooseProfile, findCleared, findProfiles, loadProfile, toEntry } from "./stored";
+import { chooseProfile, findCleared, findProfiles, loadWhole, toEntry } from "./stored";
 
 export async function readSuggestions(
   actor: Actor,
@@ -14,7 +14,7 @@ export async function readSuggestions(
 ): Promise<Suggestions> {
   const { id, name, owner } = await loadDataset(db(), actor, "viewer", input);
   const stored = chooseProfile(await findProfiles(db(), id), name, input.profile);
-  const { rows, columns } = await loadProfile(db(), { ...stored, segmentBy: null });
+  const { rows, columns } = await loadWhole(db(), stored);
   // A rule taken from a column that has drifted would make its fault the standard.
   const doubted = new Set(stored.accepted ? [] : toEntry(stored).drifted);
   const profile = { rows, columns: columns.filter((column) => !doubted.has(column.name)) };
