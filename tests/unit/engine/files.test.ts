@@ -53,6 +53,12 @@ test.each([
   expect((await loadText(text, { columns, source: { decimal } })).accepted[0]).toEqual(["1", "1200.00"]);
 });
 
+test('in a file of one column, "" is a row with no value and a blank line is none', async () => {
+  const result = await loadText('id\n1\n""\n\n3\n"4"x\n\n', { columns: { id: { type: "integer", required: true } } });
+  expect(result).toMatchObject({ accepted: [["1"], ["3"]], rows: ledger(4, 2, 0, 2) });
+  expect(heldIn(result).sort()).toEqual(["data.csv:2 id_required", "data.csv:4 well_formed"]);
+});
+
 test("a stray spelling breaks its own row, and does not change how the others are read", async () => {
   const result = await loadText(
     'id,n,day\n1,10.00,2026-01-01\n2,"1,5",2026-01-02\n3,20.00,13/01/2026\n4,30.00,2026-01-04\n',

@@ -12,13 +12,14 @@ const [NEWLINE, RETURN, QUOTE, SPACE, TAB] = ["\n", "\r", '"', " ", "\t"].map((c
  * The numbers of a file's blank lines up to `last`, counted as DuckDB counts them: a line break in quotes ends none.
  * DuckDB passes over them in silence, yet numbers its rejects with them.
  */
-async function blankLines(file: SourceFile, delimiter: string, last: number): Promise<number[]> {
+async function blankLines(file: SourceFile, { delimiter, header }: CsvLayout, last: number): Promise<number[]> {
   const separator = delimiter.charCodeAt(0);
   const blanks: number[] = [];
   let [line, previous, isBlank, inQuotes, mayOpenQuotes] = [1, 0, true, false, true];
   for await (const chunk of openBytes(file) as AsyncIterable<Buffer>) {
     for (let index = 0; index < chunk.length; index++) {
       const byte = chunk[index] as number;
+      if (byte === QUOTE && previous === QUOTE && header.length === 1) isBlank = false;
       if (byte === QUOTE && (inQuotes || mayOpenQuotes)) [inQuotes, mayOpenQuotes] = [!inQuotes, true];
       else if (inQuotes) isBlank &&= byte === SPACE;
       else if (byte === RETURN || (byte === NEWLINE && previous !== RETURN)) {
@@ -63,7 +64,7 @@ export async function selectMalformed(
   const { last } = await session.row<{ last: number | null }>(`SELECT max(line) AS last FROM ${lines}`);
   if (last === null) return undefined;
   await refuseUnreadable(session, file, rejects);
-  const blanks = (await blankLines(file, layout.delimiter, last)).filter((line) => line > layout.skip + 1);
+  const blanks = (await blankLines(file, layout, last)).filter((line) => line > layout.skip + 1);
   const numbered = `(SELECT unnest(list) AS line, generate_subscripts(list, 1) AS count FROM (SELECT '[${blanks.join(",")}]'::BIGINT[] AS list))`;
   return `SELECT l.line - ${layout.skip + 1} - coalesce(b.count, 0) AS record, l.text FROM ${lines} l ASOF LEFT JOIN ${numbered} b ON l.line > b.line`;
 }

@@ -44,17 +44,19 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   const layout = findLayout(await readHead(file), request);
   if (!layout) return emptyScan(request);
   const { delimiter, skip, header } = layout;
-  const options = `header = true, skip = ${skip}, delim = ${quoteText(delimiter)}, quote = '"', escape = '"'`;
+  // With one column, a missing value is written as "", so that it is not taken for a blank line.
+  const isLone = header.length === 1;
+  const options = `header = true, skip = ${skip}, delim = ${quoteText(delimiter)}, quote = '"', escape = '"', allow_quoted_nulls = ${!isLone}`;
   // A spreadsheet saves an empty row as its delimiters. The first cell settles nearly every row.
   const cells = header.map((_, index) => `trim(c${index}, e' \\t') <> ''`);
-  const hasText = `CASE WHEN c0 >= '!' THEN true ELSE ${anyOf(cells)} END`;
+  const hasText = `CASE WHEN c0 >= '!' THEN true ELSE ${anyOf(isLone ? [...cells, "c0 = ''"] : cells)} END`;
   // Where the header has a space after each delimiter, those in the rows are not part of the values either.
   const isPadded = header.length > 1 && header.slice(1).every((name) => name.startsWith(" "));
   let rejects = "";
   return {
     fields: header.map((name, index) => ({
       name: name.trim() || `unnamed_${index + 1}`,
-      value: isPadded ? `nullif(trim(c${index}, ' '), '')` : `c${index}`,
+      value: isPadded ? `nullif(trim(c${index}, ' '), '')` : isLone ? "nullif(c0, '')" : `c${index}`,
       storage: "VARCHAR",
     })),
     from() {
