@@ -10,6 +10,8 @@ export interface VolumePoint {
   rows: number;
   /** A person said that this was expected. */
   expected?: boolean;
+  /** The share of a usual step's rows that this one should have. 1 unless set. */
+  share?: number;
 }
 
 export interface VolumeOptions extends Calendar {
@@ -28,6 +30,10 @@ export function volumeHistorySteps(stepMs = DAY): number {
   return stepMs < DAY ? Math.ceil((56 * DAY) / stepMs) : 400;
 }
 
+function scaled({ low, expected, high }: Band, share: number): Band {
+  return { low: Math.ceil(low * share), expected: expected * share, high: Math.floor(high * share) };
+}
+
 function findingsOf(points: readonly VolumePoint[], { stepMs = DAY, timezone, holidays }: VolumeOptions): Finding[] {
   // A longer step is a daily one with most days absent.
   const stepsPerDay = Math.max(1, DAY / stepMs);
@@ -36,9 +42,10 @@ function findingsOf(points: readonly VolumePoint[], { stepMs = DAY, timezone, ho
   }
   requireOldestFirst(points);
   const model = new VolumeModel(stepsPerDay, holidays);
-  return points.map(({ at, rows, expected = false }) => {
+  return points.map(({ at, rows, expected = false, share = 1 }) => {
     if (!(rows >= 0 && rows < Infinity)) throw new RangeError(`A row count must be 0 or more, but got ${rows}.`);
-    return model.next(Math.floor(wallClock(at, timezone) / (DAY / stepsPerDay)), rows, expected);
+    const finding = model.next(Math.floor(wallClock(at, timezone) / (DAY / stepsPerDay)), rows / share, expected);
+    return share === 1 || !finding.band ? finding : { ...finding, band: scaled(finding.band, share) };
   });
 }
 

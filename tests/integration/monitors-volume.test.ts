@@ -23,6 +23,24 @@ const NIGHTS = timesUpTo("2026-06-10T02:00", 42);
 const TONIGHT = "2026-06-11T02:00";
 const send = (when, rows, rest?) => at(when, load(when, rows, rest));
 
+describe.each([5, 16, 23])("a load every %i hours", (hours) => {
+  const times = timesUpTo(TONIGHT, Math.round((60 * 24) / hours), hours * HOUR);
+  const verdicts = async () => (await monitors("?range=90d")).completeness.verdicts.map(({ type }) => type);
+
+  test("is not flagged on the days that its interval gives a load fewer or more", async () => {
+    await at(TONIGHT, ...loads(times));
+    expect((await monitors()).completeness.status).toBe("normal");
+    expect(await verdicts()).toEqual([]);
+  });
+
+  test("is incomplete when its loads are half full", async () => {
+    const isHalf = (when) => when > time(TONIGHT) - 2 * DAY;
+    expect(typesOf(await at(TONIGHT, ...times.map((when) => load(when, isHalf(when) ? 500 : 1000))))).toEqual([
+      "incomplete",
+    ]);
+  });
+});
+
 describe("a nightly load", () => {
   test("that is half full is incomplete at once, until it is sent again in full", async () => {
     await at(TONIGHT, ...NIGHTS.map((when) => load(when, about(1000, when), { delivery: isoDay(when / DAY) })));

@@ -57,6 +57,7 @@ export function learnedGauges(count: Counted, size: number, { calendar, excuses 
       (period): VolumePoint => ({
         at: period.day * DAY,
         rows: Math.max(0, rowsOf(period)),
+        share: count.measure === "size" ? undefined : period.share,
         expected: excuses.some((at) => at >= (period.loads[0]?.at ?? 0) && at < period.end),
       }),
     );

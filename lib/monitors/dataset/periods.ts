@@ -27,8 +27,12 @@ export function rowsOf({ readings }: Period): number {
 }
 
 /** Field by field, which is many times quicker than a spread. */
-function periodOf({ day, end, dueAt, loads }: Window, readings: Reading[], catchUps: Period["catchUps"]): Period {
-  return { day, end, dueAt, loads, readings, catchUps };
+function periodOf(
+  { day, end, dueAt, loads, share }: Window,
+  readings: Reading[],
+  catchUps: Period["catchUps"],
+): Period {
+  return { day, end, dueAt, loads, share, readings, catchUps };
 }
 
 function sumOf(loads: Load[]): number {

@@ -3,6 +3,7 @@ import { groupBy } from "@/lib/model/collections";
 import { DAY, dayOf, HOUR, MINUTE } from "@/lib/model/time";
 import { wallClock } from "@/lib/monitors/calendar";
 import { modulo, quantile } from "@/lib/monitors/statistics";
+import { offbeatInterval } from "./cadence";
 import type { Load } from "./observe";
 
 const DAYS_READ = 28;
@@ -25,6 +26,8 @@ export interface Window {
   dueAt: number;
   /** Oldest first, and never empty. */
   loads: Load[];
+  /** The share of an average day's loads that fall in it, where their interval does not divide the day. */
+  share?: number;
 }
 
 export interface Windows {
@@ -103,6 +106,17 @@ function fixedWindows(loads: Load[], walls: number[], cut: number, timezone?: st
     });
 }
 
+/** A day is due once no further load can fall in it. */
+function offbeatWindows(loads: Load[], walls: number[], interval: number, timezone: string | undefined): Window[] {
+  const perDay = DAY / interval;
+  return fixedWindows(loads, walls, 0, timezone).map((window) => {
+    const { at, mayGrow } = window.loads.at(-1) as Load;
+    const isLast = !mayGrow && at + interval > window.end + SLACK.early;
+    const due = Math.min(Math.ceil(perDay), Math.max(Math.floor(perDay), window.loads.length));
+    return { ...window, dueAt: isLast ? at : window.end, share: due / perDay };
+  });
+}
+
 /** Half an hour from when loads usually come, so that no window gains or loses one by a few seconds. */
 function quietMinute(walls: number[]): number {
   const angles = walls.slice(-DAYS_READ * 24).map((wall) => (2 * Math.PI * (wall % HOUR)) / HOUR);
@@ -136,6 +150,8 @@ export function windowsOf(loads: Load[], timezone: string | undefined): Windows 
       ],
     };
   const walls = loads.map(({ at }) => wallClock(at, timezone));
+  const interval = offbeatInterval(loads);
+  if (interval) return { rolling: false, series: [offbeatWindows(loads, walls, interval, timezone)] };
   const cut = findCut(walls);
   if (cut !== undefined) return { rolling: false, series: [dailyWindows(loads, walls, cut, timezone)] };
   const minute = quietMinute(walls);
