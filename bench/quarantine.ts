@@ -54,6 +54,7 @@ async function fill(server: Server, folder: string, dataset: string, rows: numbe
     const run = {
       dataset,
       id: `load-${first}`,
+      delivery: `day-${first}`,
       at,
       rows: { received: 20 * ROWS_PER_REQUEST, quarantined: ROWS_PER_REQUEST },
       quarantine,

@@ -40,7 +40,7 @@ const ROWS_PRINTED = 1000;
 async function withReasons(run: Run, rowsFile: string | undefined): Promise<object> {
   const quarantine: object[] = [];
   for await (const line of linesOf(rowsFile))
-    if (quarantine.push({ ...JSON.parse(line), values: undefined }) === ROWS_PRINTED) break;
+    if (quarantine.push({ ...JSON.parse(line), values: undefined, inTarget: undefined }) === ROWS_PRINTED) break;
   return { ...toRecord(run), quarantine: run.rows && quarantine };
 }
 

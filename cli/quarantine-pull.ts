@@ -10,6 +10,7 @@ import { describePulled, findWaiting, pullBatch, targetOf } from "./quarantine/p
 
 interface PullOptions extends LimitOptions {
   out?: string;
+  reason?: string;
   table?: string;
   environment?: string;
   json?: boolean;
@@ -19,7 +20,14 @@ export async function quarantinePull(path: string, options: PullOptions): Promis
   const { contract } = readContractFile(path, options.table);
   const out = parseOrExplain(Label.optional(), options.out, "--out");
   const environment = parseOrExplain(Environment.optional(), options.environment, "--environment");
-  const pulling = { path, contract, environment, limits: limitsOf(options), out: out && resolve(out) };
+  const pulling = {
+    path,
+    contract,
+    environment,
+    limits: limitsOf(options),
+    out: out && resolve(out),
+    reason: options.reason,
+  };
   const target = targetOf(pulling);
   if (!target) throw new SluiceError("invalid", `${path} has no target. Name a folder for the batches with --out.`);
   tidyUpOnSignals();

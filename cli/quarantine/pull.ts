@@ -22,6 +22,7 @@ export interface Pulling {
   limits: SessionLimits;
   /** In place of the contract's target. */
   out?: string;
+  reason?: string;
 }
 
 export async function findWaiting(server: Server, { contract, environment }: Pulling): Promise<Waiting["items"]> {
@@ -36,7 +37,7 @@ export function targetOf({ path, contract, out }: Pulling): string | undefined {
 /** Undefined when someone else has dealt with it meanwhile. A kill at any point is mended by pulling again. */
 export async function pullBatch(
   server: Server,
-  { path, contract, limits }: Pulling,
+  { path, contract, limits, reason }: Pulling,
   batch: string,
   target: string,
 ): Promise<BatchView | undefined> {
@@ -46,9 +47,11 @@ export async function pullBatch(
   process.once("exit", tidy);
   try {
     const rowsFile = join(scratch, "rows.jsonl");
-    const lines = await download(server, { method: "POST", path: `${url}/pull` }).catch((error: unknown) => {
-      if (!isSluiceError(error) || error.code !== "conflict") throw error;
-    });
+    const lines = await download(server, { method: "POST", path: `${url}/pull`, body: { reason } }).catch(
+      (error: unknown) => {
+        if (!isSluiceError(error) || error.code !== "conflict") throw error;
+      },
+    );
     if (!lines) return undefined;
     await pipeline(lines, createWriteStream(rowsFile)).catch(({ message }: Error) => {
       throw new SluiceError("unavailable", `Batch ${batch} did not arrive whole (${message}). Pull it again.`);

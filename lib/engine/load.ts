@@ -1,5 +1,5 @@
 // Judges deliveries one by one, and publishes those that pass.
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { agendaOf } from "./agenda";
 import { checkDelivery, type Drafts } from "./check-delivery";
 import { joinParquet } from "./duckdb/outputs";
@@ -8,7 +8,8 @@ import { hasRunaway } from "./duckdb/watchdog";
 import type { Delivery } from "./files/deliveries";
 import { findFiles } from "./files/find";
 import { deliveryFileName, moveIntoPlace } from "./files/target";
-import { replaceHeldRows } from "./release/keyless";
+import { findReleased, type Released } from "./release/identities";
+import { replaceReleased } from "./release/withdraw";
 import type { CheckRequest, Feed, Finished } from "./request";
 
 interface Turn {
@@ -16,15 +17,16 @@ interface Turn {
   isNewest: boolean;
   /** The Parquet files whose keys are taken. */
   published: string[];
+  released?: Released[];
   replaces?: string;
   drafts: Drafts;
 }
 
 async function judge(request: CheckRequest, feed: Feed, turn: Turn): Promise<Finished> {
-  const { delivery, isNewest, published, replaces, drafts } = turn;
+  const { delivery, isNewest, published, released, replaces, drafts } = turn;
   const rowsFile = request.newRowsFile?.() ?? drafts.rows;
   const { name, files } = delivery;
-  const subject = { ...feed, files, delivery: name, published, replaces, isNewest };
+  const subject = { ...feed, files, delivery: name, published, released, replaces, isNewest };
   return { ...(await checkDelivery(subject, { ...drafts, rows: rowsFile }, request)), rowsFile };
 }
 
@@ -39,27 +41,29 @@ export async function loadIntoTarget(
   for (const [position, delivery] of deliveries.entries()) {
     const fileName = deliveryFileName(delivery.name);
     const inTarget = target ? findFiles({ path: "*.parquet" }, target) : [];
+    const released = findReleased(inTarget, delivery.name);
     const published = inTarget.filter(({ name }) => name !== fileName).map(({ path }) => path);
     const accepted = draftFolder && join(draftFolder, `accepted-${position}`);
     const replaces = inTarget.find(({ name }) => name === fileName)?.path;
     const { key, quarantine, timezone } = request.contract;
-    const rows = draftFolder && !key && !quarantine.keep ? join(draftFolder, "rows") : undefined;
+    const rows = draftFolder && !quarantine.keep ? join(draftFolder, "rows") : undefined;
     const finished = await judge(request, feed, {
       delivery,
       isNewest: isNewest(delivery),
       published,
+      released,
       replaces,
       drafts: { accepted, rows },
     });
     const publishes = target && accepted && !finished.run.stopped;
     if (publishes && rows) {
       const { limits } = request;
-      await replaceHeldRows({
-        target,
-        delivery: delivery.name,
-        published: inTarget,
+      await replaceReleased({
+        file: join(target, fileName),
+        accepted,
+        key,
+        released,
         rowsFile: finished.rowsFile ?? rows,
-        drafts: dirname(rows),
         limits,
         timezone,
       });

@@ -70,6 +70,7 @@ function toQuarantine(record: RunRecord, source: Located, twin: () => unknown): 
       return {
         reasons: [...new Set(row.reasons)],
         origin: row.origin ?? undefined,
+        inTarget: row.inTarget ?? undefined,
         values: isObject(values) ? valuesAsText(values, () => stepInto(twin(), "quarantine", index, "values")) : {},
       };
     } catch (error) {

@@ -31,6 +31,8 @@ export interface QuarantinedRow {
   origin?: string;
   /** Text, so that 64-bit integers and decimals keep every digit. */
   values: Record<string, string | null>;
+  /** Whether a released copy of it is in the target, where the sender can tell. */
+  inTarget?: boolean;
 }
 
 export interface Run {

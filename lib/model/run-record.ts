@@ -55,6 +55,7 @@ const QuarantinedRow = z.strictObject({
   reasons: z.array(Label).min(1, "needs at least one reason"),
   origin: Label.nullish(),
   values: z.record(z.string(), z.unknown()).nullish(),
+  inTarget: z.boolean().nullish(),
 });
 
 const Consumer = z.strictObject({

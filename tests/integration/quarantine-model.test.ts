@@ -40,16 +40,13 @@ class Model {
   /** Batches that wait, each a list of rows. */
   batches = [];
 
-  constructor(readonly keyed) {}
-
-  /** Keyed, a released row stays in the target, so the mended one is a repeat. Otherwise it takes its place. */
+  /** A mended row takes the place of a released one. */
   mend(row) {
-    const isRepeat = this.keyed && row.delivered;
-    Object.assign(row, { sent: "EUR", repaired: false, state: isRepeat ? "pending" : "accepted", delivered: isRepeat });
+    Object.assign(row, { sent: "EUR", repaired: false, state: "accepted", delivered: false });
   }
 
   deliver(row) {
-    Object.assign(row, { state: row.delivered ? "superseded" : "released", delivered: true });
+    Object.assign(row, { state: "released", delivered: true });
   }
 
   count(state) {
@@ -64,7 +61,7 @@ test.each([
   { keyed: false, allowed: false },
 ])("the ledger and the target hold after every step: %o", { timeout: 900_000 }, async ({ keyed, allowed }) => {
   const pipeline = newPipeline({ key: keyed ? ["id"] : undefined }, { allowed });
-  const model = new Model(keyed);
+  const model = new Model();
   const send = (delivery) =>
     pipeline.load(
       delivery,

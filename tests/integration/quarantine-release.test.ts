@@ -41,7 +41,7 @@ describe("a release", () => {
       ["9007199254740993", "0.10", "EUR", "d@x"],
     ]);
     expect(await rowsOf()).toMatchObject([
-      { reasons: ["has_email"], values: { currency: "EUR" }, original: { currency: "eur" } },
+      { reasons: ["has_email"], atFault: ["email"], values: { currency: "EUR" }, original: { currency: "eur" } },
     ]);
     expect(await lastLoad()).toMatchObject({ released: 2, pending: 1, settled: false });
     await act("discard", { filter: {}, reason: "No address is known." });
@@ -166,6 +166,70 @@ describe("a release", () => {
     expect((await pipeline.target('id, amount, "at"::VARCHAR'))[0]).toEqual(["1", "1200.50", "2026-10-25 11:00:00+00"]);
   });
 
+  test("does not guess what the point means in a number that its load could not type", async () => {
+    const pipeline = newPipeline({
+      columns: {
+        id: "bigint",
+        amount: "decimal(6,2)",
+        day: { type: "date", dateFormat: "YYYYMMDD" },
+        note: { required: true },
+      },
+      expectations: [],
+    });
+    pipeline.site.write({
+      "in/mon.csv": "id;amount;day;note\n1;2,50;20260304;a\n2;15.000;20260304;a\n3;1,00;never;\n",
+    });
+    await pipeline.check();
+    await act("repair", { filter: { values: { id: "3" } }, set: { day: "20260305", note: "" } });
+    await act("release");
+    expect((await rowsOf()).map(({ reasons }) => reasons)).toEqual([["amount_type"], ["note_required"]]);
+    await act("undo", { filter: {} });
+    expect((await rowsOf())[1].reasons).toEqual(["day_type", "note_required"]);
+  });
+
+  test("judges a typed source's undeclared columns by their types", async () => {
+    const expectations = [
+      { name: "tagged", condition: "len(tags) > 0 AND place.city IS NOT NULL", action: "quarantine" },
+    ];
+    const pipeline = newPipeline({
+      source: { path: "in/{delivery}.parquet" },
+      timezone: "Europe/Paris",
+      columns: {},
+      expectations,
+    });
+    const types = { id: "INTEGER", tags: "VARCHAR[]", place: "STRUCT(city VARCHAR)", seen: "TIMESTAMP" };
+    await pipeline.site.save(
+      { types, rows: [1, 2, 3].map((id) => [id, "[]", "{city: Lyon}", "2026-03-29 02:30:00"]) },
+      "parquet",
+      "in/mon",
+    );
+    await pipeline.check();
+    await act("repair", { filter: { values: { id: "3" } }, set: { id: "2.0", tags: "[a]" } });
+    await act("repair", { filter: { values: { id: "2" } }, set: { tags: "[a]" } });
+    await act("release");
+    expect((await rowsOf()).map(({ reasons }) => reasons)).toEqual([["tagged"], ["unique_key"]]);
+    expect(await pipeline.target("id, seen::VARCHAR")).toEqual([[2, "2026-03-29 02:30:00"]]);
+  });
+
+  test("keeps each value in its column when a later contract spells the column differently", async () => {
+    const pipeline = newPipeline({
+      columns: { id: "bigint", currency: "text" },
+      expectations: [ORDERS.expectations[0]],
+    });
+    pipeline.site.write({ "in/mon.csv": "id,currency,Ship To\n1,eur,Lyon\n2,eur,Oslo\n" });
+    await pipeline.check();
+    pipeline.setContract({ columns: { id: "bigint", currency: "text", ship_to: "text" } });
+    pipeline.site.write({ "in/tue.csv": "id,currency,Ship To\n3,EUR,Rome\n" });
+    await pipeline.check();
+    await fixCurrency();
+    await act("repair", { filter: { values: { id: "1" } }, set: { ship_to: "Nice" } });
+    await act("release");
+    expect(await sql(`SELECT id, ship_to FROM '${pipeline.site.path("out")}/batch-*.parquet'`)).toEqual([
+      ["1", "Nice"],
+      ["2", "Oslo"],
+    ]);
+  });
+
   test("takes a malformed line only once every column has been typed in", async () => {
     const pipeline = newPipeline();
     await pipeline.load("mon", ["1,1,EUR,a@x", "2,1,EUR,b@x,stray,cells", "3,1,EUR,c@x"]);
@@ -278,6 +342,59 @@ describe("each row is delivered once", () => {
     },
   );
 
+  test("when a rule is eased for a row whose key was repaired, or the new file takes that key", async () => {
+    const pipeline = newPipeline({ key: ["id", "currency"] });
+    await pipeline.load("mon", ["2,1,eur,b@x"]);
+    await pipeline.load("tue", ["3,1,eur,b@x"]);
+    await fixCurrency();
+    await act("release");
+    await pipeline.load("tue", ["3,1,eur,b@x", "3,7,EUR,b@x"]);
+    expect((await act("release")).batch).toMatchObject({ superseded: 1 });
+    pipeline.setContract({ expectations: [] });
+    await pipeline.check({ delivery: "mon" });
+    expect(await pipeline.target("id, amount, currency")).toEqual([
+      ["2", "1.00", "eur"],
+      ["3", "7.00", "EUR"],
+    ]);
+    expect(await balancedLedger()).toMatchObject({ accepted: 2, released: 0 });
+  });
+
+  test.each(["emptied", "resent"])(
+    "and comes back to the queue, repaired, if the target loses it (%s)",
+    async (how) => {
+      const pipeline = newPipeline();
+      await pipeline.load("mon", MONDAY.slice(0, 2));
+      await fixCurrency();
+      await act("release");
+      if (how === "emptied") rmSync(pipeline.site.path("out"), { recursive: true });
+      else await pipeline.load("mon", MONDAY.slice(0, 1));
+      await pipeline.load("mon", MONDAY.slice(0, 2));
+      expect(await balancedLedger()).toMatchObject({ released: 0, pending: 1 });
+      await act("release");
+      expect(await pipeline.ids()).toEqual([1, 2]);
+    },
+  );
+
+  test("and keeps its age and its repairs through checks of the same file, and a load that turns out stopped", async () => {
+    const pipeline = newPipeline();
+    await pipeline.load("mon", MONDAY);
+    await fixCurrency();
+    const before = await rowsOf();
+    await pipeline.check();
+    expect((await ask("release", { filter: { ids: [before[0].id] } })).status).toBe(409);
+    const part = { dataset, id: "late", at: hoursAgo(-0.1), delivery: "mon" };
+    const values = { id: "2", amount: "20.50", currency: "eur", email: "b@x" };
+    await sendRuns({
+      ...part,
+      part: 1,
+      rows: { received: 1, quarantined: 1 },
+      quarantine: [{ reasons: ["x"], values }],
+    });
+    await sendRuns({ ...part, part: 2, mode: "load", stopped: true });
+    await act("assign", { filter: {}, assignee: null });
+    expect(await rowsOf()).toMatchObject(before.map(({ at, values }) => ({ at, values })));
+  });
+
   test("when a resend mends a released row, and there is no key to tell by", async () => {
     const pipeline = newPipeline({ key: undefined });
     await pipeline.load("mon", ["1,1,eur,a@x", "2,1,eur,b@x", "2,1,eur,b@x"]);
@@ -314,6 +431,7 @@ describe("a batch that the server cannot deliver", () => {
     expect((await call("POST", `quarantine/batches/${batch.id}/acknowledge`, {})).status).toBe(409);
     expect(await act("repair", { filter: { batch: batch.id }, set: { amount: "0" } })).toMatchObject({ changed: 0 });
     await pipeline.pull({ acknowledges: false });
+    expect((await call("POST", `quarantine/batches/${batch.id}/acknowledge`, { superseded: [2] })).status).toBe(400);
     expect((await call("POST", `quarantine/batches/${batch.id}/recall`, {})).status).toBe(409);
     await pipeline.check();
     expect(await balancedLedger()).toMatchObject({ releasing: 2, pending: 1 });
@@ -359,6 +477,9 @@ describe("a batch that the server cannot deliver", () => {
     const statusFor = async (who) => (await call("POST", `quarantine/batches/${batch.id}/pull`, {}, who)).status;
     for (const who of [other, editor, await addUser("admin"), await addToken("viewer"), await addToken("editor")])
       expect(await statusFor(who)).toBe(403);
+    const personal = await addToken("admin", {}, await addUser("admin", { email: "second@example.com" }));
+    expect(await statusFor(personal)).toBe(403);
+    await ok("POST", `quarantine/batches/${batch.id}/pull`, { reason: "A new pipeline." }, personal);
     expect(await statusFor(await addToken("ingest"))).toBe(200);
     expect(await pipeline.pull({ who: sender })).toMatchObject([{ released: 2 }]);
   });

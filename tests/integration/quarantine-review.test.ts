@@ -129,6 +129,7 @@ describe("reviewing", () => {
     for (const body of [
       { filter: { reasons: "x" } },
       { filtr: {} },
+      { filter: { reason: "known_curency" } },
       { filter: { state: "released" } },
       { filter: { values: { curency: "x" } } },
     ])

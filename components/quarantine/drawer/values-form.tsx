@@ -25,7 +25,7 @@ function Line({ row, column: { name, masked }, edit }: LineProps): ReactNode {
   const value = ownValue(row.values, name) ?? null;
   const held = masked || isUnset ? undefined : value;
   const draft = edit && ownValue(edit.drafts, name);
-  const atFault = original === undefined && row.offending.includes(name);
+  const atFault = row.atFault.includes(name);
   return (
     <div className="grid items-baseline gap-x-3 gap-y-0.5 sm:grid-cols-[9rem_minmax(0,1fr)]">
       <dt className="font-mono text-xs text-muted wrap-anywhere">{name}</dt>

@@ -92,7 +92,11 @@ function CellValue({ row, column: { name, masked } }: { row: RowView; column: Sh
   if (original !== undefined) {
     return (
       <>
-        <ins title="Repaired">{value}</ins>{" "}
+        {row.atFault.includes(name) ? (
+          <mark title="Repaired, and still at fault">{value}</mark>
+        ) : (
+          <ins title="Repaired">{value}</ins>
+        )}{" "}
         {!masked && !row.malformed && (
           <del title="As it arrived">
             <Value value={original} />

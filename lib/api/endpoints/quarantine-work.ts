@@ -116,7 +116,7 @@ export const QUARANTINE_WORK_ENDPOINTS: Endpoint[] = [
     method: "POST",
     path: `${ROOT}/batches/{id}/pull`,
     summary: "A waiting batch's rows, unmasked, as JSON lines",
-    input: views.OneBatch,
+    input: views.Pull,
     output: "application/x-ndjson",
     async run(actor, input) {
       const { bytes, lines } = await pullBatch(actor, input);

@@ -4,7 +4,7 @@ import { allOf, anyOf, quoteName } from "@/lib/engine/sql";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import { SluiceError } from "@/lib/model/errors";
 import { counted } from "@/lib/model/format";
-import { comparableWith, DUCKDB, readParquet } from "./dialect";
+import { comparableWith, DUCKDB } from "./dialect";
 import { castText } from "./read/casts";
 import { columnIn, RAW, ROW } from "./read/table";
 import { together } from "./together";
@@ -91,13 +91,13 @@ async function classifyUnique(
   workspace: Workspace,
   rule: RuleOf<"unique">,
   view: View,
-  published: string[],
+  published: string | undefined,
 ): Promise<void> {
   const selects = [await selectSurplus(workspace, rule, view)];
-  if (rule.isKey && published.length > 0) {
+  if (rule.isKey && published) {
     const { rows } = keyedRows(rule, view);
     const sameKey = allOf(rule.columns.map((name, index) => `ours.k${index} = theirs.${quoteName(name)}`));
-    selects.push(`SELECT ${ROW} FROM ${rows} ours SEMI JOIN ${readParquet(published)} theirs ON ${sameKey}`);
+    selects.push(`SELECT ${ROW} FROM ${rows} ours SEMI JOIN ${published} theirs ON ${sameKey}`);
   }
   const union = selects.flatMap((select) => (select ? `(${select})` : [])).join(" UNION ");
   if (union) await record(workspace, `SELECT ${ROW}, ${workspace.rules.indexOf(rule)} FROM (${union})`);
@@ -122,8 +122,13 @@ async function classifyReferences(workspace: Workspace, rule: RuleOf<"references
   );
 }
 
-/** `published` holds the target's other deliveries, whose keys are taken. */
-export async function classify(workspace: Workspace, rules: RowRule[], rows: Rows, published: string[]): Promise<void> {
+/** `published` is a relation of the target's other deliveries, whose keys are taken. */
+export async function classify(
+  workspace: Workspace,
+  rules: RowRule[],
+  rows: Rows,
+  published: string | undefined,
+): Promise<void> {
   workspace.session.announce("Checking rows");
   const types = rules.filter((rule) => rule.test === "type");
   await together(workspace, types, rows, (some, view) => classifyTypes(workspace, some, view));

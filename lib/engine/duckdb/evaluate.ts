@@ -1,10 +1,13 @@
 import type { SourceFile } from "@/lib/engine/files/find";
 import { authoredSql, columnsNamedBy, mayShowUnder, namesComputedWith, wordsIn } from "@/lib/engine/plan";
+import type { Released } from "@/lib/engine/release/identities";
+import { selectWithout } from "@/lib/engine/release/withdraw";
 import { judgeDropRate, judgeRowCount, judgeRows, judgeSchema, type Mode } from "@/lib/engine/verdicts";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import type { Contract, Source } from "@/lib/model/contract/schema";
 import type { Ledger } from "@/lib/model/ledger";
 import { classify, isRowRule } from "./classify";
+import { readParquet } from "./dialect";
 import { guessColumns } from "./guesses";
 import { countFailingRows, countScopes, judgeMeasures, judgeNewestRow } from "./measure";
 import { readSource } from "./read/source";
@@ -23,6 +26,8 @@ export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"
   delivery: string | undefined;
   /** The paths of the target's other deliveries. */
   published: string[];
+  /** The rows among those that were released from this delivery. They go with it, so their keys are not taken. */
+  released?: Released[];
   /** The target's file of this delivery, if it was published before. */
   replaces?: string;
   /** An older delivery says nothing about how fresh the dataset is. */
@@ -75,13 +80,25 @@ async function removeRows(workspace: Workspace): Promise<Ledger> {
   };
 }
 
+async function relationOfPublished(
+  session: Session,
+  { published, released = [] }: Subject,
+): Promise<string | undefined> {
+  const whole = published.filter((path) => !released.some((batch) => batch.path === path));
+  if (released.length === 0) return whole.length > 0 ? readParquet(whole) : undefined;
+  const selects = whole.length > 0 ? [`FROM ${readParquet(whole)}`] : [];
+  for (const batch of released) selects.push(await selectWithout(session, batch));
+  return `((${selects.join(") UNION ALL BY NAME (")}))`;
+}
+
 /** Judges a source by a contract, leaving a finding for every rule. */
 export async function evaluate(
   session: Session,
   subject: Subject,
   read: Reader = readSource,
 ): Promise<{ workspace: Workspace; ledger: Ledger }> {
-  const { contract, rules, mode, published, delivery } = subject;
+  const { contract, rules, mode, delivery } = subject;
+  const published = contract.key && (await relationOfPublished(session, subject));
   const workspace = await openWorkspace(session, subject, read);
   const { table, findings } = workspace;
   const received = table.rows + table.malformed.lines;

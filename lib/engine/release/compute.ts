@@ -8,7 +8,8 @@ import { anyOf, enclose, quoteName, quoteText } from "@/lib/engine/sql";
 import { columnsOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
-import { stageRows, typeRows } from "./stage";
+import { stageRows } from "./stage";
+import { typeRows } from "./typing";
 
 export interface Computing extends Pick<SessionOptions, "limits"> {
   contract: Contract | undefined;

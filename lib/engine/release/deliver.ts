@@ -1,5 +1,5 @@
 // Judges a batch and writes it to the target. The server and a pipeline that pulls both deliver through this.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ROW } from "@/lib/engine/duckdb/read/table";
 import { type Session, type SessionOptions, withSession } from "@/lib/engine/duckdb/session";
@@ -9,9 +9,9 @@ import { quoteText } from "@/lib/engine/sql";
 import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
+import { type BatchNote, findVacancies, type Identity, readNote } from "./identities";
 import { type Judged, judgeRows, releaseRulesOf } from "./judge";
-import { type BatchNote, findVacancies, type Identity, readNote } from "./keyless";
-import { DELIVERY } from "./stage";
+import { DELIVERY } from "./typing";
 
 export interface Release extends Pick<SessionOptions, "limits"> {
   contract: Contract;
@@ -40,26 +40,35 @@ function withJudged<Result>(release: Release, outputFiles: string[], use: Afterw
     async (session) =>
       use(
         session,
-        await judgeRows(session, { contract, rowsFile, published, otherFiles, base: base ?? "", rules }),
+        await judgeRows(session, {
+          contract,
+          rowsFile,
+          published,
+          otherFiles,
+          base: base ?? "",
+          rules,
+          isPreliminary: !target,
+        }),
         published,
       ),
   );
 }
 
 /** Withholds the passing rows that the target has in another form, and gives the identities of the rest in order. */
-async function admitKeyless(
+async function admitRows(
   session: Session,
   judged: Judged,
   published: SourceFile[],
   target: string,
 ): Promise<Identity[]> {
-  const admit = await findVacancies(session, target, published);
-  const passing = await session.rows<{ id: number; delivery: string | null; fingerprint: string | null }>(`
-    SELECT id, delivery, fingerprint FROM ${judged.staged} WHERE id NOT IN (FROM ${judged.withheld}) ORDER BY id`);
+  const admit = findVacancies(target, published);
+  const passing = await session.row<{ ids: number[] | null; identities: string | null }>(`
+    SELECT list(id::DOUBLE ORDER BY id) AS ids, CAST(to_json(list([delivery, fingerprint] ORDER BY id)) AS VARCHAR) AS identities
+    FROM ${judged.staged} WHERE id NOT IN (FROM ${judged.withheld})`);
   const admitted: Identity[] = [];
-  for (const { id, delivery, fingerprint } of passing) {
-    if (admit([delivery, fingerprint])) admitted.push([delivery, fingerprint]);
-    else judged.superseded.push(id);
+  for (const [position, identity] of (JSON.parse(passing.identities ?? "[]") as Identity[]).entries()) {
+    if (admit(identity)) admitted.push(identity);
+    else judged.superseded.push(passing.ids?.[position] as number);
   }
   await session.run(`INSERT INTO ${judged.withheld} SELECT unnest(CAST('[${judged.superseded.join()}]' AS BIGINT[]))`);
   return admitted;
@@ -67,9 +76,9 @@ async function admitKeyless(
 
 /** What delivering would do. It writes nothing. */
 export function judgeBatch(release: Release): Promise<Receipt> {
-  const { contract, target } = release;
+  const { target } = release;
   return withJudged(release, [], async (session, judged, published) => {
-    if (target && !contract.key) await admitKeyless(session, judged, published, target);
+    if (target) await admitRows(session, judged, published, target);
     return { refused: judged.refused, superseded: judged.superseded };
   });
 }
@@ -93,7 +102,7 @@ function earlierReceipt(file: string): Receipt {
 
 /** Delivering a batch again changes nothing, and gives the same receipt: its file is the proof. */
 export function deliverBatch(delivery: Delivery): Promise<Receipt> {
-  const { contract, target, batch, onWait, beforePublishing } = delivery;
+  const { target, batch, onWait, beforePublishing } = delivery;
   return withTarget(
     target,
     () => onWait?.(),
@@ -101,7 +110,7 @@ export function deliverBatch(delivery: Delivery): Promise<Receipt> {
       const [file, draft] = [join(target, batchFileName(batch)), join(drafts, "batch")];
       if (existsSync(file)) return earlierReceipt(file);
       return withJudged(delivery, [draft], async (session, judged, published) => {
-        const identities = contract.key ? undefined : await admitKeyless(session, judged, published, target);
+        const identities = await admitRows(session, judged, published, target);
         const written = await session.run(`
         COPY (SELECT * EXCLUDE (${ROW}, ${DELIVERY}) FROM ${judged.shaped} ANTI JOIN ${judged.withheld} USING (${ROW}) ORDER BY ${ROW})
         TO ${quoteText(draft)} (FORMAT parquet)`);
@@ -110,7 +119,7 @@ export function deliverBatch(delivery: Delivery): Promise<Receipt> {
         await beforePublishing?.();
         writeWhole(
           noteOf(file),
-          JSON.stringify({ receipt, identities: identities && { [written]: identities } } satisfies BatchNote),
+          JSON.stringify({ receipt, identities: { [statSync(draft).size]: identities } } satisfies BatchNote),
         );
         moveIntoPlace(draft, file);
         return receipt;

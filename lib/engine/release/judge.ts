@@ -1,9 +1,8 @@
 // Judges quarantined rows by a contract's row rules, with the engine that quarantined them.
 import { isRowRule } from "@/lib/engine/duckdb/classify";
-import { comparableWith, readParquet } from "@/lib/engine/duckdb/dialect";
+import { readParquet } from "@/lib/engine/duckdb/dialect";
 import { evaluate } from "@/lib/engine/duckdb/evaluate";
-import { castText } from "@/lib/engine/duckdb/read/casts";
-import { ROW, type Table } from "@/lib/engine/duckdb/read/table";
+import { RAW, ROW } from "@/lib/engine/duckdb/read/table";
 import type { Session } from "@/lib/engine/duckdb/session";
 import { positionsOf, type Workspace } from "@/lib/engine/duckdb/workspace";
 import type { SourceFile } from "@/lib/engine/files/find";
@@ -14,7 +13,8 @@ import { columnsOf, type Rule, type RuleOf, rulesOf } from "@/lib/model/contract
 import type { Contract, Source } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
-import { DELIVERY, stageRows, typeRows } from "./stage";
+import { stageRows } from "./stage";
+import { DELIVERY, formatOfSource, type Stored, storageIn, type TypedRows, typeRows } from "./typing";
 
 export interface Judging {
   contract: Contract;
@@ -25,6 +25,8 @@ export interface Judging {
   otherFiles: Map<Source, SourceFile[]> | undefined;
   base: string;
   rules: Rule[];
+  /** Whoever delivers the rows will judge them again. */
+  isPreliminary: boolean;
 }
 
 export interface Judged extends Receipt {
@@ -36,8 +38,6 @@ export interface Judged extends Receipt {
   withheld: string;
 }
 
-type Stored = { name: string; storage: string }[];
-
 /** Rules about a whole load, such as its row count or its reconciliation, say nothing about one row. */
 export function releaseRulesOf(contract: Contract): Rule[] {
   return rulesOf(contract).filter((rule) => isRowRule(rule) && rule.action !== "warn");
@@ -46,30 +46,6 @@ export function releaseRulesOf(contract: Contract): Rule[] {
 /** Only the key is unique across deliveries. */
 function withinDelivery(rule: Rule): Rule {
   return rule.test === "unique" && !rule.isKey ? { ...rule, columns: [...rule.columns, DELIVERY] } : rule;
-}
-
-function storageIn(stored: Stored, name: string): string | undefined {
-  return stored.find((column) => column.name.toLowerCase() === name.toLowerCase())?.storage;
-}
-
-/** A column that the contract gives no type must still have the one that the target's readers know it by. */
-function shape(
-  table: Table,
-  contract: Contract,
-  stored: Stored,
-): { shaped: string; misfits: [column: string, select: string][] } {
-  const declared = columnsOf(contract);
-  const misfits: [string, string][] = [];
-  const columns = table.columns.map(({ name }) => {
-    const storage = declared.get(name)?.type ? undefined : storageIn(stored, name);
-    const text = quoteName(name);
-    if (!storage || storage === "VARCHAR" || storage === '"NULL"') return text;
-    const { type } = comparableWith(storage);
-    const value = `TRY_CAST(${type ? castText(text, type, { timezone: contract.timezone }) : text} AS ${storage})`;
-    misfits.push([name, `SELECT ${ROW} FROM ${table.relation} WHERE ${text} IS NOT NULL AND ${value} IS NULL`]);
-    return `${value} AS ${text}`;
-  });
-  return { shaped: `(SELECT ${ROW}, ${columns.join(", ")} FROM ${table.relation})`, misfits };
 }
 
 /** A SELECT of the rows that would repeat one of the target's. */
@@ -94,11 +70,11 @@ async function selectTaken(
       SEMI JOIN (FROM ${readParquet(some.map(({ path }) => path))} WHERE ${scopeOf(rule)}) theirs ON ${same}`,
         ];
   if (rule.isKey) return among(files)[0];
-  const deliveries = await session.rows<{ name: string }>(`SELECT DISTINCT ${DELIVERY} AS name FROM ${shaped}`);
+  const deliveries = await session.rows<{ name: string }>(`SELECT DISTINCT ${DELIVERY}[1] AS name FROM ${shaped}`);
   const selects = deliveries.flatMap(({ name }) =>
     among(
       files.filter((file) => name === "" || isBatchFile(file.name) || file.name === deliveryFileName(name)),
-      `${DELIVERY} = ${quoteText(name)}`,
+      `${DELIVERY}[1] = ${quoteText(name)}`,
     ),
   );
   return selects.join(" UNION ALL ") || undefined;
@@ -129,15 +105,20 @@ export async function judgeRows(session: Session, judging: Judging): Promise<Jud
   const { workspace } = await evaluate(
     session,
     { ...subject, mode: "load", delivery: undefined, published: [], isNewest: false },
-    (_, request) => typeRows(session, staged, request, contract.source),
+    (_, request) => typeRows(session, staged, request, contract.source, stored),
   );
-  refuseUnjudged(workspace);
+  // Away from the target, the types of a typed source's undeclared columns are unknown. Its pipeline judges again.
+  const lacksTypes =
+    stored.length === 0 && contract.target && /parquet|duckdb/.test(formatOfSource(contract.source) ?? "");
+  if (!(lacksTypes && judging.isPreliminary)) refuseUnjudged(workspace);
 
   const { breaks, table } = workspace;
-  const { shaped, misfits } = shape(table, contract, stored);
+  const shaped = `(SELECT * EXCLUDE (${RAW}) FROM ${table.relation})`;
   const reasons = rules.map(({ name }) => name);
-  for (const [column, select] of misfits)
-    await session.run(`INSERT INTO ${breaks} SELECT ${ROW}, ${reasons.push(`${column}_type`) - 1} FROM (${select})`);
+  const positionOf = (reason: string): number =>
+    reasons.includes(reason) ? reasons.indexOf(reason) : reasons.push(reason) - 1;
+  for (const [column, select] of (table as TypedRows).misfits)
+    await session.run(`INSERT INTO ${breaks} SELECT id, ${positionOf(`${column}_type`)} FROM (${select})`);
   const superseded = session.newName("superseded");
   await session.run(`CREATE TEMP TABLE ${superseded} (${ROW} BIGINT)`);
   const isKey = (rule: Rule): boolean => rule.test === "unique" && Boolean(rule.isKey);

@@ -1,19 +1,15 @@
-// Quarantined rows, from the server's JSON lines into a table that the engine judges like any other.
-import { NO_MALFORMED, OWN, type ReadRequest, type Table } from "@/lib/engine/duckdb/read/table";
-import { type NamedField, nameFields, selectTyped } from "@/lib/engine/duckdb/read/typed";
+// Quarantined rows, from the server's JSON lines into a table of text.
 import type { Session } from "@/lib/engine/duckdb/session";
 import { quoteText } from "@/lib/engine/sql";
 import { groupBy } from "@/lib/model/collections";
 import { columnKey } from "@/lib/model/contract/faults";
-import type { Source } from "@/lib/model/contract/schema";
-
-/** A column that names each row's delivery, or is empty. */
-export const DELIVERY = `${OWN}delivery`;
 
 export interface Staged {
-  /** Has `id`, `delivery`, `fingerprint`, and `c0`.. for the columns. */
+  /** Has `id`, `delivery`, `fingerprint`, `doubts`, and `c0`.. for the columns. */
   relation: string;
   columns: string[];
+  /** The columns that some row's `doubts` names. */
+  doubted: string[];
   rows: number;
 }
 
@@ -22,7 +18,7 @@ export async function stageRows(session: Session, path: string, wanted: string[]
   const [lines, relation] = [session.newName("lines"), session.newName("staged")];
   const rows = await session.run(`
     CREATE TEMP TABLE ${lines} AS FROM read_json(${quoteText(path)}, format = 'newline_delimited',
-      columns = { id: 'BIGINT', delivery: 'VARCHAR', fingerprint: 'VARCHAR', "values": 'MAP(VARCHAR, VARCHAR)' })`);
+      columns = { id: 'BIGINT', delivery: 'VARCHAR', fingerprint: 'VARCHAR', doubts: 'VARCHAR[]', "values": 'MAP(VARCHAR, VARCHAR)' })`);
   const shapes = await session.rows<{ names: string[] }>(
     `SELECT map_keys("values") AS names FROM ${lines} GROUP BY 1 ORDER BY min(id)`,
   );
@@ -41,50 +37,14 @@ export async function stageRows(session: Session, path: string, wanted: string[]
     return `coalesce(${[...cells, "NULL::VARCHAR"].join(", ")}) AS c${index}`;
   });
   await session.run(
-    `CREATE TEMP TABLE ${relation} AS SELECT ${["id", "delivery", "fingerprint", ...values].join(", ")} FROM ${lines}`,
+    `CREATE TEMP TABLE ${relation} AS SELECT ${["id", "delivery", "fingerprint", "doubts", ...values].join(", ")} FROM ${lines}`,
   );
   await session.run(`DROP TABLE ${lines}`);
-  return { relation, columns: spellings.map(([name]) => name as string), rows };
-}
-
-/**
- * A load has already respelt every value that fitted its type, so the file's own decimal mark no longer applies.
- * Nothing is inferred either: a row's verdict must not depend on the others in its batch.
- */
-export async function typeRows(
-  session: Session,
-  staged: Staged,
-  request: ReadRequest,
-  source: Source | undefined,
-): Promise<Table> {
-  const stored = staged.columns.map((name, index) => ({ name, value: `c${index}`, storage: "VARCHAR" }));
-  const delivery: NamedField = {
-    name: DELIVERY,
-    value: "coalesce(delivery, '')",
-    storage: "VARCHAR",
-    isDeclared: true,
-  };
-  const fields = nameFields(stored, request, "The quarantined rows");
-  const { sql, columns } = selectTyped(staged.relation, [...fields, delivery], {
-    request: { ...request, source: { path: "" } },
-    row: "id",
-    spellingOf(column) {
-      const dateFormat = request.declared.get(column)?.dateFormat ?? source?.dateFormat;
-      return { dateFormat: dateFormat?.startsWith("%Y") ? undefined : dateFormat, timezone: session.options.timezone };
-    },
-  });
-  const relation = session.newName("rows");
-  await session.run(`CREATE TEMP TABLE ${relation} AS ${sql}`);
+  const doubted = await session.rows<{ name: string }>(`SELECT DISTINCT unnest(doubts) AS name FROM ${relation}`);
   return {
     relation,
-    columns,
-    rows: staged.rows,
-    files: [],
-    isText: true,
-    decimalComma: source?.decimal === ",",
-    lacksHeader: false,
-    malformed: NO_MALFORMED,
-    schema: { missing: [], extra: fields.filter(({ isDeclared }) => !isDeclared).map(({ name }) => name), retyped: [] },
-    notes: [],
+    doubted: doubted.map(({ name }) => name),
+    columns: spellings.map(([name]) => name as string),
+    rows,
   };
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "@/lib/model/collections";
-import { formatList } from "@/lib/model/format";
+import { formatDuration, formatList } from "@/lib/model/format";
 import { describeGuarantee, implies, isEquivalent, isSame, subjectOf } from "./guarantees";
 import { columnsOf, type Rule, rulesOf } from "./rules";
 import { type Column, type Contract, modeOf } from "./schema";
@@ -59,6 +59,19 @@ function settingChanges(old: Contract, next: Contract): Change[] {
       return changed(`The source's ${key}`, shown(before), shown(after), moved);
     }),
     ...changed("gate.closeOn", listed(old.gate?.closeOn), listed(next.gate?.closeOn)),
+    ...changed("The tier", old.tier, next.tier),
+    ...(["monitors", "profile"] as const).flatMap((key) =>
+      changed(key, JSON.stringify(old[key]), JSON.stringify(next[key])),
+    ),
+    ...(["retention", "expireAfter"] as const).flatMap((key) =>
+      changed(
+        `quarantine.${key}`,
+        ...([old, next].map(({ quarantine }) => quarantine[key] && formatDuration(quarantine[key])) as [
+          unknown,
+          unknown,
+        ]),
+      ),
+    ),
     ...changed("tableNames", listed(old.tableNames), listed(next.tableNames)),
     ...changed("quarantine.keep", listed(old.quarantine.keep), listed(next.quarantine.keep)),
     ...entriesOfBoth(old.runbook, next.runbook).flatMap(([name, before, after]) =>

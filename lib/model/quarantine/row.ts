@@ -30,6 +30,10 @@ export interface RowEvent {
 export interface Work {
   readonly state: LedgerState;
   readonly reasons: string[];
+  /** Those that its load found, once a release has replaced them. */
+  readonly firstReasons?: string[];
+  /** Its load found no released copy of it in the target. */
+  readonly notInTarget?: true;
   /** It arrived as a line of text. */
   readonly malformed?: true;
   /** Those that stand, oldest first. */

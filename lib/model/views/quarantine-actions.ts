@@ -156,6 +156,11 @@ export type Batches = z.output<typeof Batches>;
 export const OneBatch = z.object({ id: Label });
 export type OneBatch = z.output<typeof OneBatch>;
 
+export const Pull = OneBatch.extend({
+  reason: Label.optional().describe("Needed from a person's token that did not send the rows."),
+});
+export type Pull = z.output<typeof Pull>;
+
 export const Recall = OneBatch.extend({ wait: Acting.shape.wait });
 export type Recall = z.output<typeof Recall>;
 
@@ -166,7 +171,11 @@ export type Waiting = z.output<typeof Waiting>;
 export const BatchRow = z.object({
   id: z.number(),
   delivery: z.string().nullable(),
-  fingerprint: z.string().optional().describe("Of the row as it arrived, when the contract has no key."),
+  fingerprint: z.string().optional().describe("Of the row as it arrived."),
+  doubts: z
+    .array(z.string())
+    .optional()
+    .describe("Columns with a number like 15.000, whose point may group thousands."),
   values: Values,
 });
 export type BatchRow = z.output<typeof BatchRow>;

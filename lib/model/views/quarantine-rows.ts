@@ -95,6 +95,7 @@ export const RowView = z.object({
   values: Values.describe("Text, after repairs. Every masked value is the same placeholder."),
   original: Values.describe("What each repaired column held when it arrived."),
   offending: z.array(z.string()).describe("The columns that the broken checks name."),
+  atFault: z.array(z.string()).describe("Those of them that have not been repaired since the checks were made."),
   malformed: z.boolean().describe("It arrived as a line of text. To be released it needs every declared column set."),
   assignee: z.string().nullable(),
   comments: z.number(),

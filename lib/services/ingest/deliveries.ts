@@ -46,9 +46,6 @@ export async function settleDeliveries(changes: Changes, deliveries: Delivery[])
     { replaced: "bool" },
     flipped.map(({ id, replaced }) => ({ id, replaced: !replaced })),
   );
-  await followRuns(
-    changes.tx,
-    flipped.map(({ id }) => id),
-  );
+  await followRuns(changes.tx, [...flipped.map(({ id }) => id), ...heirs]);
   await markHeirs(changes.tx, heirs);
 }

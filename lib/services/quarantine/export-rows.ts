@@ -5,13 +5,10 @@ import { formatList } from "@/lib/model/format";
 import { valueIn } from "@/lib/model/quarantine/row";
 import { describeRows } from "@/lib/model/quarantine/words";
 import type { Selection } from "@/lib/model/views/quarantine-rows";
-import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
-import { findCurrent } from "@/lib/services/contracts/find";
 import { subjectOf } from "@/lib/services/datasets/load";
 import { matchingRows, searchBlocks } from "./blocks/search";
-import { columnsInOrder } from "./read-queue";
 import { openSight } from "./sight";
 import { runsOf } from "./view-rows";
 
@@ -22,10 +19,7 @@ export async function exportRows(actor: Actor, input: Selection): Promise<AsyncI
   const sight = await openSight(actor, input);
   const search = await searchBlocks(sight.dataset.id, input.filter);
   const hasLines = search.entries.some(({ kinds }) => kinds.some(({ reasons }) => reasons.includes(WELL_FORMED)));
-  const columns = [
-    ...columnsInOrder((await findCurrent(db(), sight.dataset.id))?.contract, sight.columns),
-    ...(hasLines ? [MALFORMED_TEXT] : []),
-  ];
+  const columns = [...sight.columns, ...(hasLines ? [MALFORMED_TEXT] : [])];
   const rows = `Export ${describeRows(input.filter, () => false)}`;
   const revealed = sight.revealed.length > 0 ? `, with ${formatList(sight.revealed, 50)} revealed` : "";
   await transact((tx) => audit(tx, actor, "quarantine.export", subjectOf(sight.dataset), rows + revealed));

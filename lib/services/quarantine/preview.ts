@@ -10,12 +10,13 @@ import { withScratch } from "@/lib/platform/scratch";
 import { db } from "@/lib/platform/store/current";
 import { findCurrent } from "@/lib/services/contracts/find";
 import { onlyPending } from "./actions/start";
+import { toBatchRows } from "./batches/lines";
 import { byReason } from "./batches/read";
 import { matchingRows, type Search, searchBlocks } from "./blocks/search";
 import { findDestination, type Reachable } from "./destination";
 import { repairSpecOf } from "./repair-spec";
 import { openSight } from "./sight";
-import { computeRepairs, judgeOrDeliver, RowsFile, toBatchRows } from "./sql-work";
+import { computeRepairs, judgeOrDeliver, RowsFile } from "./sql-work";
 import { shownValues } from "./view-rows";
 
 const EXAMPLES = 8;

@@ -1,6 +1,4 @@
 import { type Actor, maySeeRows } from "@/lib/model/actor";
-import { columnsOf } from "@/lib/model/contract/rules";
-import type { Contract } from "@/lib/model/contract/schema";
 import { awaitingSteward, clearedColumns } from "@/lib/model/mask-rules";
 import { AGEING_MS } from "@/lib/model/quarantine/ageing";
 import { stateIn } from "@/lib/model/quarantine/row";
@@ -14,6 +12,7 @@ import { findCurrent } from "@/lib/services/contracts/find";
 import { loadDataset } from "@/lib/services/datasets/load";
 import { findRuns, withKey } from "@/lib/services/runs/records";
 import { type Entry, readIndex } from "./blocks/search";
+import { columnsInOrder } from "./columns";
 import { findDestination } from "./destination";
 import { findStewards } from "./guard";
 import { ledgersOf, ledgerTotals } from "./ledger";
@@ -24,11 +23,6 @@ import { retentionOf } from "./retention";
 import { ANY_REASON } from "./tally";
 
 const RUNS_OFFERED = 30;
-
-/** The contract's first, and in its order. */
-export function columnsInOrder(contract: Contract | undefined, columns: string[]): string[] {
-  return [...new Set([...(contract ? columnsOf(contract).keys() : []), ...columns])];
-}
 
 function countRows(entries: Entry[]): Pick<QueueView, "counts" | "ageing"> {
   const counts = Object.fromEntries(QUARANTINE_STATES.map((state) => [state, 0])) as QueueView["counts"];

@@ -13,8 +13,8 @@ import { findCurrent } from "@/lib/services/contracts/find";
 import { readRevision } from "@/lib/services/revision";
 import { findRunbook } from "@/lib/services/runbooks/find";
 import { loadBlocks } from "./blocks/store";
+import { columnsInOrder } from "./columns";
 import { offendingIn } from "./offending";
-import { columnsInOrder } from "./read-queue";
 import { openSight, type Sight } from "./sight";
 import { runsOf, viewRows } from "./view-rows";
 
@@ -40,7 +40,7 @@ function sentenceOf({ did, reasons = [] }: RowEvent, spec: ActionSpec | null, is
     commented: "Commented.",
     batched: "Asked for its release.",
     refused: `It stays, as it breaks ${formatList(reasons)}.`,
-    returned: "It was not delivered, and is pending again.",
+    returned: "It is not in the target, and is pending again.",
     carried: "Its delivery was evaluated again, and it was unchanged.",
     released: "It was delivered.",
     superseded: "The target already held it, or its delivery no longer has it.",

@@ -13,7 +13,9 @@ import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
 import type { Caller } from "@/lib/services/access/caller";
 import { audit } from "@/lib/services/audit";
+import { findCurrent } from "@/lib/services/contracts/find";
 import { loadDataset, subjectOf } from "@/lib/services/datasets/load";
+import { columnsInOrder } from "./columns";
 import { credentialOf, requireSight } from "./guard";
 import { readMasks } from "./masks";
 
@@ -79,7 +81,10 @@ export async function openSight(
   const revealed = reveal === undefined ? [] : await revealedBy(actor, dataset.id, reveal, filter);
   const sight = new Sight(
     dataset,
-    masks.map(({ column }) => column),
+    columnsInOrder(
+      (await findCurrent(db(), dataset.id))?.contract,
+      masks.map(({ column }) => column),
+    ),
     clearedColumns(masks),
     revealed,
   );

@@ -5,9 +5,6 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Computing } from "@/lib/engine/release/compute";
 import type { Release } from "@/lib/engine/release/deliver";
-import { fingerprintOf } from "@/lib/engine/release/fingerprint";
-import { known } from "@/lib/model/collections";
-import { MALFORMED_TEXT } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
@@ -17,7 +14,6 @@ import type { RepairSpec } from "@/lib/model/quarantine/repair";
 import { valueIn } from "@/lib/model/quarantine/row";
 import type { BatchRow, Receipt } from "@/lib/model/views/quarantine-actions";
 import { runChild } from "@/lib/platform/child";
-import { runsOf } from "./view-rows";
 
 type Judge = { kind: "judge" } & Release;
 type Deliver = { kind: "deliver"; batch: string; target: string } & Release;
@@ -86,26 +82,6 @@ export class RowsFile {
     this.rows += rows.length;
     if (rows.length > 0) await appendFile(this.path, `${rows.map(lineOf).join("\n")}\n`);
   }
-}
-
-export async function toBatchRows(
-  rows: Row[],
-  contract: Contract,
-  valuesOf = (row: Row): RowValues => row.values,
-): Promise<BatchRow[]> {
-  const runs = await runsOf(rows);
-  return rows.map((row) => {
-    const { id, work, original, block } = row;
-    const values = valuesOf(row);
-    return {
-      id: work.ticket ?? id,
-      delivery: known(runs, block.head.runId).delivery,
-      fingerprint: contract.key ? undefined : fingerprintOf(original.values),
-      values: work.malformed
-        ? Object.fromEntries(Object.entries(values).filter(([column]) => column !== MALFORMED_TEXT))
-        : values,
-    };
-  });
 }
 
 /** Gives each row's values of the repair's expressions, or null where one fails. */

@@ -33,6 +33,10 @@ export async function viewRows(sight: Sight, rows: Row[], columns: string[], off
   return rows.map(({ id, state, work, original, values, block: { head } }) => {
     const { key, contract } = known(runs, head.runId);
     const repaired = work.edits?.flatMap((edit) => Object.keys(edit.values)) ?? [];
+    const judgedBy = work.history?.findLast(({ did }) => did === "refused")?.action ?? 0;
+    const isRepairedSince = (column: string): boolean =>
+      Boolean(work.edits?.some((edit) => edit.action > judgedBy && Object.hasOwn(edit.values, column)));
+    const broken = [...new Set(work.reasons.flatMap((reason) => offending(reason, columns)))];
     return {
       id,
       state,
@@ -43,7 +47,8 @@ export async function viewRows(sight: Sight, rows: Row[], columns: string[], off
       at: isoTime(head.at),
       values: shownValues(sight, values, columns),
       original: shownValues(sight, original.values, repaired),
-      offending: [...new Set(work.reasons.flatMap((reason) => offending(reason, columns)))],
+      offending: broken,
+      atFault: work.state === "pending" || !work.edits ? broken.filter((column) => !isRepairedSince(column)) : [],
       malformed: work.malformed ?? false,
       assignee: work.assignee ?? null,
       comments: work.history?.filter(({ did }) => did === "commented").length ?? 0,

@@ -59,9 +59,9 @@ function passOf(
     case "undo":
       return each("Undoing", (work, at) => {
         const result = undoOf(work.edits, undoes, { by, seenAt });
-        return typeof result !== "object" || "conflict" in result
-          ? result
-          : after(work, { at, did: "undone", action }, result);
+        if (typeof result !== "object" || "conflict" in result) return result;
+        const reasons = result.edits ? work.reasons : (work.firstReasons ?? work.reasons);
+        return after(work, { at, did: "undone", action }, { ...result, reasons });
       });
     case "assign":
       return each("Assigning", (work, at) =>

@@ -11,6 +11,7 @@ import { audit } from "@/lib/services/audit";
 import { subjectOf } from "@/lib/services/datasets/load";
 import type { Sight } from "@/lib/services/quarantine/sight";
 import { runActions } from "./run";
+import { vetFilter } from "./vet-filter";
 import { viewActions } from "./view";
 
 const POLL_MS = 100;
@@ -94,6 +95,9 @@ export async function startAction(
   prepare?: Prepare,
 ): Promise<ActionView> {
   const { dataset } = sight;
+  const isRetry =
+    key !== undefined && (await db().prisma.quarantineAction.count({ where: { datasetId: dataset.id, key } })) > 0;
+  if (!isRetry) await vetFilter(dataset, spec.filter);
   const action = await transact(async (tx) => {
     const earlier = key && (await tx.prisma.quarantineAction.findFirst({ where: { datasetId: dataset.id, key } }));
     if (!earlier) return queueAction(tx, actor, dataset, { kind, spec, key, asOf, batchId: await prepare?.(tx) });

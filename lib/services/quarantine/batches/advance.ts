@@ -99,7 +99,11 @@ async function settle(
       const close = (state: "released" | "superseded") => byWork((work) => closed(work, state, at, action));
       const refuse = receipt.refused.map(({ reasons }) =>
         byWork((work) =>
-          after(work, { at, did: "refused", action, reasons }, { ...pending, reasons: [...new Set(reasons)] }),
+          after(
+            work,
+            { at, did: "refused", action, reasons },
+            { ...pending, reasons: [...new Set(reasons)], firstReasons: work.firstReasons ?? work.reasons },
+          ),
         ),
       );
       const supersede = close("superseded");

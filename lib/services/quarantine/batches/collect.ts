@@ -1,7 +1,8 @@
 import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { matchingRows, type Search, searchBlocks } from "@/lib/services/quarantine/blocks/search";
-import { RowsFile, toBatchRows } from "@/lib/services/quarantine/sql-work";
+import { RowsFile } from "@/lib/services/quarantine/sql-work";
+import { toBatchRows } from "./lines";
 import { releasingIn, type StoredBatch } from "./read";
 
 const TRIES = 5;

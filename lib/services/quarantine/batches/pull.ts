@@ -3,7 +3,7 @@ import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { type Actor, may, maySeeRows } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
-import type { BatchView, OneBatch, Receipt, Waiting } from "@/lib/model/views/quarantine-actions";
+import type { BatchView, OneBatch, Pull, Receipt, Waiting } from "@/lib/model/views/quarantine-actions";
 import type { InQueue } from "@/lib/model/views/quarantine-rows";
 import type { Role } from "@/lib/model/vocabulary";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
@@ -16,6 +16,7 @@ import { authorise, authoriseIn } from "@/lib/services/authorise";
 import { findCurrent } from "@/lib/services/contracts/find";
 import { subjectOf } from "@/lib/services/datasets/load";
 import { queueAction, waitFor } from "@/lib/services/quarantine/actions/start";
+import { matchingRows } from "@/lib/services/quarantine/blocks/search";
 import { credentialOf } from "@/lib/services/quarantine/guard";
 import { collectBatch, searchBatch } from "./collect";
 import { releasingIn, type StoredBatch, viewBatch } from "./read";
@@ -36,7 +37,10 @@ async function isForSteward(actor: Caller, { owner }: Dataset): Promise<boolean>
 }
 
 /** A batch is not masked, so it goes only to a token that sent its rows, or whose maker may see them. */
-async function openBatch(actor: Caller, id: string): Promise<{ batch: StoredBatch; dataset: Dataset }> {
+async function openBatch(
+  actor: Caller,
+  id: string,
+): Promise<{ batch: StoredBatch; dataset: Dataset; hasSeen: boolean }> {
   authorise(actor, "ingest");
   if (actor.sessionHash)
     throw new SluiceError("forbidden", "A batch is pulled with a token, by `sluice quarantine pull`.");
@@ -44,9 +48,10 @@ async function openBatch(actor: Caller, id: string): Promise<{ batch: StoredBatc
   const dataset = await db().prisma.dataset.findUniqueOrThrow({ where: { id: batch.datasetId } });
   authoriseIn(actor, "ingest", dataset.environment);
   const credential = credentialOf(actor);
-  if (batch.pulledBy === credential || (await isForSteward(actor, dataset))) return { batch, dataset };
   const { entries } = await searchBatch(batch);
-  if (batch.stage === "waiting" && entries.every(({ sender }) => sender === credential)) return { batch, dataset };
+  const hasSeen =
+    batch.pulledBy === credential || (entries.length > 0 && entries.every(({ sender }) => sender === credential));
+  if (hasSeen || (await isForSteward(actor, dataset))) return { batch, dataset, hasSeen };
   throw new SluiceError(
     "forbidden",
     `This token did not send the rows of batch ${id}. Use the one that did, or one made by a steward of ${dataset.name} or an admin.`,
@@ -67,15 +72,20 @@ export async function listWaiting(actor: Actor, { dataset: name, environment: as
 }
 
 /** The same rows under the same ids, however often it is pulled, until it is acknowledged. */
-export async function pullBatch(actor: Caller, { id }: OneBatch): Promise<{ bytes: number; lines: Readable }> {
-  const { dataset } = await openBatch(actor, id);
+export async function pullBatch(actor: Caller, { id, reason }: Pull): Promise<{ bytes: number; lines: Readable }> {
+  const { dataset, hasSeen } = await openBatch(actor, id);
+  if (!hasSeen && actor.userId !== undefined && !reason)
+    throw new SluiceError(
+      "forbidden",
+      `This token did not send the rows of batch ${id}, so pulling would reveal them. Say why, with \`sluice quarantine pull --reason\`.`,
+    );
   const batch = await transact(async (tx) => {
     const [pulled] = await tx.prisma.quarantineBatch.updateManyAndReturn({
       where: { id, stage: "waiting" },
       data: { pulledAt: tx.now, pulledBy: credentialOf(actor) },
     });
     if (!pulled) throw new SluiceError("conflict", `Batch ${id} is not waiting to be pulled.`);
-    await audit(tx, actor, "quarantine.pull", subjectOf(dataset), `Batch ${id}`);
+    await audit(tx, actor, "quarantine.pull", subjectOf(dataset), `Batch ${id}${reason ? `: ${reason}` : ""}`);
     return pulled;
   });
   const current = await findCurrent(db(), dataset.id);
@@ -85,14 +95,27 @@ export async function pullBatch(actor: Caller, { id }: OneBatch): Promise<{ byte
   return { bytes: (await file.stat()).size, lines: file.createReadStream() };
 }
 
+/** A mistaken id would leave the row that was meant to be closed as delivered. */
+async function refuseStrangers(batch: StoredBatch, { superseded, refused }: Receipt): Promise<void> {
+  const named = new Set([...superseded, ...refused.flatMap(({ ids }) => ids)]);
+  if (named.size === 0) return;
+  for await (const rows of matchingRows(await searchBatch(batch)))
+    for (const { id, work } of rows) named.delete(work.ticket ?? id);
+  const [stranger] = named;
+  if (stranger !== undefined && (await findBatch(batch.id)).stage === "waiting")
+    throw new SluiceError("invalid", `Batch ${batch.id} has no row ${stranger}. Name each row by the id on its line.`);
+}
+
 /** Acknowledging again changes nothing. `readReceipt` is called only for someone who may send one. */
 export async function acknowledgeBatch(
   actor: Caller,
   { id }: OneBatch,
   readReceipt: () => Promise<Receipt>,
 ): Promise<BatchView> {
-  const { dataset } = await openBatch(actor, id);
-  const receipt = JSON.stringify(await readReceipt());
+  const { batch, dataset } = await openBatch(actor, id);
+  const sent = await readReceipt();
+  if (batch.stage === "waiting") await refuseStrangers(batch, sent);
+  const receipt = JSON.stringify(sent);
   const action = await transact(async (tx) => {
     const { stage, pulledAt } = await tx.prisma.quarantineBatch.findUniqueOrThrow({
       where: { id },

@@ -37,11 +37,11 @@ export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]
   if (held.length === 0) return;
   const works = new Map<string, Work>();
   function workOf(row: QuarantinedRow): Work {
-    const malformed = isMalformed(row) || undefined;
+    const [malformed, notInTarget] = [isMalformed(row) || undefined, row.inTarget === false || undefined];
     return entryOf(
       works,
-      [malformed, ...row.reasons].join("\0"),
-      (): Work => ({ state: "pending", reasons: [...new Set(row.reasons)], malformed }),
+      [malformed, notInTarget, ...row.reasons].join("\0"),
+      (): Work => ({ state: "pending", reasons: [...new Set(row.reasons)], malformed, notInTarget }),
     );
   }
   const blocks = held.flatMap(({ rows, ...run }) =>
@@ -60,19 +60,23 @@ export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]
 
 const STANDING = sql`CASE WHEN r.stopped THEN 'stopped' WHEN r.replaced THEN 'replaced' ELSE 'live' END`;
 
+/** Checking unchanged files again must not make their rows look new. */
+const ARRIVED_AT = sql`coalesce((SELECT min(o.at) FROM "Run" o
+  WHERE o."datasetId" = r."datasetId" AND o.delivery = r.delivery AND o."dataVersion" = r."dataVersion" AND NOT o.stopped AND NOT r.stopped), r.at)`;
+
 /** Gives these runs' blocks the time and standing that the run now has. Nothing that was done to a row is lost. */
 export async function followRuns(tx: Transaction, runIds: number[]): Promise<void> {
   if (runIds.length === 0) return;
-  const blocks = await tx.query<{ id: number }>(
-    sql`SELECT id FROM "QuarantineBlock" WHERE "runId" IN ${idList(runIds)}`,
-  );
+  const runs = sql`(SELECT r.id, r.stopped OR r.replaced AS aside, ${STANDING} AS standing, ${ARRIVED_AT} AS at FROM "Run" r WHERE r.id IN ${idList(runIds)}) AS r`;
+  const blocks = await tx.query<{ id: number }>(sql`
+    SELECT b.id FROM ${runs} CROSS JOIN "QuarantineBlock" b WHERE b."runId" = r.id AND (b.standing <> r.standing OR b.at <> r.at)`);
   if (blocks.length === 0) return;
   const ids = blocks.map(({ id }) => id);
   const before = await readSummaries(tx, ids);
   await tx.execute(sql`
-    UPDATE "QuarantineBlock" SET standing = ${STANDING}, at = r.at, revision = ${tx.revision},
-      "asideAt" = CASE WHEN r.stopped OR r.replaced THEN coalesce("asideAt", ${tx.now}) END,
-      "erasableAt" = coalesce("erasableAt", CASE WHEN (r.stopped OR r.replaced) AND pending > 0 THEN CAST(${tx.now} AS double precision) END)
-    FROM "Run" r WHERE r.id IN ${idList(runIds)} AND "QuarantineBlock"."runId" = r.id`);
+    UPDATE "QuarantineBlock" SET standing = r.standing, at = r.at, revision = ${tx.revision},
+      "asideAt" = CASE WHEN r.aside THEN coalesce("asideAt", ${tx.now}) END,
+      "erasableAt" = coalesce("erasableAt", CASE WHEN r.aside AND pending > 0 THEN CAST(${tx.now} AS double precision) END)
+    FROM ${runs} WHERE "QuarantineBlock".id IN ${idList(ids)} AND "QuarantineBlock"."runId" = r.id`);
   await adjustTallies(tx, before, await readSummaries(tx, ids));
 }

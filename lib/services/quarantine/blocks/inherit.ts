@@ -5,7 +5,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { fingerprintOf } from "@/lib/engine/release/fingerprint";
 import { chunksOf, entryOf } from "@/lib/model/collections";
 import { type Block, Row } from "@/lib/model/quarantine/block";
-import { BLOCK_ROWS, blockOfRow, isWorked, type Work } from "@/lib/model/quarantine/row";
+import { after, BLOCK_ROWS, blockOfRow, isWorked, type Work } from "@/lib/model/quarantine/row";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { NOTHING, sql } from "@/lib/platform/store/statement";
@@ -47,18 +47,30 @@ async function findDonors(runId: number): Promise<Map<string, number[]>> {
   return donors;
 }
 
-function inherited(heir: Row, { id, work, block }: Row, at: number): Work {
+function inherited(heir: Row, { id, work, block }: Row, at: number): Work | undefined {
+  const { reasons, notInTarget } = heir.work;
   const history = work.history && [
     ...work.history.filter(({ did }) => did !== "carried"),
     { at, did: "carried" as const },
   ];
-  return {
-    ...work,
-    reasons: work.state === "pending" ? heir.work.reasons : work.reasons,
-    ticket: work.state === "releasing" ? (work.ticket ?? id) : undefined,
-    since: work.since ?? block.head.at,
-    history,
-  };
+  const carried = { ...work, history, since: work.since ?? block.head.at };
+  if (work.state === "releasing") return { ...carried, ticket: work.ticket ?? id };
+  if (work.state === "pending") return { ...carried, reasons, firstReasons: undefined };
+  if (work.state !== "released" || !notInTarget) return carried;
+  // The target has been emptied, or a resend in between withdrew the row.
+  if (work.erased !== undefined) return undefined;
+  return after(
+    carried,
+    { at, did: "returned" },
+    { state: "pending", reasons, firstReasons: undefined, closedAt: undefined, batch: undefined, ticket: undefined },
+  );
+}
+
+/** What is left behind is as if nobody had touched it, so that the work can come back if its run counts again. */
+function vacated({ erased, reasons, firstReasons = reasons, malformed }: Work): Work {
+  return erased === undefined
+    ? { state: "pending", reasons: firstReasons, malformed }
+    : { state: "superseded", reasons, erased: "" };
 }
 
 async function carry(tx: Transaction, ids: number[], donors: Map<string, number[]>): Promise<void> {
@@ -82,8 +94,9 @@ async function carry(tx: Transaction, ids: number[], donors: Map<string, number[
     if (heir.state !== "pending" || isWorked(heir.work)) continue;
     const donor = await takeDonor(fingerprintOf(heir.original.values));
     if (!donor) continue;
-    heir.block.change(heir, inherited(heir, donor, tx.now));
-    donor.block.change(donor, { state: "superseded", reasons: donor.work.reasons, erased: "" });
+    const work = inherited(heir, donor, tx.now);
+    if (work) heir.block.change(heir, work);
+    donor.block.change(donor, vacated(donor.work));
   }
   await saveBlocks(
     tx,
