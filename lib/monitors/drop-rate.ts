@@ -38,8 +38,9 @@ export interface DropRateVerdict {
 interface Finding {
   point: DropPoint;
   status: DropRateVerdict["status"];
-  band: Band | null;
-  baseline: readonly DropPoint[];
+  usual: UsualRate | null;
+  /** The rate of the jumps that a person expected, which passes too. */
+  vouched?: UsualRate;
 }
 
 function rateOf({ removed, received }: DropPoint): number {
@@ -47,7 +48,8 @@ function rateOf({ removed, received }: DropPoint): number {
 }
 
 function pooledRate(points: readonly DropPoint[], count: (point: DropPoint) => number): number {
-  let [part, whole] = [0, 0];
+  let part = 0;
+  let whole = 0;
   for (const point of points) {
     part += count(point);
     whole += point.received;
@@ -60,32 +62,56 @@ function angleOf(rate: number): number {
   return Math.asin(Math.sqrt(rate));
 }
 
-function bandOf(baseline: readonly DropPoint[], received: number): Band {
-  const expected = pooledRate(baseline, ({ removed }) => removed);
-  const centre = angleOf(expected);
-  // What batches differ by beyond chance. Small ones hide it, and one with no bad row says nothing of it.
-  const excess = baseline.map((point) => {
-    const deviation = point.removed === 0 ? 0 : (angleOf(rateOf(point)) - centre) / MIDDLE_DEVIATION;
-    return deviation * deviation - 1 / (4 * point.received);
-  });
-  const baselineRows = sum(baseline.map((point) => point.received));
-  const variance = Math.max(0, median(excess)) * (1 + 8 / baseline.length) + (1 / received + 1 / baselineRows) / 4;
-  const reach = Math.sin(Math.min(Math.PI / 2, centre + REACH * Math.sqrt(variance))) ** 2;
-  // Twice a high rate could never be reached, so halving what is kept counts too.
-  const doubled = Math.min(LEAST_FACTOR * expected, 1 - (1 - expected) / LEAST_FACTOR);
-  return { low: 0, expected, high: Math.min(1, Math.max(reach, doubled, expected + FEW_ROWS / received)) };
+/** The rates that a baseline allows a batch of some size. */
+class UsualRate {
+  readonly expected: number;
+  /** Allowed however steady the baseline is. */
+  private readonly leastHigh: number;
+
+  constructor(
+    readonly baseline: readonly DropPoint[],
+    private readonly received: number,
+  ) {
+    const expected = pooledRate(baseline, ({ removed }) => removed);
+    // Twice a high rate could never be reached, so halving what is kept counts too.
+    const doubled = Math.min(LEAST_FACTOR * expected, 1 - (1 - expected) / LEAST_FACTOR);
+    this.expected = expected;
+    this.leastHigh = Math.min(1, Math.max(doubled, expected + FEW_ROWS / received));
+  }
+
+  /** Most rates pass without the baseline's spread, which is the costly part. */
+  allows(rate: number): boolean {
+    return rate <= this.leastHigh || rate <= this.high();
+  }
+
+  high(): number {
+    const { baseline, received } = this;
+    const centre = angleOf(this.expected);
+    // What batches differ by beyond chance. Small ones hide it, and one with no bad row says nothing of it.
+    const excess = baseline.map((point) => {
+      const deviation = point.removed === 0 ? 0 : (angleOf(rateOf(point)) - centre) / MIDDLE_DEVIATION;
+      return deviation * deviation - 1 / (4 * point.received);
+    });
+    const baselineRows = sum(baseline.map((point) => point.received));
+    const variance = Math.max(0, median(excess)) * (1 + 8 / baseline.length) + (1 / received + 1 / baselineRows) / 4;
+    return Math.max(this.leastHigh, Math.sin(Math.min(Math.PI / 2, centre + REACH * Math.sqrt(variance))) ** 2);
+  }
+}
+
+function bandOf({ usual, vouched }: Finding): Band | null {
+  return usual && { low: 0, expected: usual.expected, high: Math.max(usual.high(), vouched?.high() ?? 0) };
 }
 
 /** Leaves out the jumps among the first points, which nothing could be judged against when they came. */
 function withoutJumps(points: readonly DropPoint[]): DropPoint[] {
   const calm = points.toSorted((a, b) => rateOf(a) - rateOf(b)).slice(0, Math.ceil(points.length * 0.6));
-  return points.filter((point) => rateOf(point) <= bandOf(calm, point.received).high);
+  return points.filter((point) => new UsualRate(calm, point.received).allows(rateOf(point)));
 }
 
 /** A rate that has fallen for good is the new usual, or a relapse would pass. */
 function sinceCure(baseline: readonly DropPoint[], usual: number): readonly DropPoint[] {
   const newest = baseline.slice(-LASTING);
-  return bandOf(newest, sum(newest.map(({ received }) => received))).high < usual ? newest : baseline;
+  return new UsualRate(newest, sum(newest.map(({ received }) => received))).allows(usual) ? baseline : newest;
 }
 
 function findingsOf(points: readonly DropPoint[]): Finding[] {
@@ -97,26 +123,27 @@ function findingsOf(points: readonly DropPoint[]): Finding[] {
     if (!(removed >= 0 && removed <= received && received < Infinity)) {
       throw new RangeError(`A load cannot remove ${removed} of ${received} rows.`);
     }
-    if (received === 0) return { point, baseline, band: null, status: seen < LEAST_POINTS ? "learning" : "normal" };
+    if (received === 0) return { point, usual: null, status: seen < LEAST_POINTS ? "learning" : "normal" };
     if (seen++ < LEAST_POINTS) {
       baseline = seen < LEAST_POINTS ? [...baseline, point] : withoutJumps([...baseline, point]);
-      return { point, baseline, band: null, status: "learning" };
+      return { point, usual: null, status: "learning" };
     }
 
-    const usual = bandOf(baseline, received);
+    const usual = new UsualRate(baseline, received);
     // An expected jump may be a single one or a new level, so both pass until the next point tells which.
-    const vouched = jumps.filter((jump) => jump.expected);
-    const band = vouched.length > 0 ? { ...usual, high: Math.max(usual.high, bandOf(vouched, received).high) } : usual;
-    const status = rateOf(point) > band.high && !expected ? "jump" : "normal";
-    const finding: Finding = { point, baseline, band, status };
-    if (rateOf(point) <= usual.high) {
+    const excused = jumps.filter((jump) => jump.expected);
+    const vouched = excused.length > 0 ? new UsualRate(excused, received) : undefined;
+    const isUsual = usual.allows(rateOf(point));
+    const status = isUsual || expected || vouched?.allows(rateOf(point)) ? "normal" : "jump";
+    const finding: Finding = { point, usual, vouched, status };
+    if (isUsual) {
       // A batch too small to show the jump does not end it.
       const last = jumps.at(-1);
-      if (last && rateOf(last) <= usual.high) return finding;
+      if (last && usual.allows(rateOf(last))) return finding;
       baseline = [...baseline.slice(1 - BASELINE), point];
       if (rateOf(point) < usual.expected / LEAST_FACTOR) baseline = sinceCure(baseline, usual.expected);
       jumps = [];
-    } else if (jumps.push(point) >= LASTING || (vouched.length > 0 && status === "normal")) {
+    } else if (jumps.push(point) >= LASTING || (vouched && status === "normal")) {
       baseline = withoutJumps(jumps);
       jumps = [];
     }
@@ -125,7 +152,7 @@ function findingsOf(points: readonly DropPoint[]): Finding[] {
 }
 
 /** The expectation whose share of broken rows rose most, if it accounts for a good part of the jump. */
-function causeOf({ point, baseline }: Finding, usual: number): { name: string; sentence: string } | undefined {
+function causeOf(point: DropPoint, { baseline, expected }: UsualRate): { name: string; sentence: string } | undefined {
   const itemised = baseline.filter(({ failures, removed }) => failures || removed === 0);
   const [top] = Object.entries(point.failures ?? {})
     .map(([name, broken]) => {
@@ -136,7 +163,7 @@ function causeOf({ point, baseline }: Finding, usual: number): { name: string; s
       return { name, broken, before, rise: broken / point.received - before };
     })
     .sort((a, b) => b.rise - a.rise);
-  if (!top || top.rise < (rateOf(point) - usual) / 10) return undefined;
+  if (!top || top.rise < (rateOf(point) - expected) / 10) return undefined;
   const usually = itemised.length === 0 ? "" : `; usually ${top.before === 0 ? "none" : formatRate(top.before)}`;
   const share = formatRate(top.broken / point.received);
   return { name: top.name, sentence: ` ${counted(top.broken, "row")} (${share}) broke ${top.name}${usually}.` };
@@ -147,9 +174,10 @@ function verdictOf(finding: Finding | undefined): DropRateVerdict {
     const because = `Learning the usual drop rate, which takes ${LEAST_POINTS} loads with row counts.`;
     return { status: "learning", because, band: null, expectation: null };
   }
-  const { point, status, band } = finding;
+  const { point, status, usual } = finding;
+  const band = bandOf(finding);
   if (!band) return { status, because: "No rows were received, so there is no drop rate.", band, expectation: null };
-  const cause = status === "jump" ? causeOf(finding, band.expected) : undefined;
+  const cause = usual && status === "jump" ? causeOf(point, usual) : undefined;
   const because = [
     `Dropped ${formatRate(rateOf(point))} of ${counted(point.received, "row")}`,
     point.expected ? ", marked as expected" : "",
@@ -159,6 +187,30 @@ function verdictOf(finding: Finding | undefined): DropRateVerdict {
   return { status, because, band, expectation: cause?.name ?? null };
 }
 
+/** A band and a sentence cost more than a status, and of a whole history few are read. */
+class WordedOnDemand implements DropRateVerdict {
+  readonly status: DropRateVerdict["status"];
+  private worded: DropRateVerdict | undefined;
+
+  constructor(private readonly finding: Finding) {
+    this.status = finding.status;
+  }
+
+  get band(): Band | null {
+    return bandOf(this.finding);
+  }
+
+  get because(): string {
+    this.worded ??= verdictOf(this.finding);
+    return this.worded.because;
+  }
+
+  get expectation(): string | null {
+    this.worded ??= verdictOf(this.finding);
+    return this.worded.expectation;
+  }
+}
+
 /** Judges the last point against those before it. Takes points oldest first. */
 export function judgeDropRate(points: readonly DropPoint[]): DropRateVerdict {
   return verdictOf(findingsOf(points.slice(-DROP_RATE_HISTORY - 1)).at(-1));
@@ -166,5 +218,5 @@ export function judgeDropRate(points: readonly DropPoint[]): DropRateVerdict {
 
 /** The verdict on every point, each from the points before it. */
 export function judgeDropRates(points: readonly DropPoint[]): DropRateVerdict[] {
-  return findingsOf(points).map(verdictOf);
+  return findingsOf(points).map((finding) => new WordedOnDemand(finding));
 }

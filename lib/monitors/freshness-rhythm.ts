@@ -8,10 +8,11 @@ const WEEKS_READ = 8;
 
 /** The weekdays on which an update came in at least half of the recent weeks, or that have not been seen yet. */
 export function activeWeekdays({ times }: Schedule, timezone: string | undefined): number[] {
-  const days = times.map((time) => dayOf(wallClock(time, timezone)));
-  const last = days.at(-1) ?? 0;
-  const first = Math.max(days[0] ?? 0, last - 7 * WEEKS_READ + 1);
-  const updated = new Set(days);
+  const localDay = (time = 0): number => dayOf(wallClock(time, timezone));
+  const last = localDay(times.at(-1));
+  const first = Math.max(localDay(times[0]), last - 7 * WEEKS_READ + 1);
+  // No zone is over a day ahead of UTC.
+  const updated = new Set(times.filter((time) => dayOf(time) >= first - 1).map(localDay));
   const balance = WEEKDAYS.map(() => 0);
   for (let day = first; day <= last; day++) {
     balance[weekdayOf(day)] = (balance[weekdayOf(day)] ?? 0) + (updated.has(day) ? 1 : -1);

@@ -40,6 +40,8 @@ export class Schedule {
   readonly isEven: boolean;
   /** The least wait, for a source that follows neither the clock nor the week: every 5 hours, or monthly. */
   readonly interval: number;
+  /** Filled anew for each of the hundreds of predictions. */
+  private readonly waits = new Recent(CYCLES);
 
   constructor(
     private readonly updates: readonly Update[],
@@ -110,7 +112,8 @@ export class Schedule {
 
   /** The middle wait at this point of earlier cycles. An expected one counts for as long as it has come back since. */
   private earlierWait(time: number, known: number, shift: number, cycle: number): number {
-    const waits = new Recent(CYCLES);
+    const { waits } = this;
+    waits.clear();
     let vouched = 0;
     for (let back = 1; back <= CYCLES; back++) {
       const then = time - back * cycle;

@@ -1,16 +1,16 @@
-function quantileOfSorted(sorted: ArrayLike<number>, share: number): number {
-  if (sorted.length === 0) return 0;
-  const position = (sorted.length - 1) * share;
+function quantileOfSorted(sorted: ArrayLike<number>, count: number, share: number): number {
+  if (count === 0) return 0;
+  const position = (count - 1) * share;
   const index = Math.floor(position);
-  const below = sorted[index] ?? 0;
-  return position === index ? below : below + ((sorted[index + 1] ?? below) - below) * (position - index);
+  const below = sorted[index] as number;
+  return position === index ? below : below + ((sorted[index + 1] as number) - below) * (position - index);
 }
 
 /** Puts the value in its place, starting from a free one. On short lists this is much quicker than `sort`. */
-function settle(sorted: number[], free: number, value: number): void {
+function settle(sorted: number[], count: number, free: number, value: number): void {
   let index = free;
   for (; index > 0 && (sorted[index - 1] as number) > value; index--) sorted[index] = sorted[index - 1] as number;
-  for (; index < sorted.length - 1 && (sorted[index + 1] as number) < value; index++) {
+  for (; index < count - 1 && (sorted[index + 1] as number) < value; index++) {
     sorted[index] = sorted[index + 1] as number;
   }
   sorted[index] = value;
@@ -25,24 +25,29 @@ export class Recent {
   constructor(private readonly capacity: number) {}
 
   get count(): number {
-    return this.sorted.length;
+    return Math.min(this.added, this.capacity);
   }
 
   add(value: number): void {
-    const place = this.added++ % this.capacity;
-    const free = this.count < this.capacity ? this.count : this.sorted.indexOf(this.arrived[place] as number);
+    const place = this.added % this.capacity;
+    const free = this.added < this.capacity ? place : this.sorted.indexOf(this.arrived[place] as number);
     this.arrived[place] = value;
-    settle(this.sorted, free, value);
+    this.added++;
+    settle(this.sorted, this.count, free, value);
+  }
+
+  clear(): void {
+    this.added = 0;
   }
 
   quantile(share: number): number {
-    return quantileOfSorted(this.sorted, share);
+    return quantileOfSorted(this.sorted, this.count, share);
   }
 }
 
 /** 0 for no values. */
 export function quantile(values: readonly number[], share: number): number {
-  return quantileOfSorted(new Float64Array(values).sort(), share);
+  return quantileOfSorted(new Float64Array(values).sort(), values.length, share);
 }
 
 export function median(values: readonly number[]): number {
@@ -53,7 +58,7 @@ export function sum(values: readonly number[]): number {
   return values.reduce((total, value) => total + value, 0);
 }
 
-/** Unlike `%`, never negative. */
+/** Unlike `%`, never negative, and quick on numbers as large as times. */
 export function modulo(value: number, divisor: number): number {
-  return value < 0 ? ((value % divisor) + divisor) % divisor : value % divisor;
+  return value - divisor * Math.floor(value / divisor);
 }

@@ -57,9 +57,11 @@ export class VolumeModel {
     const leeway = holiday > 0 || age < UNSURE_DAYS ? this.leewayOn(step, predicted, holiday, age) : [];
     const ordinary = this.bandOf(step, predicted, leeway);
     const effect = this.occasions.effectOn(step);
-    const possible = [...effect.possible, ...this.departures.vouchedFor(step)];
-    const isPlain = effect.usual === 0 && possible.length === 0;
-    const band = isPlain ? ordinary : this.bandOf(step, rowsAt(effect.usual, predicted), [...leeway, ...possible]);
+    const vouched = this.departures.vouchedFor(step);
+    const isPlain = effect.usual === 0 && effect.possible.length + vouched.length === 0;
+    const band = isPlain
+      ? ordinary
+      : this.bandOf(step, rowsAt(effect.usual, predicted), [...leeway, ...effect.possible, ...vouched]);
     const isAccepted = isExpected || isWithin(rows, band) || (rows === 0 && this.departures.mayBeEmpty);
 
     if (isWithin(rows, ordinary)) {
@@ -81,8 +83,8 @@ export class VolumeModel {
   }
 
   private bandOf(step: number, expected: number, leeway: Leeway): Band {
-    let [least, most] = [0, 0];
-    for (const error of leeway) [least, most] = [Math.min(least, error), Math.max(most, error)];
+    const least = leeway.reduce((lowest, error) => Math.min(lowest, error), 0);
+    const most = leeway.reduce((highest, error) => Math.max(highest, error), 0);
     const low = Math.min(rowsAt(least - this.noise.reachBelow(step), expected), expected - FEW_ROWS);
     const high = Math.max(rowsAt(most + this.noise.reachAbove(step), expected), expected + FEW_ROWS);
     const lowestLevel = least === 0 ? expected : rowsAt(least, expected);

@@ -57,7 +57,8 @@ function timelineOf(gauges: Gauge[], since: number): Moment[] {
 }
 
 function inOrder(series: Gauge[][]): Gauge[] {
-  return series.flat().sort((a, b) => a.period.end - b.period.end);
+  // `flat` is many times slower.
+  return ([] as Gauge[]).concat(...series).sort((a, b) => a.period.end - b.period.end);
 }
 
 function isFlagged({ period, band, judge }: Gauge, now: number): boolean {

@@ -36,14 +36,16 @@ function pointsOf(runs: SeenRun[], excuses: number[]): Point[] {
     : counted.map((run) => [run]);
   return groups.map((own) => {
     const at = own[0]?.at ?? 0;
-    const sum = (field: "received" | "removed"): number => own.reduce((total, run) => total + (run[field] ?? 0), 0);
-    return { at, runs: own, received: sum("received"), removed: sum("removed"), expected: excuses.includes(at) };
+    const received = own.reduce((total, run) => total + (run.received ?? 0), 0);
+    const removed = own.reduce((total, run) => total + (run.removed ?? 0), 0);
+    return { at, runs: own, received, removed, expected: excuses.includes(at) };
   });
 }
 
 function verdictsFrom(points: Point[], first: number, end = points.length): DropRateVerdict[] {
+  const beforeAndAt = (index: number): Point[] => points.slice(Math.max(0, index - DROP_RATE_HISTORY), index + 1);
   if (end - first <= 3)
-    return points.slice(first, end).map((_, place) => judgeDropRate(points.slice(0, first + place + 1)));
+    return points.slice(first, end).flatMap((_, place) => judgeDropRates(beforeAndAt(first + place)).slice(-1));
   const start = Math.max(0, first - DROP_RATE_HISTORY);
   return judgeDropRates(points.slice(start, end)).slice(first - start);
 }
@@ -104,15 +106,17 @@ export async function watchDropRate(runs: SeenRun[], brief: Brief, readFailures:
   );
   const verdicts = verdictsFrom(points, first);
   if (verdicts.at(-1)?.status === "jump") verdicts.splice(-1, 1, await withCause(points, readFailures));
-  const moments = verdicts.map(({ status, because, expectation }, place): Moment => {
+  const moments = verdicts.map((verdict, place): Moment => {
     const at = points[first + place]?.at ?? 0;
-    return status === "jump" ? { at, finding: { type: "jump", because, about: at, check: expectation } } : { at };
+    if (verdict.status !== "jump") return { at };
+    return { at, finding: { type: "jump", because: verdict.because, about: at, check: verdict.expectation } };
   });
-  const { status, because } = verdicts.at(-1) as DropRateVerdict;
+  const latest = verdicts.at(-1) as DropRateVerdict;
+  const isLearning = latest.status === "learning";
   return {
     episodes: episodesOf(moments, true),
-    state: status === "learning" ? "learning" : "watching",
-    describe: () => (status === "learning" ? `${because} It has seen ${formatCount(points.length)}.` : because),
+    state: isLearning ? "learning" : "watching",
+    describe: () => (isLearning ? `${latest.because} It has seen ${formatCount(points.length)}.` : latest.because),
     chart: (range) => chartOf(points, range),
   };
 }

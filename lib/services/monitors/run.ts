@@ -18,9 +18,9 @@ interface Slice {
 }
 
 /** Judges the first few of these, and takes them off the list. */
-async function judgeSlice(waiting: Set<number>, sweeps: boolean): Promise<Slice> {
+async function judgeSlice(waiting: Set<number>, sweeps: boolean, most = SLICE.datasets): Promise<Slice> {
   const ids: number[] = [];
-  for (const id of waiting) if (ids.push(id) === SLICE.datasets) break;
+  for (const id of waiting) if (ids.push(id) === most) break;
   const slice = await changeDatasets(async (changes): Promise<Slice> => {
     const started = performance.now();
     const judged = await judgeDatasets(changes, ids, SLICE.ms);
@@ -66,8 +66,11 @@ export async function runMonitors(): Promise<void> {
 /** Judges the datasets whose turn has come. Replicas may all do it: a repeat changes nothing. */
 export async function judgeDue(stopping: AbortSignal): Promise<void> {
   let lastRevision: number | undefined;
+  let most = SLICE.datasets;
   for (let waiting = await findDue(); waiting.size > 0 && !stopping.aborted; ) {
-    const { revision, ms } = await judgeSlice(waiting, false);
+    const { judged, revision, ms } = await judgeSlice(waiting, false, most);
+    // What is read for datasets that the slice has no time for is wasted.
+    most = Math.min(SLICE.datasets, 2 * judged.length);
     const othersWrote = lastRevision !== undefined && revision > lastRevision + 1;
     lastRevision = revision;
     if (!othersWrote) continue;
