@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { db } from "@/lib/platform/store/current";
+import { idList } from "@/lib/platform/store/dialect";
 import { type Statement, sql } from "@/lib/platform/store/statement";
 import type { Entry } from "@/lib/services/datasets/catalog";
 import { markChanged } from "@/lib/services/health/changes";
@@ -17,10 +18,14 @@ interface Slice {
   ms: number;
 }
 
-/** Judges the first few of these, and takes them off the list. */
-async function judgeSlice(waiting: Set<number>, sweeps: boolean, most = SLICE.datasets): Promise<Slice> {
+function firstOf(waiting: Set<number>, most: number): number[] {
   const ids: number[] = [];
   for (const id of waiting) if (ids.push(id) === most) break;
+  return ids;
+}
+
+/** Judges as many of `ids` as there is time for, and takes them off the list. */
+async function judgeSlice(ids: number[], waiting: Set<number>, sweeps: boolean): Promise<Slice> {
   const slice = await changeDatasets(async (changes): Promise<Slice> => {
     const started = performance.now();
     const judged = await judgeDatasets(changes, ids, SLICE.ms);
@@ -55,7 +60,7 @@ export function isStatedDue(entry: Entry, now: number): boolean {
 /** Brings these datasets' faults up to date, without waiting for the jobs. */
 export async function judgeNow(datasetIds: Iterable<number>): Promise<void> {
   const waiting = new Set(datasetIds);
-  while (waiting.size > 0) await judgeSlice(waiting, true);
+  while (waiting.size > 0) await judgeSlice(firstOf(waiting, SLICE.datasets), waiting, true);
 }
 
 /** Gives every verdict that is owed, also those that the job would put off. */
@@ -67,19 +72,19 @@ export async function runMonitors(): Promise<void> {
 export async function judgeDue(stopping: AbortSignal): Promise<void> {
   let lastRevision: number | undefined;
   let most = SLICE.datasets;
-  for (let waiting = await findDue(); waiting.size > 0 && !stopping.aborted; ) {
-    const { judged, revision, ms } = await judgeSlice(waiting, false, most);
+  const isTheirTurn = (): Statement => sql`"monitorAt" <= ${Date.now()}`;
+  const waiting = await findIds(isTheirTurn());
+  while (waiting.size > 0 && !stopping.aborted) {
+    const next = firstOf(waiting, most);
+    // More of a dataset's history may have come since, which puts its turn off.
+    const due = await findIds(sql`id IN ${idList(next)} AND ${isTheirTurn()}`);
+    for (const id of next) if (!due.has(id)) waiting.delete(id);
+    if (due.size === 0) continue;
+    const { judged, revision, ms } = await judgeSlice([...due], waiting, false);
     // What is read for datasets that the slice has no time for is wasted.
     most = Math.min(SLICE.datasets, 2 * judged.length);
     const othersWrote = lastRevision !== undefined && revision > lastRevision + 1;
     lastRevision = revision;
-    if (!othersWrote) continue;
-    await sleep(COURTESY * ms);
-    // What they wrote may be more of a dataset's history, which puts its turn off.
-    waiting = await findDue();
+    if (othersWrote) await sleep(COURTESY * ms);
   }
-}
-
-function findDue(): Promise<Set<number>> {
-  return findIds(sql`"monitorAt" <= ${Date.now()}`);
 }
