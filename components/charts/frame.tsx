@@ -6,7 +6,7 @@ export interface Key {
   shape?: "swatch" | "dashes" | "cross" | "diamond";
 }
 
-export function Swatch({ color, shape = "swatch" }: Omit<Key, "name">): ReactNode {
+function Swatch({ color, shape = "swatch" }: Omit<Key, "name">): ReactNode {
   return (
     <svg aria-hidden viewBox="0 0 10 10" className="size-2.5 shrink-0" stroke={color} strokeWidth={2}>
       {shape === "swatch" && <rect x={1} y={1} width={8} height={8} rx={1.5} fill={color} />}

@@ -16,10 +16,6 @@ export const VERDICTS_OF: Record<Monitor, EpisodeType[]> = {
   dropRate: ["jump"],
 };
 
-export function monitorOf(type: EpisodeType): Monitor | undefined {
-  return MONITORS.find((monitor) => VERDICTS_OF[monitor].includes(type));
-}
-
 /** Rows that loads added, the growth of a table that only grows, or the size of any other. */
 export const MEASURES = ["loaded", "growth", "size"] as const;
 export type Measure = (typeof MEASURES)[number];

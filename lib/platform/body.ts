@@ -37,7 +37,7 @@ export async function pipeBody(request: Request, limit: number, sink: Writable):
   }
 }
 
-export async function readBody(request: Request, limit: number): Promise<Buffer> {
+async function readBody(request: Request, limit: number): Promise<Buffer> {
   const chunks: Buffer[] = [];
   const collect = new Writable({
     write(chunk: Buffer, _encoding, done): void {

@@ -17,7 +17,7 @@ function readText(path: string): string {
   return decodeText(readFileSync(path));
 }
 
-export function readContractText(path: string): string {
+function readContractText(path: string): string {
   try {
     return readText(path);
   } catch (error) {

@@ -111,6 +111,7 @@ test("an ingest token gets back only what it sent", async () => {
   expect(await send({ email: {} }, ingest, { dataset: "orders" })).toEqual({
     dataset: "orders",
     version: expect.any(String),
+    notice: null,
   });
   for (const path of [`datasets/${dataset}/contract`, `datasets/${dataset}/contracts`, `quarantine?dataset=${dataset}`])
     expect((await call("GET", path, undefined, ingest)).status).toBe(403);

@@ -207,9 +207,14 @@ describe("the interval and the drop limit", () => {
   test("are the contract's, so a dataset that stops arriving does not stay green", async () => {
     await send(A, 30);
     await sendRuns(runOf(A, 30, { rows: { received: 1000, dropped: 80 } }));
-    expect(await get(PATH)).toMatchObject({ intervalHours: 26, dropLimit: 0.1, health: "unknown" });
+    expect(await get(PATH)).toMatchObject({
+      intervalHours: 26,
+      dropLimit: 0.1,
+      health: "unhealthy",
+      faults: expect.arrayContaining([expect.objectContaining({ type: "stale" })]),
+    });
     await send(B, 1);
-    expect(await get(PATH)).toMatchObject({ intervalHours: null, dropLimit: null, health: "unhealthy" });
+    expect(await get(PATH)).toMatchObject({ intervalHours: null, dropLimit: null, faults: [{ type: "overLimit" }] });
   });
 
   test("stay as they were set by hand, until they are emptied", async () => {

@@ -24,7 +24,7 @@ export function useScope({ filter, rows, asOf }: Scope): { rows: string; picked:
 }
 
 /** Which rows a dialog is about, since it covers the filters. */
-export function ScopeText({ scope: { filter } }: { scope: Scope }): ReactNode {
+function ScopeText({ scope: { filter } }: { scope: Scope }): ReactNode {
   const { ids, except, state, reason, values = {}, repaired, olderThan, newerThan, ...named } = filter;
   if (ids) return null;
   const others = [

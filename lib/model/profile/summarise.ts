@@ -34,7 +34,7 @@ function mostFrequent(tallies: Tally[], most: number): Tally[] {
     .slice(0, most);
 }
 
-export function patternsOf(tallies: Tally[]): Tally[] {
+function patternsOf(tallies: Tally[]): Tally[] {
   const counts = new Map<string, number>();
   for (const { value, count } of tallies) {
     const pattern = patternOf(value);

@@ -65,10 +65,18 @@ export async function updateRows<Row extends { id: number }>(
  * Reads thousands of rows, in no order, in under half the time of `query`. `from` is the statement from its FROM on.
  * Numbers keep 15 digits, which suits counts and times but not rates, and the stores disagree on booleans.
  */
+export async function readTuples<Tuple = unknown[]>(
+  db: Db,
+  names: readonly string[],
+  from: Statement,
+): Promise<Tuple[]> {
+  return JSON.parse(await db.queryText(sql`SELECT ${packedRows(names)} AS "text" ${from}`));
+}
+
+/** The same, as objects. */
 export async function readRows<Row>(db: Db, names: (keyof Row & string)[], from: Statement): Promise<Row[]> {
-  const [packed] = await db.query<{ rows: string }>(sql`SELECT ${packedRows(names)} AS "rows" ${from}`);
   const blank = Object.fromEntries(names.map((name) => [name, null]));
-  return (JSON.parse(packed?.rows ?? "[]") as unknown[][]).map((values) => {
+  return (await readTuples(db, names, from)).map((values) => {
     const row: Record<string, unknown> = { ...blank };
     for (let index = 0; index < names.length; index++) row[names[index] as string] = values[index];
     return row as Row;

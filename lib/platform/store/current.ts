@@ -8,8 +8,8 @@ export interface Store {
   provider: Provider;
   /** Both clients come from one schema, so one type serves. */
   prisma: PrismaClient;
-  /** Writes straight to SQLite's one connection, so only for a transaction that holds it. Prisma would copy each value twice. */
-  executeInTransaction?: Db["execute"];
+  /** Straight to SQLite's one connection, so only for a transaction that holds it. Prisma would copy each value twice. */
+  inTransaction?: Pick<Db, "execute" | "queryText">;
   /** The end of this process's queue of writes. */
   lastWrite: Promise<unknown>;
   caches: Map<string, unknown>;
@@ -19,6 +19,8 @@ export interface Store {
 export interface Db {
   prisma: Prisma.TransactionClient;
   query<Row>(statement: Statement): Promise<Row[]>;
+  /** For a statement that gives one row, with one column named `text`. */
+  queryText(statement: Statement): Promise<string>;
   /** Gives the number of rows changed. */
   execute(statement: Statement): Promise<number>;
 }
@@ -49,6 +51,10 @@ export function dbOver(prisma: Prisma.TransactionClient): Db {
       // PostgreSQL counts in 64 bits. No count of ours needs them.
       for (const row of rows) for (const name in row) if (typeof row[name] === "bigint") row[name] = Number(row[name]);
       return rows as Row[];
+    },
+    async queryText(statement: Statement): Promise<string> {
+      const [{ text }] = await prisma.$queryRawUnsafe<[{ text: string }]>(textOf(statement), ...statement.values);
+      return text;
     },
     execute: (statement) => prisma.$executeRawUnsafe(textOf(statement), ...statement.values),
   };

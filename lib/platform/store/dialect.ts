@@ -41,7 +41,7 @@ export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): St
 }
 
 /** An aggregate that gives the named columns of every row as the text of one JSON list of lists. */
-export function packedRows(names: string[]): Statement {
+export function packedRows(names: readonly string[]): Statement {
   const fields = names.map((name) => `"${name}"`).join(", ");
   if (onSqlite()) return literal(`json_group_array(json_array(${fields}))`);
   return literal(`CAST(coalesce(json_agg(json_build_array(${fields})), '[]') AS text)`);

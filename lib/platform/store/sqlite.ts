@@ -5,6 +5,7 @@ import { SluiceError } from "@/lib/model/errors";
 import { PrismaClient } from "@/lib/platform/generated/sqlite/client";
 import type { Store } from "./current";
 import { migrate } from "./migrate";
+import type { Statement } from "./statement";
 
 type Client = ReturnType<PrismaLibSql["createClient"]>;
 
@@ -87,7 +88,7 @@ function connect(dataDir: string): Database.Database {
   return connection;
 }
 
-export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" | "executeInTransaction">> {
+export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" | "inTransaction">> {
   const connection = connect(dataDir);
   const client = clientOver(connection);
   try {
@@ -103,9 +104,13 @@ export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" 
   adapter.createClient = () => client;
   const prisma = new PrismaClient({ adapter });
   await prisma.$connect();
+  const run = ({ text, values }: Statement): ReturnType<Client["execute"]> =>
+    client.execute({ sql: text, args: [...values] });
   return {
     prisma,
-    executeInTransaction: async ({ text, values }) =>
-      (await client.execute({ sql: text, args: [...values] })).rowsAffected,
+    inTransaction: {
+      execute: async (statement) => (await run(statement)).rowsAffected,
+      queryText: async (statement) => (await run(statement)).rows[0]?.[0] as string,
+    },
   };
 }

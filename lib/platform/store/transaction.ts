@@ -27,7 +27,7 @@ export function transact<Result>(work: (tx: Transaction) => Promise<Result>): Pr
         const bumped: { layout?: number; removals?: number } = {};
         const result = await work({
           ...db,
-          execute: current.executeInTransaction ?? db.execute,
+          ...current.inTransaction,
           revision,
           now: Date.now(),
           bump: (counter) => Object.assign(bumped, { layout: revision, [counter]: revision }),

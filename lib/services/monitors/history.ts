@@ -3,7 +3,7 @@ import { DAY } from "@/lib/model/time";
 import type { Kind } from "@/lib/model/vocabulary";
 import type { ReadFailures } from "@/lib/monitors/dataset/jumps";
 import type { SeenRun } from "@/lib/monitors/dataset/observe";
-import { readRows } from "@/lib/platform/store/bulk";
+import { readTuples } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { literal, type Statement, sql } from "@/lib/platform/store/statement";
@@ -11,10 +11,13 @@ import { literal, type Statement, sql } from "@/lib/platform/store/statement";
 /** Enough for a monthly table, and for the month ends of a busy one. */
 const HISTORY = { days: 400, runs: 2400, busyDays: 100, busyRuns: 20_000 };
 
-const COLUMNS: (keyof SeenRun)[] = [
+const COLUMNS = [
   ...(["id", "at", "mode", "status", "stopped", "replaced", "received", "removed", "written", "total"] as const),
   ...(["delivery", "dataVersion", "foldedIn", "build", "freshness"] as const),
-];
+] as const;
+
+type ValuesOf<Names> = { [Index in keyof Names]: SeenRun[Names[Index] & keyof SeenRun] };
+type RunValues = ValuesOf<typeof COLUMNS>;
 
 export interface Subject {
   id: number;
@@ -40,6 +43,27 @@ function oldestFirst(a: SeenRun, b: SeenRun): number {
   );
 }
 
+/** A literal is made several times as quickly as `readRows` fills an object, and a pass makes a million. */
+function runOf(values: RunValues): SeenRun {
+  return {
+    id: values[0],
+    at: values[1],
+    mode: values[2],
+    status: values[3],
+    stopped: values[4],
+    replaced: values[5],
+    received: values[6],
+    removed: values[7],
+    written: values[8],
+    total: values[9],
+    delivery: values[10],
+    dataVersion: values[11],
+    foldedIn: values[12],
+    build: values[13],
+    freshness: values[14],
+  };
+}
+
 /** The runs that monitors learn from, oldest first. */
 export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Subject): Promise<SeenRun[]> {
   if (lastRunAt === null) return [];
@@ -47,7 +71,7 @@ export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Sub
   const start = sql`coalesce((
     SELECT CASE WHEN at > ${busyStart} THEN ${busyStart} ELSE at END FROM "Run" WHERE "datasetId" = ${id} AND at >= ${oldest}
     ORDER BY at DESC LIMIT 1 OFFSET ${HISTORY.runs}), ${oldest})`;
-  const runs = await readRows<SeenRun>(
+  const runs = await readTuples<RunValues>(
     db,
     COLUMNS,
     sql`FROM (
@@ -58,7 +82,7 @@ export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Sub
       FROM "Run" r WHERE "datasetId" = ${id} AND at >= ${start}
       ORDER BY at DESC LIMIT ${HISTORY.busyRuns}) AS newest`,
   );
-  return runs.sort(oldestFirst);
+  return runs.map(runOf).sort(oldestFirst);
 }
 
 export function failuresIn(db: Db): ReadFailures {

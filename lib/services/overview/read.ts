@@ -45,14 +45,12 @@ function backlogOf(queues: Entry[], ageing: ReadonlyMap<number, number>): Backlo
     ),
     ageing: [...ageing.values()].reduce((sum, rows) => sum + rows, 0),
     queues: queues.length,
-    largest: queues
-      .slice(0, SHOWN)
-      .map(({ id, name, pending, oldestPendingAt }) => ({
-        name,
-        pending,
-        ageing: ageing.get(id) ?? 0,
-        oldestAt: isoTimeOrNull(oldestPendingAt),
-      })),
+    largest: queues.slice(0, SHOWN).map(({ id, name, pending, oldestPendingAt }) => ({
+      name,
+      pending,
+      ageing: ageing.get(id) ?? 0,
+      oldestAt: isoTimeOrNull(oldestPendingAt),
+    })),
   };
 }
 

@@ -58,7 +58,7 @@ function whyNoRemoval({ stated }: Candidate, results: PastResult[]): string | nu
   return wholeTable ? "It judges the whole table, and names no rows to remove." : null;
 }
 
-export async function evidenceFor(candidate: Candidate, query: RangeQuery): Promise<Evidence> {
+async function evidenceFor(candidate: Candidate, query: RangeQuery): Promise<Evidence> {
   const { dataset, stated } = candidate;
   const range = resolveRange(query);
   const stored = await readResults(candidate, range);

@@ -8,7 +8,7 @@ interface Position {
   id: number;
 }
 
-export function cursorAt({ at, id }: Position): string {
+function cursorAt({ at, id }: Position): string {
   return `${at}_${id}`;
 }
 

@@ -22,7 +22,13 @@ import { readIfChanged, refuseSharing } from "./inspect";
 import { readSchedule } from "./read";
 import { nextAtOf } from "./slots";
 
-async function register(actor: Actor, environment: string, file: string, read: ContractFile, isEdit: boolean): Promise<void> {
+async function register(
+  actor: Actor,
+  environment: string,
+  file: string,
+  read: ContractFile,
+  isEdit: boolean,
+): Promise<void> {
   const { text, table, contract } = read;
   await refuseSharing(contract.dataset, environment, file);
   const { version } = await recordContract(actor, { text, table, file, environment });
