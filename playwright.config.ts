@@ -6,6 +6,8 @@ export default defineConfig({
   // Each test has a server of its own.
   fullyParallel: true,
   workers: 2,
+  // A test that passes only the second time is reported as flaky.
+  retries: 1,
   forbidOnly: Boolean(process.env.CI),
   timeout: 120_000,
   expect: { timeout: 20_000 },

@@ -65,5 +65,5 @@ test("profiles from the CLI show what drifted, with values only for those who ma
 
   await press(changed, "This was expected");
   await press(page.getByRole("dialog"), "This was expected");
-  await expect(changed.getByRole("heading")).toContainText("Expected");
+  await expect(changed.getByRole("heading").first()).toContainText("Expected");
 });
