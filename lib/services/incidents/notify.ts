@@ -5,6 +5,7 @@ import { type Incident, leadOf, membersOf, type Trouble } from "@/lib/model/inci
 import type { Surroundings } from "@/lib/model/incidents/cases";
 import { aboutIncident, type Briefing, messageFor, recoveryTitle } from "@/lib/model/incidents/messages";
 import { type Telling, tell } from "@/lib/model/incidents/tell";
+import { pacedFor } from "@/lib/platform/pace";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -22,6 +23,7 @@ import { settleIncidents } from "./settle";
 import { findSilences } from "./silences/find";
 
 const INCIDENTS_PER_TRANSACTION = 10;
+const SETTLE_EVERY_MS = 2000;
 
 interface Estate {
   catalog: Catalog;
@@ -94,8 +96,13 @@ async function notify(tx: Transaction, estate: Estate, ids: number[]): Promise<v
 
 /** Puts each incident that is due before the alert policy. A message is queued with the record of having told. */
 export async function notifyOfIncidents(stopping?: AbortSignal): Promise<void> {
-  while (!stopping?.aborted) {
-    await settleIncidents();
+  const politely = pacedFor(stopping);
+  // Settling reads every live incident, which in a great outage takes long, so it is not done for each batch.
+  for (let settleAt = 0; !stopping?.aborted; ) {
+    if (performance.now() >= settleAt) {
+      await settleIncidents(politely);
+      settleAt = performance.now() + SETTLE_EVERY_MS;
+    }
     const due = await db().query<{ id: number; environment: string }>(sql`
       SELECT id, environment FROM "Incident" WHERE "dueAt" <= ${Date.now()}
       ORDER BY "dueAt" LIMIT ${INCIDENTS_PER_TRANSACTION}`);
@@ -103,7 +110,7 @@ export async function notifyOfIncidents(stopping?: AbortSignal): Promise<void> {
       const catalog = await readCatalog(environment);
       const estate = { catalog, graph: await readGraph(catalog) };
       const ids = incidents.map(({ id }) => id);
-      await transact((tx) => notify(tx, estate, ids));
+      await politely(() => transact((tx) => notify(tx, estate, ids)));
     }
     if (due.length < INCIDENTS_PER_TRANSACTION) return;
   }

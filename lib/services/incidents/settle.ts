@@ -2,6 +2,7 @@ import { advance, type Note } from "@/lib/model/incidents/advance";
 import type { Finding } from "@/lib/model/incidents/findings";
 import { routeOf } from "@/lib/model/incidents/policy";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
+import { type Pace, pacedFor } from "@/lib/platform/pace";
 import { db, store } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -47,24 +48,31 @@ async function concernIncidents(tx: Transaction, notes: Note[]): Promise<boolean
   return failing.length > 0;
 }
 
-async function settleEnvironment(environment: string, lastNote: number, mustRegroup: boolean): Promise<void> {
+async function settleEnvironment(
+  environment: string,
+  lastNote: number,
+  mustRegroup: boolean,
+  pace: Pace,
+): Promise<void> {
   const catalog = await readCatalog(environment);
   const graph = await readGraph(catalog);
   // Worked out on first use, which should not be while the store is held.
   graph.reachOf(0);
   for (let isLast = false; !isLast; ) {
-    isLast = await transact(async (tx) => {
-      const notes = await takeNotes(tx, catalog, graph, lastNote);
-      if (mustRegroup || (await concernIncidents(tx, notes))) {
-        const board = await loadBoard(
-          tx,
-          sql`environment = ${environment} AND ("resolvedAt" IS NULL OR "resolvedAt" >= ${tx.now - TIMING.relapseWithin})`,
-        );
-        advance(board, notes, graph, tx.now, mustRegroup);
-        await saveBoard(tx, board);
-      }
-      return notes.length < NOTES_PER_TRANSACTION;
-    });
+    isLast = await pace(() =>
+      transact(async (tx) => {
+        const notes = await takeNotes(tx, catalog, graph, lastNote);
+        if (mustRegroup || (await concernIncidents(tx, notes))) {
+          const board = await loadBoard(
+            tx,
+            sql`environment = ${environment} AND ("resolvedAt" IS NULL OR "resolvedAt" >= ${tx.now - TIMING.relapseWithin})`,
+          );
+          advance(board, notes, graph, tx.now, mustRegroup);
+          await saveBoard(tx, board);
+        }
+        return notes.length < NOTES_PER_TRANSACTION;
+      }),
+    );
   }
 }
 
@@ -72,7 +80,7 @@ async function settleEnvironment(environment: string, lastNote: number, mustRegr
  * Brings incidents up to date with every result that has been acknowledged. The job calls it, and so does each read,
  * which is why none is ever behind. With nothing to do it is one query. Writers queue, so replicas may all call it.
  */
-export async function settleIncidents(): Promise<void> {
+export async function settleIncidents(pace: Pace = pacedFor(undefined)): Promise<void> {
   const { caches } = store();
   const [pending] = await db().query<{ layout: number; lastNote: number | null; regroupAt: number | null }>(sql`
     SELECT layout, (SELECT max(id) FROM "FaultNote") AS "lastNote",
@@ -85,6 +93,6 @@ export async function settleIncidents(): Promise<void> {
   const environments = await db().query<{ environment: string }>(sql`
     SELECT d.environment FROM "FaultNote" n JOIN "Dataset" d ON d.id = n."datasetId"
     UNION SELECT environment FROM "Incident" WHERE "resolvedAt" IS NULL AND ${Number(mustRegroup)} = 1`);
-  for (const { environment } of environments) await settleEnvironment(environment, lastNote ?? 0, mustRegroup);
+  for (const { environment } of environments) await settleEnvironment(environment, lastNote ?? 0, mustRegroup, pace);
   caches.set(GROUPED_LAYOUT, layout);
 }
