@@ -3,8 +3,8 @@ import { type Server, withServer } from "./server";
 import { runNow, SIZES, withLiveStore } from "./stores";
 import { datasetName, pipelineName } from "./workload";
 
-const WARM_UP = 15;
-const SAMPLES = 100;
+const WARM_UP = 10;
+const SAMPLES = 40;
 const EMPTY_PAGE = "/import";
 
 /** `{dataset}` and the others name another one in each request, from the first datasets (the widest impact) to the last. */
@@ -87,6 +87,7 @@ async function measure(small: Subject, large: Subject, only: string): Promise<vo
       "Large / small, after a write": `${(busyLarge / busySmall).toFixed(1)}x`,
       "Large, first request": (first.get(path) ?? 0).toFixed(0),
     });
+    console.error(Object.values(rows.at(-1) ?? {}).join("  "));
   }
   printTable(
     `Pages and lists: p95 of ${SAMPLES} requests, in ms. An empty signed-in page takes ${empty.toFixed(1)}.`,
