@@ -1,36 +1,85 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "@/lib/model/actor";
+import { chunksOf, known } from "@/lib/model/collections";
 import { backlogByDay, type Movements } from "@/lib/model/quarantine/backlog";
 import { addTo, type Closing } from "@/lib/model/quarantine/summary";
 import { DAY, dayOf } from "@/lib/model/time";
 import type { BacklogQuery, BacklogView } from "@/lib/model/views/quarantine-ledger";
 import { resolveRange, viewRange } from "@/lib/model/views/range";
-import { readRows } from "@/lib/platform/store/bulk";
+import { readRows, readTuples } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
-import { type Statement, sql } from "@/lib/platform/store/statement";
+import { idList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
 import { authoriseIn } from "@/lib/services/authorise";
+import { readCatalog } from "@/lib/services/datasets/catalog";
 import { loadDataset } from "@/lib/services/datasets/load";
-import { readRevision, remember } from "@/lib/services/revision";
+import { remember } from "@/lib/services/revision";
 import { ROWS_IN_BLOCK } from "./ledger";
 
-/** `owned` is a condition on the block `b`. */
-async function readMovements(owned: Statement, from: number): Promise<Movements> {
-  const live = sql`FROM "QuarantineBlock" b WHERE ${owned} AND b.standing = 'live'`;
-  const [sums] = await db().query<{ open: number }>(
-    sql`SELECT coalesce(sum(b.pending + b.releasing), 0) AS open ${live}`,
-  );
-  const loads = await readRows<{ at: number; held: number }>(
+const DATASETS_AT_ONCE = 100;
+
+/** One dataset's Movements, as of its revision. `arrivals` is by day, from the range's first. */
+interface Share {
+  revision: number;
+  open: number;
+  arrivals: number[];
+  closings: Closing[];
+}
+
+type Shares = Map<number, Share>;
+
+async function fillShares(shares: Shares, ids: number[], firstDay: number): Promise<void> {
+  const from = firstDay * DAY;
+  const live = sql`FROM "QuarantineBlock" b WHERE b."datasetId" IN ${idList(ids)} AND b.standing = 'live'`;
+  const loads = await readTuples<[number, number, number, number]>(
     db(),
-    ["at", "held"],
-    sql`FROM (SELECT b.at, sum(${ROWS_IN_BLOCK}) AS held ${live} AND b.at >= ${from} GROUP BY b.at) AS loads`,
+    ["datasetId", "at", "held", "open"],
+    sql`FROM (SELECT b."datasetId", CASE WHEN b.at >= ${from} THEN b.at ELSE 0 END AS at, sum(${ROWS_IN_BLOCK}) AS held,
+      sum(b.pending + b.releasing) AS open ${live} GROUP BY 1, 2) AS loads`,
   );
-  const closed = await readRows<{ closings: string }>(db(), ["closings"], sql`${live} AND b."lastClosedAt" >= ${from}`);
-  const arrivals = new Map<number, number>();
-  for (const { at, held } of loads) addTo(arrivals, dayOf(at), held);
-  return {
-    open: sums?.open ?? 0,
-    arrivals,
-    closings: closed.flatMap(({ closings }): Closing[] => JSON.parse(closings)),
-  };
+  for (const [datasetId, at, held, open] of loads) {
+    const share = known(shares, datasetId);
+    share.open += open;
+    if (at >= from) share.arrivals[dayOf(at) - firstDay] = (share.arrivals[dayOf(at) - firstDay] ?? 0) + held;
+  }
+  const closed = await readRows<{ datasetId: number; closings: string }>(
+    db(),
+    ["datasetId", "closings"],
+    sql`${live} AND b."lastClosedAt" >= ${from}`,
+  );
+  for (const { datasetId, closings } of closed) known(shares, datasetId).closings.push(...JSON.parse(closings));
+}
+
+/** After a write only the datasets that changed are read again. */
+async function updateShares(
+  datasets: Iterable<{ id: number; revision: number }>,
+  firstDay: number,
+  previous: Shares | undefined,
+): Promise<Shares> {
+  const shares: Shares = new Map();
+  const changed: number[] = [];
+  for (const { id, revision } of datasets) {
+    const kept = previous?.get(id);
+    if (kept?.revision !== revision) changed.push(id);
+    shares.set(id, kept?.revision === revision ? kept : { revision, open: 0, arrivals: [], closings: [] });
+  }
+  for (const ids of chunksOf(changed, DATASETS_AT_ONCE)) {
+    await fillShares(shares, ids, firstDay);
+    if (changed.length > DATASETS_AT_ONCE) await nextTurn();
+  }
+  return shares;
+}
+
+function sumOf(shares: Shares, firstDay: number): Movements {
+  const movements: Movements = { open: 0, arrivals: new Map(), closings: [] };
+  const byDay: number[] = [];
+  for (const { open, arrivals, closings } of shares.values()) {
+    movements.open += open;
+    for (let day = 0; day < arrivals.length; day++) byDay[day] = (byDay[day] ?? 0) + (arrivals[day] ?? 0);
+    for (const closing of closings) movements.closings.push(closing);
+  }
+  for (const [day, rows] of byDay.entries()) addTo(movements.arrivals, firstDay + day, rows);
+  return movements;
 }
 
 /** Of the rows that Sluice holds. Stopped and replaced loads are left out. */
@@ -40,13 +89,20 @@ export async function readBacklog(actor: Actor, query: BacklogQuery): Promise<Ba
     query.dataset === undefined
       ? undefined
       : await loadDataset(db(), actor, "viewer", { name: query.dataset, environment });
-  const owned = dataset
-    ? sql`b."datasetId" = ${dataset.id}`
-    : sql`b."datasetId" IN (SELECT id FROM "Dataset" WHERE environment = ${environment})`;
+  const catalog = await readCatalog(environment);
   const range = resolveRange(query);
-  const version = `${dataset?.revision ?? (await readRevision()).data} ${range.first} ${range.last}`;
-  const backlog = await remember(`backlog ${environment} ${dataset?.id}`, version, async () =>
-    backlogByDay(await readMovements(owned, range.first * DAY), range),
+  const { days } = await remember<{ shares: Shares; first: number; days: Omit<BacklogView, "range"> }>(
+    `backlog ${environment} ${dataset?.id}`,
+    `${dataset?.revision ?? catalog.revision.data} ${range.first} ${range.last}`,
+    async (previous) => {
+      const { first } = range;
+      const shares = await updateShares(
+        dataset ? [dataset] : catalog.byId.values(),
+        first,
+        previous?.first === first ? previous.shares : undefined,
+      );
+      return { shares, first, days: backlogByDay(sumOf(shares, first), range) };
+    },
   );
-  return { range: viewRange(query, range), ...backlog };
+  return { range: viewRange(query, range), ...days };
 }
