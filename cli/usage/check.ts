@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { memoryOption, timeoutOption } from "./limits";
 
 export function declareCheck(program: Command): void {
   program
@@ -16,7 +17,7 @@ export function declareCheck(program: Command): void {
     .option("--segment <column>", "profile them for each value of this column too")
     .option("--json", "print the run records as JSON")
     .option("--junit <file>", "also write the results as JUnit XML")
-    .option("--timeout <duration>", "the time allowed for each delivery", "30m")
-    .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280")
+    .addOption(timeoutOption("delivery"))
+    .addOption(memoryOption())
     .action(async (path, options) => (await import("@/cli/check")).check(path, options));
 }

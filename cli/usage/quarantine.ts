@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { memoryOption, timeoutOption } from "./limits";
 
 export function declareQuarantine(program: Command): void {
   program
@@ -12,7 +13,7 @@ export function declareQuarantine(program: Command): void {
     .option("--table <name>", "which table is meant, in an ODCS contract that has several")
     .option("--environment <name>", "where the dataset is (default: the token's, or production)")
     .option("--json", "print the batches as JSON")
-    .option("--timeout <duration>", "the time allowed for each batch", "30m")
-    .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280")
+    .addOption(timeoutOption("batch"))
+    .addOption(memoryOption())
     .action(async (path, options) => (await import("@/cli/quarantine-pull")).quarantinePull(path, options));
 }

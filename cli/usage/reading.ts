@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { memoryOption, timeoutOption } from "./limits";
 
 /** For a command that reads a file which has no contract. */
 export function withReadingOptions(command: Command): Command {
@@ -6,6 +7,6 @@ export function withReadingOptions(command: Command): Command {
     .option("--date-format <format>", "how dates are spelt, like DD/MM/YYYY, where the values leave it open")
     .addOption(new Option("--decimal <mark>", "the decimal mark, where the values leave it open").choices([".", ","]))
     .option("--encoding <name>", "the file's encoding, if not UTF-8")
-    .option("--timeout <duration>", "the time allowed for each reading of the data", "30m")
-    .option("--memory <MiB>", "the memory that DuckDB may hold before it spills to disk", "1280");
+    .addOption(timeoutOption("reading of the data"))
+    .addOption(memoryOption());
 }

@@ -1,7 +1,7 @@
 import { ERROR_STATUS, isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import { readJsonObject } from "@/lib/platform/body";
-import { log } from "@/lib/platform/log";
+import { log, logFailure } from "@/lib/platform/log";
 import { authenticate } from "@/lib/services/access/authenticate";
 import type { Endpoint } from "./endpoint";
 import { ENDPOINTS } from "./endpoints/all";
@@ -60,11 +60,10 @@ async function answer(request: Request): Promise<Response> {
   return output instanceof Response ? output : Response.json(output);
 }
 
-/** What may be said of a failure. An unexpected one can quote the data it choked on, so only its kind is logged. */
+/** What may be said of a failure. */
 export function explainFailure(error: unknown): SluiceError | { code: "internal"; message: string } {
   if (isSluiceError(error)) return error;
-  const { name, code, stack } = error as NodeJS.ErrnoException;
-  log.error({ name, code, stack: stack?.split("\n").filter((line) => /^\s+at /.test(line)) }, "a request failed");
+  logFailure(error, "a request failed");
   log.debug(error);
   return { code: "internal", message: "Sluice failed on this request. The server's log says where." };
 }

@@ -7,7 +7,8 @@ import type { Closing } from "./summary";
 /** Everything since the range began, so that the backlog can be worked back from the present. */
 export interface Movements {
   open: number;
-  arrivals: Map<number, number>;
+  /** By day, from the range's first. */
+  arrivals: number[];
   closings: Closing[];
 }
 
@@ -29,11 +30,11 @@ function resolving(closings: Closing[]): Pick<BacklogView, "medianHours" | "long
 export function backlogByDay({ open, arrivals, closings }: Movements, range: DayRange): Omit<BacklogView, "range"> {
   const since = closings.filter(([at]) => dayOf(at) >= range.first);
   const byDay = groupBy(since, ([at]) => dayOf(at));
-  let backlog = open + rowsIn(since) - [...arrivals.values()].reduce((sum, rows) => sum + rows, 0);
+  let backlog = open + rowsIn(since) - arrivals.reduce((sum, rows) => sum + rows, 0);
   const days = eachDay(range).map((day) => {
     const closed = byDay.get(day) ?? [];
     const as = (state: Closing[1]): number => rowsIn(closed.filter((closing) => closing[1] === state));
-    const arrived = arrivals.get(day) ?? 0;
+    const arrived = arrivals[day - range.first] ?? 0;
     backlog += arrived - rowsIn(closed);
     const states = {
       released: as("released"),

@@ -1,6 +1,7 @@
 import { db } from "@/lib/platform/store/current";
 import { readChannelStates } from "@/lib/services/alerts/channels/list";
 import { countUnrouted } from "@/lib/services/alerts/status";
+import { OPEN_BATCHES } from "@/lib/services/quarantine/batches/read";
 import { readQueueMetrics } from "@/lib/services/schedule/metrics";
 import { type Family, familiesOver, inSeconds, single } from "./family";
 
@@ -41,9 +42,8 @@ async function schedulerMetrics(): Promise<Family[]> {
 }
 
 async function batchMetrics(now: number): Promise<Family[]> {
-  const where = { stage: { in: ["sealing", "judging", "waiting", "closing"] } };
   const { _count: count, _min: oldest } = await db().prisma.quarantineBatch.aggregate({
-    where,
+    where: OPEN_BATCHES,
     _count: true,
     _min: { at: true },
   });

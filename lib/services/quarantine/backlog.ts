@@ -2,7 +2,6 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "@/lib/model/actor";
 import { chunksOf, known } from "@/lib/model/collections";
 import { backlogByDay, type Movements } from "@/lib/model/quarantine/backlog";
-import { addTo, type Closing } from "@/lib/model/quarantine/summary";
 import { DAY, dayOf } from "@/lib/model/time";
 import type { BacklogQuery, BacklogView } from "@/lib/model/views/quarantine-ledger";
 import { resolveRange, viewRange } from "@/lib/model/views/range";
@@ -18,12 +17,9 @@ import { ROWS_IN_BLOCK } from "./ledger";
 
 const DATASETS_AT_ONCE = 100;
 
-/** One dataset's Movements, as of its revision. `arrivals` is by day, from the range's first. */
-interface Share {
+/** One dataset's, as of its revision. */
+interface Share extends Movements {
   revision: number;
-  open: number;
-  arrivals: number[];
-  closings: Closing[];
 }
 
 type Shares = Map<number, Share>;
@@ -70,16 +66,14 @@ async function updateShares(
   return shares;
 }
 
-function sumOf(shares: Shares, firstDay: number): Movements {
-  const movements: Movements = { open: 0, arrivals: new Map(), closings: [] };
-  const byDay: number[] = [];
+function sumOf(shares: Shares): Movements {
+  const sum: Movements = { open: 0, arrivals: [], closings: [] };
   for (const { open, arrivals, closings } of shares.values()) {
-    movements.open += open;
-    for (let day = 0; day < arrivals.length; day++) byDay[day] = (byDay[day] ?? 0) + (arrivals[day] ?? 0);
-    for (const closing of closings) movements.closings.push(closing);
+    sum.open += open;
+    for (let day = 0; day < arrivals.length; day++) sum.arrivals[day] = (sum.arrivals[day] ?? 0) + (arrivals[day] ?? 0);
+    for (const closing of closings) sum.closings.push(closing);
   }
-  for (const [day, rows] of byDay.entries()) addTo(movements.arrivals, firstDay + day, rows);
-  return movements;
+  return sum;
 }
 
 /** Of the rows that Sluice holds. Stopped and replaced loads are left out. */
@@ -101,7 +95,7 @@ export async function readBacklog(actor: Actor, query: BacklogQuery): Promise<Ba
         first,
         previous?.first === first ? previous.shares : undefined,
       );
-      return { shares, first, days: backlogByDay(sumOf(shares, first), range) };
+      return { shares, first, days: backlogByDay(sumOf(shares), range) };
     },
   );
   return { range: viewRange(query, range), ...days };

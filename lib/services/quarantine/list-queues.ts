@@ -26,7 +26,7 @@ export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queu
   ];
   const all = await remember(`queues ${catalog.environment} ${sort}`, catalog.revision.data, () =>
     catalog.datasets
-      .filter(({ id, pending }) => pending > 0 || releasing.get(id)?.rows)
+      .filter(({ id, pending }) => pending > 0 || releasing.get(id))
       .sort((a, b) => ORDERS[sort](a, b) || compareText(a.name, b.name)),
   );
   const search = query.search?.toLowerCase();
@@ -42,7 +42,7 @@ export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queu
       owner,
       pending,
       ageing: ageing.get(id) ?? 0,
-      releasing: releasing.get(id)?.rows ?? 0,
+      releasing: releasing.get(id) ?? 0,
       oldestPendingAt: isoTimeOrNull(oldestPendingAt),
       reasons: (reasons.get(id) ?? []).map(({ name, pending }) => ({ name, pending })),
     })),
@@ -50,7 +50,7 @@ export async function listQueues(actor: Actor, query: QueuesQuery): Promise<Queu
     totals: {
       queues: queues.length,
       ageing: queues.reduce((sum, { id }) => sum + (ageing.get(id) ?? 0), 0),
-      releasing: queues.reduce((sum, { id }) => sum + (releasing.get(id)?.rows ?? 0), 0),
+      releasing: queues.reduce((sum, { id }) => sum + (releasing.get(id) ?? 0), 0),
       pending: queues.reduce((sum, { pending }) => sum + pending, 0),
       oldestPendingAt: isoTimeOrNull(Number.isFinite(oldest) ? oldest : null),
     },

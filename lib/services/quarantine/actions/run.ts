@@ -1,20 +1,12 @@
 import { isSluiceError } from "@/lib/model/errors";
-import { log } from "@/lib/platform/log";
+import { logFailure } from "@/lib/platform/log";
 import { db } from "@/lib/platform/store/current";
 import { inheritWork } from "@/lib/services/quarantine/blocks/inherit";
 import { Lease } from "./lease";
 import { perform } from "./perform";
 
+const FAILED = "a quarantine action failed";
 const INTERNAL = { code: "unavailable", message: "Sluice failed on this action. The server's log says where." };
-
-/** Only its kind and place, since an unexpected error can quote the data. */
-function logFailure(error: unknown): void {
-  const { name, code, stack } = error as NodeJS.ErrnoException;
-  log.error(
-    { name, code, stack: stack?.split("\n").filter((line) => /^\s+at /.test(line)) },
-    "a quarantine action failed",
-  );
-}
 
 async function runOne(lease: Lease): Promise<void> {
   const { datasetId, batchId } = lease.action;
@@ -23,7 +15,7 @@ async function runOne(lease: Lease): Promise<void> {
     await perform(lease);
     await lease.transact(async ({ now }) => ({ state: "done", progress: 1, endedAt: now }));
   } catch (error) {
-    if (!isSluiceError(error)) logFailure(error);
+    if (!isSluiceError(error)) logFailure(error, FAILED);
     const { code: errorCode, message } = isSluiceError(error) ? error : INTERNAL;
     await lease.transact(async (tx) => {
       const batch = batchId && (await tx.prisma.quarantineBatch.findUnique({ where: { id: batchId } }));
@@ -41,7 +33,7 @@ export async function runActions(datasetId: number): Promise<void> {
   try {
     for (let lease = await Lease.take(datasetId); lease; lease = await Lease.take(datasetId)) await runOne(lease);
   } catch (error) {
-    if (!isSluiceError(error)) logFailure(error);
+    if (!isSluiceError(error)) logFailure(error, FAILED);
   }
 }
 

@@ -1,5 +1,6 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText } from "@/lib/model/collections";
+import { addTo } from "@/lib/model/quarantine/summary";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
 import type { Batches, BatchesQuery, BatchView } from "@/lib/model/views/quarantine-actions";
 import type { QuarantineBatch } from "@/lib/platform/generated/sqlite/client";
@@ -59,16 +60,12 @@ export async function listBatches(actor: Actor, input: BatchesQuery): Promise<Ba
   };
 }
 
+export const OPEN_BATCHES = { stage: { in: ["sealing", "judging", "waiting", "closing"] } };
+
 /** Rows that are on their way, by dataset. */
-export async function readReleasing(): Promise<Map<number, { batches: number; rows: number }>> {
-  const open = await db().prisma.quarantineBatch.findMany({
-    where: { stage: { in: ["sealing", "judging", "waiting", "closing"] } },
-    omit: { receipt: true },
-  });
-  const sums = new Map<number, { batches: number; rows: number }>();
-  for (const batch of open) {
-    const { batches = 0, rows = 0 } = sums.get(batch.datasetId) ?? {};
-    sums.set(batch.datasetId, { batches: batches + 1, rows: rows + releasingIn(batch) });
-  }
-  return sums;
+export async function readReleasing(): Promise<Map<number, number>> {
+  const open = await db().prisma.quarantineBatch.findMany({ where: OPEN_BATCHES, omit: { receipt: true } });
+  const rows = new Map<number, number>();
+  for (const batch of open) addTo(rows, batch.datasetId, releasingIn(batch));
+  return rows;
 }
