@@ -1,7 +1,9 @@
 // `npm run bench` runs all of these. `npm run bench -- pages lineage` runs one, on the cases that hold a word.
 import { availableParallelism, cpus } from "node:os";
 import { benchChecks } from "./checks/main";
+import { benchDiff } from "./diff/main";
 import { benchGate } from "./gate";
+import { benchImporters } from "./importers/main";
 import { benchIncidents } from "./incidents";
 import { benchIngest } from "./ingest";
 import { benchMonitors } from "./monitors";
@@ -9,6 +11,8 @@ import { benchPages } from "./pages";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
 import { benchSchedule } from "./schedule";
+import { benchStreams } from "./streams/main";
+import { benchWarehouse } from "./warehouse/main";
 
 const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   ingest: benchIngest,
@@ -20,6 +24,10 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   incidents: benchIncidents,
   gate: benchGate,
   schedule: benchSchedule,
+  importers: benchImporters,
+  streams: benchStreams,
+  diff: benchDiff,
+  warehouse: benchWarehouse,
 };
 
 const [chosen, only] = process.argv.slice(2);

@@ -4,7 +4,7 @@ import { draftContract } from "@/lib/engine/draft/draft";
 import { datasetNameOf, placeSource } from "@/lib/engine/draft/place";
 import { writeDraft } from "@/lib/engine/draft/write";
 import { parseContract } from "@/lib/model/contract/parse";
-import type { Source } from "@/lib/model/contract/schema";
+import type { FileSource } from "@/lib/model/contract/source";
 import { DateFormat } from "@/lib/model/contract/values";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { DatasetName } from "@/lib/model/fields";
@@ -37,7 +37,7 @@ function save(out: string, text: string, force: boolean | undefined): void {
 
 export async function init(path: string, options: InitOptions): Promise<void> {
   const { table, dateFormat, decimal, encoding, force } = options;
-  const given: Source = { path, table, dateFormat, decimal, encoding };
+  const given: FileSource = { path, table, dateFormat, decimal, encoding };
   parseOrExplain(DateFormat.optional(), dateFormat, "--date-format");
   const dataset = parseOrExplain(DatasetName, options.dataset ?? datasetNameOf(given), "--dataset");
   const out = options.out ?? `${dataset.split(/[./\\]/).at(-1) || "contract"}.yml`;

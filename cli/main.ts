@@ -8,6 +8,7 @@ import { EXIT } from "./exit";
 import { printProblem } from "./terminal";
 import { declareCheck } from "./usage/check";
 import { declareContract } from "./usage/contract";
+import { declareDiff } from "./usage/diff";
 import { declareGate } from "./usage/gate";
 import { declareImport } from "./usage/import";
 import { declareInit } from "./usage/init";
@@ -16,6 +17,9 @@ import { declareQuarantine } from "./usage/quarantine";
 import { declareResetPassword } from "./usage/reset-password";
 import { declareRun } from "./usage/run";
 import { declareServe } from "./usage/serve";
+import { declareSql } from "./usage/sql";
+import { declareWatch } from "./usage/watch";
+import { declareWorker } from "./usage/worker";
 
 setInstallRoot(fileURLToPath(new URL("..", import.meta.url)));
 
@@ -32,6 +36,10 @@ declareCheck(program);
 declareInit(program);
 declareProfile(program);
 declareRun(program);
+declareDiff(program);
+declareWatch(program);
+declareWorker(program);
+declareSql(program);
 declareGate(program);
 declareQuarantine(program);
 declareContract(program);

@@ -1,8 +1,8 @@
 // How a file that has no contract is to be read.
-import type { Source } from "@/lib/model/contract/schema";
+import type { FileSource } from "@/lib/model/contract/source";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 
-export type ReadingOptions = Pick<Source, "table" | "dateFormat" | "decimal" | "encoding">;
+export type ReadingOptions = Pick<FileSource, "table" | "dateFormat" | "decimal" | "encoding">;
 
 /** The reader's messages name a contract's settings, and there is no contract yet. */
 export function namingOptions(error: unknown): never {

@@ -9,7 +9,8 @@ import { profileDelivery, profileFiles, type Reading } from "@/lib/engine/profil
 import { sourceOf } from "@/lib/engine/source";
 import { newStamp } from "@/lib/engine/stamp";
 import type { Letter } from "@/lib/jobs/check/outbox";
-import type { Contract, Source } from "@/lib/model/contract/schema";
+import type { Contract } from "@/lib/model/contract/schema";
+import type { FileSource } from "@/lib/model/contract/source";
 import { DateFormat } from "@/lib/model/contract/values";
 import { parseOrExplain } from "@/lib/model/errors";
 import { DatasetName, Label } from "@/lib/model/fields";
@@ -61,7 +62,7 @@ export async function profileByPath(path: string, options: ProfileOptions, setti
   const { table, dateFormat, decimal, encoding } = options;
   parseOrExplain(DateFormat.optional(), dateFormat, "--date-format");
   const dataset = parseOrExplain(DatasetName.optional(), options.dataset, "--dataset");
-  const source: Source = { path, table, dateFormat, decimal, encoding, nulls: options.null };
+  const source: FileSource = { path, table, dateFormat, decimal, encoding, nulls: options.null };
   const files = findFiles(source, ".");
   if (files.length === 0) throw noFiles(source, ".");
   const reading = await profileFiles({ source, files, ...settings }, options.segment).catch(namingOptions);

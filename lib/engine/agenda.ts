@@ -96,7 +96,7 @@ export async function agendaOf(request: CheckRequest, feed: Feed, target: string
     dryRun,
   } = request;
   const chosen = chosenByHand(request, feed.files);
-  if (!source?.path.includes("{delivery}")) {
+  if (!source?.path?.includes("{delivery}")) {
     const deliveries = chosen ?? deliveriesOf(feed.files);
     return { deliveries, isNewest: (each) => each === deliveries.at(-1), remember() {} };
   }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { type Rule, rulesOf } from "@/lib/model/contract/rules";
-import { modeOf, type Source } from "@/lib/model/contract/schema";
+import { modeOf } from "@/lib/model/contract/schema";
+import type { Source } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import { checkDelivery } from "./check-delivery";
 import { findFiles, noFiles } from "./files/find";

@@ -6,6 +6,8 @@ import { PLAIN_NUMBER } from "@/lib/model/contract/values";
 import { allOf, anyOf, enclose, quoteName, quoteText, textList } from "./sql";
 
 export interface Dialect {
+  quoteName(name: string): string;
+  quoteText(text: string): string;
   asText(value: string): string;
   /** Whether the whole text matches a regular expression. */
   matches(text: string, pattern: string): string;

@@ -1,12 +1,15 @@
-import type { Source } from "@/lib/model/contract/schema";
+import { type FileSource, isFile } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import { formatByEnding } from "./files/find";
 import type { CheckRequest } from "./request";
 
 /** A file given by hand is read with the contract's settings, but its own ending says what it is. */
-export function sourceOf({ contract: { source, dataset }, input }: Pick<CheckRequest, "contract" | "input">): Source {
+export function sourceOf({
+  contract: { source, dataset },
+  input,
+}: Pick<CheckRequest, "contract" | "input">): FileSource {
   if (!input) {
-    if (source) return source;
+    if (isFile(source)) return source;
     throw new SluiceError("invalid", "The contract has no source. Add one, or name a file with --input.");
   }
   const format = formatByEnding(input);

@@ -8,8 +8,11 @@ import { ALERT_JOBS } from "./alerts";
 import { INCIDENT_JOBS } from "./incidents";
 import type { Job } from "./job";
 import { MONITOR_JOBS } from "./monitors";
+import { PULL_JOBS } from "./pulls";
 import { QUARANTINE_JOBS } from "./quarantine";
 import { SCHEDULE_JOBS } from "./schedule";
+import { SCHEMA_JOBS } from "./schemas";
+import { STREAM_JOBS } from "./streams";
 
 const UPKEEP: Job = {
   name: "upkeep",
@@ -21,7 +24,16 @@ const UPKEEP: Job = {
   },
 };
 
-const JOBS = [...QUARANTINE_JOBS, ...MONITOR_JOBS, ...SCHEDULE_JOBS, ...INCIDENT_JOBS, ...ALERT_JOBS];
+const JOBS = [
+  ...QUARANTINE_JOBS,
+  ...MONITOR_JOBS,
+  ...SCHEDULE_JOBS,
+  ...INCIDENT_JOBS,
+  ...ALERT_JOBS,
+  ...STREAM_JOBS,
+  ...PULL_JOBS,
+  ...SCHEMA_JOBS,
+];
 
 interface Lane {
   first: Promise<void>;

@@ -1,13 +1,13 @@
 // A starting contract from the data.
 import { columnKey } from "@/lib/model/contract/faults";
-import type { Source } from "@/lib/model/contract/schema";
+import type { FileSource } from "@/lib/model/contract/source";
 import { findLooks, type Unread, withInferredTypes } from "./infer";
 import type { Shape } from "./shapes";
 import { type DraftColumn, suggestColumns } from "./suggest";
 
 export interface Draft {
   /** As it is to be written, with the spellings that were found. */
-  source: Source;
+  source: FileSource;
   columns: DraftColumn[];
   rows: number;
   files: number;

@@ -4,12 +4,13 @@ import type { Table } from "@/lib/engine/duckdb/read/table";
 import { type Session, type SessionOptions, withSession } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { columnKey } from "@/lib/model/contract/faults";
-import { type Column, Source } from "@/lib/model/contract/schema";
+import type { Column } from "@/lib/model/contract/schema";
+import { FileSource } from "@/lib/model/contract/source";
 import { parseOrExplain } from "@/lib/model/errors";
 import { findShapes, type Mark, type Shape } from "./shapes";
 
 export interface Unread extends Pick<SessionOptions, "limits" | "onProgress"> {
-  source: Source;
+  source: FileSource;
   files: SourceFile[];
 }
 
@@ -19,7 +20,7 @@ export interface Inferred {
   shapes: Shape[];
   declared: Map<string, Column>;
   /** With the spellings that were found. */
-  source: Source;
+  source: FileSource;
 }
 
 /** A session for each reading, so that one's rows are gone before the next one's come. */
@@ -29,7 +30,10 @@ export function withReading<Result>(
   use: (session: Session, table: Table) => Promise<Result>,
 ): Promise<Result> {
   return withSession({ ...settings, files: files.map(({ path }) => path), timezone: "UTC" }, async (session) =>
-    use(session, await readSource(session, { source: parseOrExplain(Source, source), files, declared, mentioned: [] })),
+    use(
+      session,
+      await readSource(session, { source: parseOrExplain(FileSource, source), files, declared, mentioned: [] }),
+    ),
   );
 }
 
@@ -43,7 +47,7 @@ function declare(shapes: Shape[], mark: Mark): Map<string, Column> {
 }
 
 /** Written down, so that a later delivery whose own values leave it open is read the same way. */
-function withSpellings(source: Source, { notes }: Table): Source {
+function withSpellings(source: FileSource, { notes }: Table): FileSource {
   const [dateFormat, another] = notes.flatMap((note) => /^dates as (.+)/.exec(note)?.[1] ?? []);
   const decimal = source.decimal ?? (notes.includes("decimal commas") ? "," : undefined);
   return { ...source, decimal, dateFormat: source.dateFormat ?? (another ? undefined : dateFormat) };

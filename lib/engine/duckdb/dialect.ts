@@ -1,9 +1,11 @@
 import type { Dialect, PlannedColumn } from "@/lib/engine/plan";
-import { quoteText, textList } from "@/lib/engine/sql";
+import { quoteName, quoteText, textList } from "@/lib/engine/sql";
 import type { Column } from "@/lib/model/contract/schema";
 import { type ColumnType, parseColumnType } from "@/lib/model/contract/values";
 
 export const DUCKDB: Dialect = {
+  quoteName,
+  quoteText,
   asText: (value) => `CAST(${value} AS VARCHAR)`,
   matches: (text, pattern) => `regexp_full_match(${text}, ${quoteText(pattern)})`,
   asNumber: (text) => `TRY_CAST(${text} AS DOUBLE)`,

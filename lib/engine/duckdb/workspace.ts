@@ -3,7 +3,7 @@ import { noFiles, type SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
 import type { Finding } from "@/lib/engine/verdicts";
 import type { Rule } from "@/lib/model/contract/rules";
-import type { Source } from "@/lib/model/contract/schema";
+import type { Source } from "@/lib/model/contract/source";
 import { type Guesses, withGuesses } from "./guesses";
 import { readSource } from "./read/source";
 import { columnIn, type ReadRequest, ROW, type Table, type TableColumn } from "./read/table";

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { compareNaturally, groupBy } from "@/lib/model/collections";
-import type { Source } from "@/lib/model/contract/schema";
+import { isFile, type Source } from "@/lib/model/contract/source";
 import { deliveryOfPath, type SourceFile } from "./find";
 import { writeWhole } from "./target";
 
@@ -26,11 +26,11 @@ export function deliveriesOfInput(
   source: Source | undefined,
   base: string,
 ): Delivery[] {
-  const unnamed = source && resolve(base, source.path) === input ? ONLY_DELIVERY : basename(input);
+  const unnamed = isFile(source) && resolve(base, source.path) === input ? ONLY_DELIVERY : basename(input);
   return deliveriesOf(
     files.map((file) => ({
       ...file,
-      delivery: file.delivery ?? (source && deliveryOfPath(source, file.path)) ?? unnamed,
+      delivery: file.delivery ?? (isFile(source) ? deliveryOfPath(source, file.path) : undefined) ?? unnamed,
     })),
   );
 }

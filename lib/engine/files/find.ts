@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { compareNaturally } from "@/lib/model/collections";
-import type { Source } from "@/lib/model/contract/schema";
+import { type FileSource, isFile, type Source } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import { passFence } from "./fence";
 
@@ -31,7 +31,7 @@ export function formatByEnding(path: string): SourceFile["format"] | undefined {
   return ENDINGS.find(([ending]) => ending.test(path))?.[1];
 }
 
-function formatOf(path: string, { format, table }: Source): SourceFile["format"] {
+function formatOf(path: string, { format, table }: FileSource): SourceFile["format"] {
   if (table) return "duckdb";
   if (format) return format === "tsv" ? "csv" : format;
   if (/\.(xlsx?|ods|zip|avro|orc|zst|bz2)$/i.test(path)) {
@@ -69,7 +69,7 @@ function deliveryIn(name: string, pattern: string): string | undefined {
 }
 
 /** The delivery that a file would have under a source's path, wherever the folders above it are. */
-export function deliveryOfPath(source: Source, path: string): string | undefined {
+export function deliveryOfPath(source: FileSource, path: string): string | undefined {
   const steps = source.path.split("/");
   const first = steps.findIndex((step) => step.includes(DELIVERY));
   if (first < 0) return undefined;
@@ -94,7 +94,7 @@ function namesIn(folder: string, [step = "**", ...deeper]: string[]): string[] {
   });
 }
 
-function fileAt(root: string, name: string, source: Source, delivery?: string): SourceFile[] {
+function fileAt(root: string, name: string, source: FileSource, delivery?: string): SourceFile[] {
   passFence(join(root, name));
   const stats = statSync(join(root, name), { throwIfNoEntry: false });
   if (!stats?.isFile()) return [];
@@ -108,6 +108,7 @@ function fileAt(root: string, name: string, source: Source, delivery?: string): 
 
 /** The files of a source, in the order of their names. `base` is the folder that its path is relative to. */
 export function findFiles(source: Source, base: string): SourceFile[] {
+  if (!isFile(source)) return [];
   const whole = resolve(base, source.path);
   // Before any look, so that the answer cannot tell what exists outside.
   passFence(whole);
@@ -128,6 +129,6 @@ export function findFiles(source: Source, base: string): SourceFile[] {
     );
 }
 
-export function noFiles(source: Source, base: string): SluiceError {
-  return new SluiceError("not_found", `No file matches ${resolve(base, source.path)}.`);
+export function noFiles({ path = "" }: Source, base: string): SluiceError {
+  return new SluiceError("not_found", `No file matches ${resolve(base, path)}.`);
 }

@@ -6,7 +6,7 @@ import { type NamedField, nameFields, selectTyped } from "@/lib/engine/duckdb/re
 import type { Session } from "@/lib/engine/duckdb/session";
 import { formatByEnding } from "@/lib/engine/files/find";
 import { quoteText } from "@/lib/engine/sql";
-import type { Source } from "@/lib/model/contract/schema";
+import type { Source } from "@/lib/model/contract/source";
 import type { Staged } from "./stage";
 
 /** Holds each row's delivery, or an empty text. In a list, which a source's spellings of null leave alone. */
@@ -25,7 +25,7 @@ export function storageIn(stored: Stored, name: string): string | undefined {
 }
 
 export function formatOfSource(source: Source | undefined): string | undefined {
-  return source && (source.table ? "duckdb" : (source.format ?? formatByEnding(source.path) ?? "csv"));
+  return source && (source.table ? "duckdb" : (source.format ?? formatByEnding(source.path ?? "") ?? "csv"));
 }
 
 function asStored(text: string, storage: string, timezone: string): string {

@@ -2,15 +2,8 @@
 import { MALFORMED_TEXT } from "@/lib/model/malformed";
 import type { Action, Kind } from "@/lib/model/vocabulary";
 import { BOUND_NAMES, type BoundName } from "./bounds";
-import {
-  type Column,
-  type Contract,
-  type Expectation,
-  type Failures,
-  modeOf,
-  type Reconciliation,
-  type Source,
-} from "./schema";
+import { type Column, type Contract, type Expectation, type Failures, modeOf, type Reconciliation } from "./schema";
+import type { Source } from "./source";
 import type { ColumnType, Tolerance } from "./values";
 
 export { MALFORMED_TEXT };

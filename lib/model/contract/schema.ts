@@ -6,6 +6,8 @@ import { GATE_KEYS } from "./sections/gate";
 import { MONITORS_KEYS } from "./sections/monitors";
 import { PROFILE_KEYS } from "./sections/profile";
 import { SCHEDULE_KEYS } from "./sections/schedule";
+import { TARGET_KEYS } from "./sections/target";
+import { OtherSource, Source } from "./source";
 import { DateFormat, Duration, Flag, Literal, NumberText, Percent, TimeZone, Type, tolerance } from "./values";
 
 const Sql = Text.trim().min(1, "is empty");
@@ -16,25 +18,7 @@ const Names = z.union(
 const Action = z.enum(ACTIONS);
 const WarnOrFail = z.enum(["warn", "fail"]);
 
-export const Source = z.strictObject({
-  path: Label.describe(
-    "A file, folder or glob, relative to this file. `{delivery}` stands for the part that names a delivery.",
-  ),
-  table: Label.optional().describe("The table or view, when the path is a DuckDB file."),
-  format: z
-    .enum(["csv", "tsv", "jsonl", "parquet"])
-    .optional()
-    .describe("Needed only when the file's ending does not say."),
-  delimiter: z.string().length(1).optional().describe("Found from the header unless set."),
-  decimal: z.enum([".", ","]).optional().describe("The decimal mark. Found from the values unless set."),
-  dateFormat: DateFormat.optional().describe("How dates are spelt. Needed only when the values leave it open."),
-  encoding: Label.optional().meta({ description: "UTF-8 unless set.", examples: ["windows-1252", "utf-16"] }),
-  skip: Count.optional().describe("Lines above the header. Found from the header unless set."),
-  nulls: z.array(Literal).optional().describe("Text that means no value, beside an empty cell."),
-});
-export type Source = z.output<typeof Source>;
-
-const Reference = Source.extend({
+const Reference = OtherSource.extend({
   column: Names.optional().describe("The column or columns there. The same names unless set."),
 });
 
@@ -113,7 +97,7 @@ export const Reconciliation = z.strictObject({
   measures: NamedSql.describe("Aggregates over the rows received, each under the name of its control column."),
   by: NamedSql.default({}).describe("Compare for each of these keys, each under the name of its control column."),
   where: Sql.optional(),
-  against: Source.extend({
+  against: OtherSource.extend({
     delivery: Label.optional().describe("The column that says which delivery a control row is for."),
     measures: NamedSql.optional().describe("For another dataset: its own aggregates, where they differ from ours."),
     by: NamedSql.optional().describe("For another dataset: its own keys, where they differ from ours."),
@@ -134,10 +118,7 @@ export const Contract = z.strictObject({
   owner: Label.optional().describe("The owning team."),
   description: Text.optional(),
   source: Source.optional().describe("Without one, give the file with --input."),
-  target: z
-    .strictObject({ path: Label })
-    .optional()
-    .describe("A folder that gets one Parquet file of accepted rows for each delivery."),
+  ...TARGET_KEYS,
   mode: z.enum(["load", "audit"]).optional().describe("Unless set, a file is a load and a table is an audit."),
   tableNames: z.array(Label).optional().describe("More names by which a query may call the rows, beside `data`."),
   timezone: TimeZone.default("UTC").describe("For times without an offset, and for SQL."),

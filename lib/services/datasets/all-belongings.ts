@@ -1,3 +1,4 @@
+import { DIFF_BELONGINGS } from "@/lib/services/diffs/belongings";
 import { GATE_BELONGINGS } from "@/lib/services/gate/belongings";
 import { INCIDENT_BELONGINGS } from "@/lib/services/incidents/belongings";
 import { MONITOR_BELONGINGS } from "@/lib/services/monitors/belongings";
@@ -6,6 +7,8 @@ import { PROMOTION_BELONGINGS } from "@/lib/services/promotions/belongings";
 import { QUARANTINE_BELONGINGS } from "@/lib/services/quarantine/belongings";
 import { RUNBOOK_BELONGINGS } from "@/lib/services/runbooks/belongings";
 import { SCHEDULE_BELONGINGS } from "@/lib/services/schedule/belongings";
+import { SCHEMA_BELONGINGS } from "@/lib/services/schemas/belongings";
+import { STREAM_BELONGINGS } from "@/lib/services/streams/belongings";
 import type { Belongings } from "./belongings";
 
 /** A function, since these modules and those that merge datasets import each other. */
@@ -19,5 +22,8 @@ export function allBelongings(): Belongings[] {
     GATE_BELONGINGS,
     PROMOTION_BELONGINGS,
     RUNBOOK_BELONGINGS,
+    STREAM_BELONGINGS,
+    DIFF_BELONGINGS,
+    SCHEMA_BELONGINGS,
   ];
 }

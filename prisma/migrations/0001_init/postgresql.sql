@@ -567,6 +567,15 @@ CREATE TABLE "Silence" (
 );
 
 -- CreateTable
+CREATE TABLE "Lease" (
+    "name" TEXT NOT NULL,
+    "holder" TEXT NOT NULL,
+    "until" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Lease_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,

@@ -515,6 +515,13 @@ CREATE TABLE "Silence" (
 );
 
 -- CreateTable
+CREATE TABLE "Lease" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "holder" TEXT NOT NULL,
+    "until" REAL NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,

@@ -22,13 +22,16 @@ import { readHistory } from "@/lib/services/datasets/history";
 import { listRuns } from "@/lib/services/runs/list";
 import { readRun } from "@/lib/services/runs/read";
 import { ApprovedVersionSection } from "./approved-version";
+import { CatalogSection } from "./catalog";
 import { GateSection } from "./gate";
 import { IncidentSection } from "./incident";
 import { LedgerSection } from "./ledger";
 import { MonitorsSection } from "./monitors";
+import { NamesakesSection } from "./namesakes";
 import { PromotionSection } from "./promotion";
 import { RunbookSection } from "./runbook";
 import { ScheduleSection } from "./schedule";
+import { StreamSection } from "./stream";
 import type { TabProps } from "./tab-props";
 
 const RECENT_RUNS = 20;
@@ -45,13 +48,16 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
     <>
       <OlderData range={history.range} newest={dataset.lastRunAt} />
       <IncidentSection {...props} />
+      <NamesakesSection {...props} />
       <div className="grid gap-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
         <Verdict dataset={dataset} runs={runs.items} links={links} />
         <Downstream dataset={dataset} links={links} />
       </div>
+      <StreamSection {...props} />
       <GateSection {...props} />
       <LatestReconciliations checks={dataset.checks} links={links} />
       <MonitorsSection {...props} history={history} />
+      <CatalogSection {...props} />
       <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
       <RunbookSection {...props} />

@@ -1,7 +1,8 @@
 import type { SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
 import { suggest } from "@/lib/model/contract/faults";
-import type { Column, Source } from "@/lib/model/contract/schema";
+import type { Column } from "@/lib/model/contract/schema";
+import type { Source } from "@/lib/model/contract/source";
 
 /** Begins the names of the columns that the engine adds, which a source may not use. */
 export const OWN = "__sluice_";

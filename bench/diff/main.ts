@@ -1,0 +1,1 @@
+export async function benchDiff(_only?: string): Promise<void> {}

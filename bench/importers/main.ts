@@ -1,0 +1,1 @@
+export async function benchImporters(_only?: string): Promise<void> {}

@@ -1,0 +1,1 @@
+export async function benchStreams(_only?: string): Promise<void> {}

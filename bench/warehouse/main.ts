@@ -1,0 +1,1 @@
+export async function benchWarehouse(_only?: string): Promise<void> {}

@@ -1,0 +1,1 @@
+export { findEnvironmentConnection as findConnection } from "@/lib/platform/connections";

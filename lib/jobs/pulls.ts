@@ -1,0 +1,3 @@
+import type { Job } from "./job";
+
+export const PULL_JOBS: Job[] = [];
