@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { importOrder } from "@/lib/model/import-files";
+import type { TypedHints } from "@/lib/model/import-hints";
 import { withQuery } from "@/lib/model/links";
 import type { ImportAccount } from "@/lib/model/views/imports";
 import { call } from "./client/call";
@@ -11,7 +12,7 @@ import { expandPath, type FoundFile, inspectFile } from "./import/find-files";
 import type { Server } from "./local-server";
 import { printProgress } from "./terminal";
 
-interface ImportOptions {
+interface ImportOptions extends TypedHints {
   environment?: string;
   json?: boolean;
 }
@@ -36,17 +37,18 @@ function findFiles(paths: string[], report: (outcome: Outcome) => void): FoundFi
   return importOrder([...files].flatMap((path) => orReport(path, () => [inspectFile(path)])));
 }
 
-function send(server: Server, { path: file, name }: FoundFile, environment: string | undefined): Promise<Outcome> {
-  const path = withQuery("/api/v1/imports", { name, environment });
+function send(server: Server, { path: file, name }: FoundFile, query: Omit<ImportOptions, "json">): Promise<Outcome> {
+  const path = withQuery("/api/v1/imports", { name, ...query });
   return call<ImportAccount>(server, { method: "POST", path, upload: createReadStream(file) }).then(
     (account) => ({ file, account }),
     (error) => ({ file, error: failureOf(error) }),
   );
 }
 
-export async function importFiles(paths: string[], { environment, json }: ImportOptions): Promise<void> {
-  // An unset shell variable must not send a test run's results to production.
-  if (environment?.trim() === "") throw new SluiceError("invalid", "--environment is empty.");
+export async function importFiles(paths: string[], { json, ...query }: ImportOptions): Promise<void> {
+  // An unset shell variable must not send a test run's results to production, or to another dataset.
+  const [empty] = Object.entries(query).find(([, value]) => value.trim() === "") ?? [];
+  if (empty) throw new SluiceError("invalid", `--${empty} is empty.`);
   const server = await connect();
   const outcomes: Outcome[] = [];
   const report = (outcome: Outcome): void => {
@@ -56,7 +58,7 @@ export async function importFiles(paths: string[], { environment, json }: Import
   const files = findFiles(paths, report);
   for (const [index, file] of files.entries()) {
     printProgress(`Sending ${file.path}${files.length > 1 ? ` (${index + 1} of ${files.length})` : ""}…`);
-    report(await send(server, file, environment));
+    report(await send(server, file, query));
   }
   console.log(json ? JSON.stringify({ files: outcomes }, null, 2) : `\n${describeTotal(outcomes, server.url)}`);
   process.exitCode = outcomes.some((outcome) => "error" in outcome) ? EXIT.couldNotTell : EXIT.ok;

@@ -23,7 +23,7 @@ export function expandPath(path: string): string[] {
   if (chosen.length > 0) return chosen.map((name) => join(path, name));
   throw new SluiceError(
     "invalid",
-    "This folder has no dbt artifacts, and no JSON, JSON lines or CSV files at its top.",
+    "This folder has no dbt artifacts, and no JSON, JSON lines, CSV or Parquet files at its top.",
   );
 }
 

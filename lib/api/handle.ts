@@ -61,7 +61,7 @@ async function answer(request: Request): Promise<Response> {
 }
 
 /** What may be said of a failure. */
-export function explainFailure(error: unknown): SluiceError | { code: "internal"; message: string } {
+export function explainFailure(error: unknown): SluiceError | { code: "internal"; message: string; needs?: never } {
   if (isSluiceError(error)) return error;
   logFailure(error, "a request failed");
   log.debug(error);
@@ -71,8 +71,11 @@ export function explainFailure(error: unknown): SluiceError | { code: "internal"
 /** The whole HTTP API. Pages change things through it too, so there is one place that checks who is asking. */
 export async function handleRequest(request: Request): Promise<Response> {
   const response = await answer(request).catch((error: unknown) => {
-    const { code, message } = explainFailure(error);
-    return Response.json({ error: { code, message } }, { status: code === "internal" ? 500 : ERROR_STATUS[code] });
+    const { code, message, needs } = explainFailure(error);
+    return Response.json(
+      { error: { code, message, needs } },
+      { status: code === "internal" ? 500 : ERROR_STATUS[code] },
+    );
   });
   response.headers.set("cache-control", "no-store");
   return response;

@@ -7,7 +7,11 @@ import { type Endpoint, publicEndpoint } from "./endpoint";
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 const Failure = z.object({
-  error: z.object({ code: z.enum([...Object.keys(ERROR_STATUS), "internal"]), message: z.string() }),
+  error: z.object({
+    code: z.enum([...Object.keys(ERROR_STATUS), "internal"]),
+    message: z.string(),
+    needs: z.array(z.string()).optional().describe("The parameters to add before trying again."),
+  }),
 });
 
 function toSchema(schema: z.ZodType, io: "input" | "output"): JsonSchema {

@@ -1,16 +1,22 @@
+import type { HintName, ImportHints } from "@/lib/model/import-hints";
 import type { Batch, ParsedInput, Skip } from "@/lib/model/report";
 import type { JsonDocument, JsonObject } from "./documents";
 
 export interface ImportContext {
+  hints: ImportHints;
   /** Reads the stored `Lookup`s. Unknown keys are absent from the answer. */
   lookup(keys: string[]): Promise<Map<string, unknown>>;
 }
 
 export interface Format {
+  /** The hints that it uses. The account names any other that was given. */
+  hints?: HintName[];
   /** `first` is the file's first object: the document itself, its first line, or its array's first item. */
-  recognises(first: JsonObject): boolean;
+  recognises(first: JsonObject, hints: ImportHints): boolean;
   /** For a format that also comes as CSV: a column that marks its header. */
   csvColumn?: string;
+  /** In place of `csvColumn`, where cells must stay as written: the rows of text that is not JSON, if it is this format's. */
+  readText?(text: string, hints: ImportHints): JsonDocument[] | undefined;
   read(documents: JsonDocument[], context: ImportContext): ParsedInput | Promise<ParsedInput>;
 }
 

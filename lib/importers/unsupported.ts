@@ -28,7 +28,6 @@ const KNOWN_TEXT: [what: string, pattern: RegExp][] = [
   [GREAT_EXPECTATIONS, /^[\s\S]{0,2000}"expectation_(type|config)"/],
   ["a file of Soda checks", /^checks for /m],
   ["a ZIP archive or an Excel workbook", /^PK\p{Cc}{2}/u],
-  ["a Parquet file", /^PAR1/],
   ["text that opens with a comment or a Markdown fence", /^\s*(```|\/[/*]|#)/],
   ["an HTML or XML page", /^\s*</],
 ];

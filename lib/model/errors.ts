@@ -20,6 +20,8 @@ export class SluiceError extends Error {
   constructor(
     readonly code: ErrorCode,
     message: string,
+    /** The inputs to add before trying again, so that a page can ask for them. */
+    readonly needs?: string[],
   ) {
     super(message);
   }

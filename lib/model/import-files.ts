@@ -1,7 +1,7 @@
 // Which files to send and in what order: the same for `sluice import` and the Import page.
 
 const DBT_ARTIFACT = /^(manifest|run_results|sources)[^/]*\.json$/;
-const IMPORTABLE = /\.(json|jsonl|ndjson|csv|tsv)(\.gz)?$/i;
+const IMPORTABLE = /\.(json|jsonl|ndjson|csv|tsv)(\.gz)?$|\.parquet$/i;
 
 /** How much of a file's start `importOrder` needs. */
 export const HEAD_BYTES = 2048;

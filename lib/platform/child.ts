@@ -1,9 +1,10 @@
 // Heavy or untrusted work runs in a child process, so that it cannot slow a page, and can always be stopped.
 import { fork, type Serializable } from "node:child_process";
-import { type ErrorCode, isSluiceError, SluiceError } from "@/lib/model/errors";
+import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { installedPath } from "./install";
 
-type Message<Note, Answer> = { note: Note } | { answer: Answer } | { error: { code: ErrorCode; message: string } };
+type Message<Note, Answer> =
+  { note: Note } | { answer: Answer } | { error: Pick<SluiceError, "code" | "message" | "needs"> };
 
 export interface ChildOptions<Note> {
   seconds: number;
@@ -40,7 +41,8 @@ export function runChild<Answer, Note = never>(
     child.on("message", (message: Message<Note, Answer>) => {
       if ("note" in message)
         Promise.resolve(options.onNote?.(message.note)).then((reply) => child.send({ reply }), fail);
-      else if ("error" in message) fail(new SluiceError(message.error.code, message.error.message));
+      else if ("error" in message)
+        fail(new SluiceError(message.error.code, message.error.message, message.error.needs));
       else settle ??= () => resolve(message.answer);
     });
     child.on("error", (error: NodeJS.ErrnoException) => {
@@ -72,7 +74,7 @@ export async function serveParent<Task, Answer, Note = never>(
     (answer) => ({ answer }),
     (error: unknown) => {
       if (!isSluiceError(error)) throw error;
-      return { error: { code: error.code, message: error.message } };
+      return { error: { code: error.code, message: error.message, needs: error.needs } };
     },
   );
   process.send?.(last, die);

@@ -1,9 +1,11 @@
 import * as z from "zod";
 import { Label } from "@/lib/model/fields";
+import { ImportHints } from "@/lib/model/import-hints";
 import { InEnvironment, IsoTime } from "./common";
 
 export const ImportInput = InEnvironment.extend({
   name: Label.default("The upload").describe("The file's name, for messages."),
+  ...ImportHints.shape,
 });
 export type ImportInput = z.output<typeof ImportInput>;
 

@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { ImportContext } from "@/lib/importers/parse-input";
 import { SluiceError } from "@/lib/model/errors";
+import type { ImportHints } from "@/lib/model/import-hints";
 import { LIMITS } from "@/lib/model/limits";
 import type { Batch } from "@/lib/model/report";
 import { runChild } from "@/lib/platform/child";
@@ -12,6 +13,7 @@ import type { InputKind } from "./read-input";
 export interface ParserTask {
   kind: InputKind;
   folder: string;
+  hints: ImportHints;
 }
 
 /** The parser reads this file in the folder it is given, and writes one file for each slice beside it. */
@@ -24,7 +26,7 @@ export function sliceFile(folder: string, index: number): string {
 function runParser(kind: InputKind, folder: string, context: ImportContext): Promise<Summary> {
   const { parseSeconds: seconds, parseMemoryMib: memoryMib } = LIMITS;
   const limits = `${seconds} seconds and ${memoryMib} MiB of memory`;
-  return runChild<Summary, string[]>("parse-upload", { kind, folder } satisfies ParserTask, {
+  return runChild<Summary, string[]>("parse-upload", { kind, folder, hints: context.hints } satisfies ParserTask, {
     seconds,
     memoryMib,
     whenKilled: new SluiceError("too_large", `It could not be read within ${limits}. Send it in smaller pieces.`),

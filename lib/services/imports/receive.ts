@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { Writable } from "node:stream";
 import type { Actor } from "@/lib/model/actor";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
+import type { ImportHints } from "@/lib/model/import-hints";
 import { LIMITS } from "@/lib/model/limits";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ImportAccount, ImportInput } from "@/lib/model/views/imports";
@@ -14,7 +15,7 @@ import { readLookups } from "@/lib/services/ingest/lookups";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
 import { INPUT_FILE, parseApart } from "./parse-apart";
-import { type InputKind, isGzip, readInput } from "./read-input";
+import { type InputKind, isGzip, isParquet, readInput } from "./read-input";
 
 /** Gives a small body as bytes. A large one, or one that may unpack to be large, is left in `folder`. */
 async function spool(request: Request, limit: number, folder: string): Promise<Buffer | undefined> {
@@ -36,7 +37,7 @@ async function spool(request: Request, limit: number, folder: string): Promise<B
   });
   await pipeBody(request, limit, sink);
   const bytes = Buffer.concat(held);
-  if (!onDisk && !isGzip(bytes)) return bytes;
+  if (!onDisk && !isGzip(bytes) && !isParquet(bytes)) return bytes;
   await spill();
   return undefined;
 }
@@ -47,12 +48,13 @@ export async function receive(
   kind: InputKind,
   input: InEnvironment,
   request: Request,
+  hints: ImportHints = {},
 ): Promise<ImportAccount> {
   const environment = authoriseIn(actor, "ingest", input.environment);
   if (request.headers.get("content-type")?.startsWith("multipart/")) {
     throw new SluiceError("invalid", "Send the file itself as the body, not a form: curl --data-binary @FILE.");
   }
-  const context = { lookup: (keys: string[]) => readLookups(environment, keys) };
+  const context = { hints, lookup: (keys: string[]) => readLookups(environment, keys) };
   const folder = join(scratchRoot(), randomUUID());
   try {
     const bytes = await spool(request, kind === "file" ? LIMITS.uploadBytes : LIMITS.requestBytes, folder);
@@ -63,8 +65,12 @@ export async function receive(
   }
 }
 
-export function importFile(actor: Actor, input: ImportInput, request: Request): Promise<ImportAccount> {
-  return receive(actor, "file", input, request).catch((error: unknown) => {
-    throw isSluiceError(error) ? new SluiceError(error.code, `${input.name}: ${error.message}`) : error;
+export function importFile(
+  actor: Actor,
+  { name, environment, ...hints }: ImportInput,
+  request: Request,
+): Promise<ImportAccount> {
+  return receive(actor, "file", { environment }, request, hints).catch((error: unknown) => {
+    throw isSluiceError(error) ? new SluiceError(error.code, `${name}: ${error.message}`, error.needs) : error;
   });
 }

@@ -1,6 +1,7 @@
 import { foldEvents } from "@/lib/importers/fold";
 import { parseInput } from "@/lib/importers/parse-input";
 import { groupBy } from "@/lib/model/collections";
+import { ImportHints, type TypedHints } from "@/lib/model/import-hints";
 import type { Lookup, ParsedInput, Run, SourceEvent } from "@/lib/model/report";
 
 /** Through JSON, as the store would. */
@@ -19,9 +20,15 @@ export function foldAll(events: SourceEvent[]) {
 }
 
 /** Imports files in turn (text as it is, anything else as JSON) and gives all that a store would be told. */
-export async function importAll(...files: unknown[]) {
+export function importAll(...files: unknown[]) {
+  return importWith({}, ...files);
+}
+
+/** The same with hints, as they are typed. */
+export async function importWith(hints: TypedHints, ...files: unknown[]) {
   const lookups = new Map<string, Lookup>();
   const context = {
+    hints: ImportHints.parse(hints),
     lookup: async (keys: string[]) =>
       new Map(keys.filter((key) => lookups.has(key)).map((key) => [key, stored(lookups.get(key).value)])),
   };

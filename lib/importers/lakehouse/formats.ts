@@ -1,0 +1,4 @@
+import type { Format } from "@/lib/importers/format";
+
+/** Exports of Databricks' system tables: lineage and data quality monitoring. */
+export const LAKEHOUSE_FORMATS: Format[] = [];
