@@ -3,7 +3,7 @@ import { type Bounds, COMPARISONS, isBounded, limitsOf } from "@/lib/model/contr
 import { columnsOf, type Rule, type RuleOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { PLAIN_NUMBER } from "@/lib/model/contract/values";
-import { allOf, anyOf, enclose, quoteName, quoteText, textList } from "./sql";
+import { allOf, anyOf, enclose } from "./sql";
 
 export interface Dialect {
   quoteName(name: string): string;
@@ -14,19 +14,32 @@ export interface Dialect {
   isNaN(value: string): string;
   /** NULL where the text is not a number. */
   asNumber(text: string): string;
+  decimalsHoldNaN?: boolean;
+  isNotTrue(condition: string): string;
+  number(digits: string): string;
+  /** A value to compare a column with. */
+  literal(text: string, column: PlannedColumn): string;
 }
 
 /** What planning needs to know of a column. */
 export interface PlannedColumn {
   family: "text" | "integer" | "decimal" | "float" | "boolean" | "date" | "timestamp" | "other";
+  storage?: string;
+  /** How SQL names it, where that is not as the contract does. */
+  sql?: string;
   /** TRUE where the source held a value that did not fit the type. The column is NULL there. */
   mistyped?: string;
 }
 
-/** Left as text, a bound would be cast to the column's type, and 0.5 would round before being compared. */
-function literalFor({ family }: PlannedColumn, value: string): string {
-  const isNumber = family === "integer" || family === "decimal" || family === "float";
-  return isNumber && PLAIN_NUMBER.test(value) ? value : quoteText(value);
+function areNumbers({ family }: PlannedColumn, value: string): boolean {
+  return (family === "integer" || family === "decimal" || family === "float") && PLAIN_NUMBER.test(value);
+}
+
+/** Cast to an exact column's type, 0.5 would round before being compared. A real is compared as a real. */
+export function literalFor(column: PlannedColumn, value: string, dialect: Dialect): string {
+  return areNumbers(column, value) && !(column.family === "float" && column.storage)
+    ? dialect.number(value)
+    : dialect.literal(value, column);
 }
 
 /** TRUE where a value is within bounds, whose limits `literal` writes as SQL. */
@@ -41,13 +54,13 @@ function hasNumericBounds(bounds: Bounds): boolean {
 
 /** Text is compared with a number as a number, since '10' < '9'. Text that is no number is in no range, like NaN. */
 function breaksRange(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
-  const stored = quoteName(rule.column);
+  const stored = column.sql ?? dialect.quoteName(rule.column);
   const converts = column.family === "text" && hasNumericBounds(rule);
-  const value = converts ? dialect.asNumber(stored) : stored;
+  const value = converts ? dialect.asNumber(stored) : column.family === "text" ? dialect.asText(stored) : stored;
   const compared: PlannedColumn = converts ? { family: "float" } : column;
   return anyOf([
-    `NOT ${withinBounds(value, rule, (limit) => literalFor(compared, limit))}`,
-    compared.family === "float" && dialect.isNaN(value),
+    `NOT ${withinBounds(value, rule, (limit) => literalFor(compared, limit, dialect))}`,
+    (compared.family === "float" || (compared.family === "decimal" && dialect.decimalsHoldNaN)) && dialect.isNaN(value),
     converts && `(${value} IS NULL AND ${stored} IS NOT NULL)`,
   ]);
 }
@@ -55,21 +68,22 @@ function breaksRange(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dia
 /** Every shorthand but `required` lets NULL pass. */
 function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dialect): string {
   const { required, allowed, forbidden = [], multipleOf, pattern, minLength, maxLength } = rule;
-  const value = quoteName(rule.column);
-  const text = column.family === "text" ? value : dialect.asText(value);
-  const choices =
-    column.family === "text" ? textList(allowed ?? []) : allowed?.map((each) => literalFor(column, each)).join(", ");
+  const { quoteText } = dialect;
+  const value = column.sql ?? dialect.quoteName(rule.column);
+  const text = dialect.asText(value);
+  const isText = column.family === "text";
+  const choices = allowed?.map((each) => (isText ? quoteText(each) : literalFor(column, each, dialect))).join(", ");
   return anyOf([
     required && `(${allOf([`${value} IS NULL`, column.mistyped && `NOT (${column.mistyped})`])})`,
-    allowed && `${value} NOT IN (${choices})`,
+    allowed && `${isText ? text : value} NOT IN (${choices})`,
     // As text unless both are numbers, since a marker such as N/A need not fit the column's type.
     ...forbidden.map((each) =>
-      literalFor(column, each) === each ? `${value} = ${each}` : `${text} = ${quoteText(each)}`,
+      areNumbers(column, each) ? `${value} = ${literalFor(column, each, dialect)}` : `${text} = ${quoteText(each)}`,
     ),
     isBounded(rule) && breaksRange(rule, column, dialect),
     // Through text, so that the double 0.15 is the multiple of 0.05 that it was written as.
     multipleOf && `CAST(${text} AS DECIMAL(38,12)) % CAST(${quoteText(multipleOf)} AS DECIMAL(38,12)) <> 0`,
-    pattern !== undefined && `NOT ${dialect.matches(text, pattern)}`,
+    pattern !== undefined && `NOT (${dialect.matches(text, pattern)})`,
     minLength !== undefined && `length(${text}) < ${minLength}`,
     maxLength !== undefined && `length(${text}) > ${maxLength}`,
   ]);
@@ -88,7 +102,7 @@ export function breaksRule(
 ): string {
   const broken =
     rule.test === "condition"
-      ? `(${enclose(rule.condition)} IS NOT TRUE)`
+      ? dialect.isNotTrue(enclose(rule.condition))
       : breaksShorthands(rule, columnOf(rule.column), dialect);
   // CASE, because an engine may evaluate both sides of an AND, and a row out of scope must not make the rule throw.
   return rule.where === undefined ? broken : `CASE WHEN ${scopeOf(rule)} THEN ${broken} END`;

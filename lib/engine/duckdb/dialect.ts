@@ -10,6 +10,9 @@ export const DUCKDB: Dialect = {
   matches: (text, pattern) => `regexp_full_match(${text}, ${quoteText(pattern)})`,
   asNumber: (text) => `TRY_CAST(${text} AS DOUBLE)`,
   isNaN: (value) => `isnan(${value})`,
+  isNotTrue: (condition) => `(${condition} IS NOT TRUE)`,
+  number: (digits) => digits,
+  literal: quoteText,
 };
 
 export const TIMESTAMP = "TIMESTAMP WITH TIME ZONE";

@@ -28,8 +28,14 @@ function meets(name: BoundName, order: number): boolean {
   return order === 0 ? !isStrict(name) : isLower(name) ? order > 0 : order < 0;
 }
 
-export function isWithin(value: number, bounds: Bounds): boolean {
-  return limitsOf(bounds).every(([name, limit]) => meets(name, value - Number(limit))) !== Boolean(bounds.outside);
+/** A number that is given as text is compared by every digit. NaN is in no range. */
+export function isWithin(value: number | string, bounds: Bounds): boolean {
+  const orderTo = (limit: string): number =>
+    typeof value === "string" && isNumber(value) && isNumber(limit)
+      ? compareNumber(value, limit)
+      : Number(value) - Number(limit);
+  const isInside = limitsOf(bounds).every(([name, limit]) => meets(name, orderTo(limit)));
+  return !Number.isNaN(Number(value)) && isInside !== Boolean(bounds.outside);
 }
 
 /** NaN when the order cannot be told without the column's type. */

@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ConnectionName } from "@/lib/model/connection";
 import { Count, Label } from "@/lib/model/fields";
 import { STREAM_SOURCE_KEYS } from "./sections/stream";
-import { DateFormat, Literal } from "./values";
+import { DateFormat, Duration, Literal } from "./values";
 
 export const FileSource = z.strictObject({
   path: Label.describe(
@@ -29,7 +29,18 @@ export const OtherSource = FileSource.partial({ path: true }).extend({
 });
 
 export const Source = OtherSource.extend({
-  fallback: ConnectionName.optional().describe("Used when `connection` times out or runs out of resources."),
+  fallback: z
+    .preprocess(
+      (fallback) => (typeof fallback === "string" ? { connection: fallback } : fallback),
+      z.strictObject({
+        connection: ConnectionName,
+        table: Label.optional().describe("Where it has another name there."),
+        after: Duration.optional().describe("How long the first connection gets. A third of the limit unless set."),
+      }),
+    )
+    .meta({ type: ["object", "string"] })
+    .optional()
+    .describe("A connection to use when the first times out or runs out of resources."),
   partition: Label.optional().describe("The column whose value --partition names."),
   incremental: Label.optional().describe("A column that only grows. Each run checks the rows added since the last."),
   ...STREAM_SOURCE_KEYS,

@@ -1,12 +1,42 @@
-import type { Dialect } from "@/lib/engine/plan";
 import { quoteName, quoteText } from "@/lib/engine/sql";
+import type { WarehouseDialect } from "./dialect";
+import { wholePattern } from "./pattern";
+
+const FLAVOUR = { end: "\\Z", anyCase: "(?i)", lacksProperties: "PostgreSQL" };
+const NUMBER = String.raw`'^[+-]?([0-9]{1,255}[.]?[0-9]{0,255}|[.][0-9]{1,255})([eE][+-]?[0-9]{1,3})?$'`;
 
 /** The session has standard_conforming_strings on. */
-export const POSTGRESQL: Dialect = {
+export const POSTGRESQL: WarehouseDialect = {
   quoteName,
   quoteText,
+  types: { text: "text", double: "double precision" },
+  quoted: /\b[eE]'(?:[^'\\]|\\[^]|'')*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$)[^]*?\1|--.*|\/\*[^]*?\*\//g,
   asText: (value) => `CAST(${value} AS text)`,
-  matches: (text, pattern) => `${text} ~ ${quoteText(`^(?:${pattern})$`)}`,
+  // There is no TRY_CAST, and a number past a double's range throws.
+  asNumber: (text) => `CASE WHEN ${text} ~ ${NUMBER} THEN
+    CASE WHEN abs(CAST(${text} AS numeric)) BETWEEN 5e-324 AND 1.7976931348623157e308 THEN CAST(${text} AS double precision)
+      WHEN abs(CAST(${text} AS numeric)) < 1 THEN 0 END END`,
+  asInstant: (text) => `CAST(${text} AS timestamptz)`,
+  matches: (text, pattern) => `${text} ~ ${quoteText(wholePattern(pattern, FLAVOUR))}`,
+  replace: (text, pattern, replacement) =>
+    `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement.replaceAll("$", "\\"))}, 'g')`,
   isNaN: (value) => `${value} = 'NaN'`,
-  asNumber: (text) => `CAST(${text} AS double precision)`,
+  decimalsHoldNaN: true,
+  isNotTrue: (condition) => `(${condition} IS NOT TRUE)`,
+  number: (digits) => digits,
+  // By code points, as the other engines put text in order.
+  literal: (text, { family, storage }) =>
+    family === "text" ? `${quoteText(text)} COLLATE "C"` : `CAST(${quoteText(text)} AS ${storage})`,
+  epochMs: (time) => `floor(extract(epoch FROM CAST(${time} AS timestamptz)) * 1000)`,
+  checksum: (values) => `sum(hashtextextended(CAST(ROW(${values.join(", ")}) AS text), 0))`,
+  fenced: (select) => `(${select} OFFSET 0)`,
+  inlined: "NOT MATERIALIZED",
+  // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory.
+  countRepeatedIntegers: (keyed) => `SELECT sum(n - length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', '')))
+    FROM (SELECT count(*) AS n, bit_or(CAST(1 AS bigint) << CAST(k0 & 63 AS integer)) AS seen FROM ${keyed} GROUP BY k0 >> 6) buckets`,
+  // An index says nothing of the rows in a table that inherits from its own.
+  selectUniqueIndexes: (table) => `SELECT i.indexrelid, a.attname FROM pg_catalog.pg_index i
+    JOIN pg_catalog.pg_class c ON c.oid = i.indrelid JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = ANY (i.indkey)
+    WHERE c.oid = to_regclass(${quoteText(table)}) AND i.indisunique AND i.indisvalid AND i.indpred IS NULL AND i.indexprs IS NULL
+      AND (c.relkind = 'p' OR NOT c.relhassubclass)`,
 };

@@ -1,11 +1,28 @@
-import type { Dialect } from "@/lib/engine/plan";
 import { quoteName, quoteText } from "@/lib/engine/sql";
+import type { WarehouseDialect } from "./dialect";
+import { wholePattern } from "./pattern";
 
-export const TRINO: Dialect = {
+const FLAVOUR = { end: "\\z", anyCase: "(?i)" };
+const INSTANT = "timestamp(6) with time zone";
+
+export const TRINO: WarehouseDialect = {
   quoteName,
   quoteText,
+  types: { text: "varchar", double: "double" },
+  quoted: /'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\//g,
   asText: (value) => `CAST(${value} AS varchar)`,
-  matches: (text, pattern) => `regexp_like(${text}, ${quoteText(`\\A(?:${pattern})\\z`)})`,
-  isNaN: (value) => `is_nan(${value})`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,
+  asInstant: (text) => `CAST(${text} AS ${INSTANT})`,
+  matches: (text, pattern) => `regexp_like(${text}, ${quoteText(wholePattern(pattern, FLAVOUR))})`,
+  replace: (text, pattern, replacement) => `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement)})`,
+  isNaN: (value) => `is_nan(${value})`,
+  isNotTrue: (condition) => `(NOT coalesce(${condition}, false))`,
+  // A bare integer must fit 64 bits.
+  number: (digits) => (/^[+-]?\d{19,}$/.test(digits) ? `DECIMAL '${digits}'` : digits),
+  literal: (text, { family, storage }) =>
+    family === "text" ? quoteText(text) : `CAST(${quoteText(text)} AS ${storage})`,
+  epochMs: (time) => `date_diff('millisecond', TIMESTAMP '1970-01-01 00:00:00 UTC', CAST(${time} AS ${INSTANT}))`,
+  checksum: (values) => `to_hex(checksum(ROW(${values.join(", ")})))`,
+  fenced: (select) => `(${select})`,
+  inlined: "",
 };
