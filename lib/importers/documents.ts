@@ -96,6 +96,11 @@ export function locate(values: unknown[]): JsonDocument[] {
   return values.map((value, index) => ({ value, place: values.length > 1 ? `record ${index + 1}` : "" }));
 }
 
+/** As `recordsIn`, holding one document at a time. */
+export function* eachRecord(documents: Iterable<Located>, envelope?: string): Generator<Located> {
+  for (const document of documents) yield* recordsIn([document], envelope);
+}
+
 /** The records of documents that are each one record, an array, or an envelope such as `{ runs: [...] }`. */
 export function recordsIn(documents: Located[], envelope?: string): Located[] {
   const records: Located[] = [];

@@ -115,6 +115,8 @@ export interface Definition {
   at: number;
   /** Set when this lists all that the scope has: what the scope last declared before this time is retired. */
   completeSince?: number;
+  /** It holds one edge or column edge, and stands for one record in the import's account. */
+  isRecord?: boolean;
   datasets?: DeclaredDataset[];
   consumers?: DeclaredConsumer[];
   checks?: (CheckTraits & { dataset: string })[];
@@ -175,6 +177,8 @@ export interface ParsedInput {
   unit: string;
   batches: Batch[];
   skipped: Skip[];
+  /** Records that are in no batch because another says the same. */
+  repeats?: number;
   /** What the user should know about records that were taken. */
   notes: string[];
 }

@@ -1,22 +1,8 @@
 import * as z from "zod";
+import { embedded } from "@/lib/importers/databricks/rows";
 import { LooseLabel } from "@/lib/importers/foreign-text";
 import { Count, eventTime, Label } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
-
-/** SQL and CSV exports give nested columns as JSON text, and the REST API gives them as objects. */
-function embedded<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.output<Schema> | null | undefined> {
-  return z
-    .preprocess((cell, context) => {
-      if (typeof cell !== "string") return cell;
-      try {
-        return JSON.parse(cell || "null");
-      } catch {
-        context.addIssue("is not valid JSON. It was cut off, or needs to_json(...) in the query");
-        return z.NEVER;
-      }
-    }, schema.nullish())
-    .optional();
-}
 
 const Flag = z
   .unknown()

@@ -1,18 +1,12 @@
 import * as z from "zod";
-import {
-  invalid,
-  isObject,
-  type JsonDocument,
-  type JsonObject,
-  type Located,
-  recordsIn,
-} from "@/lib/importers/documents";
+import { exportRows } from "@/lib/importers/databricks/rows";
+import { isStatement, statementColumns } from "@/lib/importers/databricks/statement";
+import { invalid, isObject, type JsonObject, type Located, recordsIn } from "@/lib/importers/documents";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
 import { parseOrExplain } from "@/lib/model/errors";
 import type { ParsedInput, SourceEvent } from "@/lib/model/report";
 import { LogEvent } from "./event-schema";
 import { groupOf } from "./facts";
-import { readStatement } from "./statement";
 import { toFact } from "./to-fact";
 
 const USED_TYPES = new Set([
@@ -23,7 +17,7 @@ const USED_TYPES = new Set([
   "flow_progress",
 ]);
 const CompiledEvent = z.compile(LogEvent);
-const Typed = z.looseObject({ event_type: z.string().trim().toLowerCase() });
+const Typed = z.compile(z.object({ event_type: z.string().trim().toLowerCase() }));
 
 const NO_DETAILS =
   "these Lakeflow events have no details, so they hold no counts or states. The Databricks SDK and " +
@@ -34,23 +28,30 @@ function isPaging(value: JsonObject): boolean {
   return "next_page_token" in value || "prev_page_token" in value;
 }
 
-function rowsIn(documents: JsonDocument[], notes: Set<string>): Located[] {
-  const last = documents.at(-1)?.value;
+const NO_EVENT_LOG =
+  "this Databricks SQL statement is not of an event log, nor of another table that Sluice imports. " +
+  "Select every column, as in SELECT * FROM event_log('<pipeline id>')";
+
+function* rowsIn(documents: Iterable<Located>, notes: Set<string>): Generator<Located> {
+  let last: unknown;
+  for (const document of documents) {
+    last = document.value;
+    for (const record of recordsIn([document], "events")) {
+      const { value, place } = record;
+      if (!isObject(value) || "event_type" in value) yield record;
+      else if (statementColumns(value)?.includes("event_type") === false) throw invalid(place, NO_EVENT_LOG);
+      // The API leaves `events` out of an empty page.
+      else if (!isPaging(value) && Object.keys(value).length > 0) yield* exportRows([record], notes);
+    }
+  }
   if (isObject(last) && last.next_page_token) notes.add("More pages follow this one. Import them too, in any order.");
-  return recordsIn(documents, "events").flatMap((record) => {
-    if (!isObject(record.value)) return record;
-    // The API leaves `events` out of an empty page.
-    if (isPaging(record.value) || Object.keys(record.value).length === 0) return [];
-    if (!("statement_id" in record.value)) return record;
-    const statement = readStatement(record);
-    for (const note of statement.notes) notes.add(note);
-    return statement.rows;
-  });
 }
 
 function toSourceEvent(row: JsonObject, place: string): SourceEvent | string {
   // The system table has its own names for two columns.
-  const renamed = { ...row, id: row.id ?? row.pipeline_event_id, timestamp: row.timestamp ?? row.event_time };
+  const [id, timestamp] = [row.id ?? row.pipeline_event_id, row.timestamp ?? row.event_time];
+  const { pipeline_id, update_id, origin, details, error } = row;
+  const renamed = { id, timestamp, pipeline_id, update_id, origin, details, error };
   const event = parseOrExplain(CompiledEvent, renamed, place);
   const pipelineId = event.origin?.pipeline_id ?? event.pipeline_id;
   const update = event.origin?.update_id ?? event.update_id;
@@ -62,18 +63,18 @@ function toSourceEvent(row: JsonObject, place: string): SourceEvent | string {
     : { source: "lakeflow", group: groupOf(pipelineId, update), key: event.id, fact };
 }
 
-function readLog(documents: JsonDocument[]): ParsedInput {
+export function readLog(documents: Iterable<Located>): ParsedInput {
   const notes = new Set<string>();
   const skipped = new SkipTally();
   const events: SourceEvent[] = [];
   let used = 0;
   let detailed = 0;
   for (const { value, place } of rowsIn(documents, notes)) {
-    const row = parseOrExplain(Typed, value, place);
-    if (!USED_TYPES.has(row.event_type)) {
+    if (!USED_TYPES.has(parseOrExplain(Typed, value, place).event_type)) {
       skipped.add("the event type says nothing about flows, counts or lineage");
       continue;
     }
+    const row = value as JsonObject;
     used += 1;
     if (row.details) detailed += 1;
     if (row.truncation) notes.add("Databricks cut some events short, so counts may be too low.");
@@ -87,8 +88,7 @@ function readLog(documents: JsonDocument[]): ParsedInput {
 }
 
 export const lakeflowLog: Format = {
-  recognises: (first) =>
-    "event_type" in first || "events" in first || isPaging(first) || ("statement_id" in first && "status" in first),
+  recognises: (first) => "event_type" in first || "events" in first || isPaging(first) || isStatement(first),
   csvColumn: "event_type",
   read: readLog,
 };

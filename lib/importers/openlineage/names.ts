@@ -3,7 +3,7 @@ import { normaliseName } from "@/lib/model/names";
 import type { Naming } from "./facts";
 
 const STORAGE =
-  /^(s3[an]?|gcs|gs|abfss?|wasbs?|adl|oss|(web)?hdfs|viewfs|file|dbfs|kafka|pubsub|kinesis|s?ftp|https?)$/;
+  /^(s3[an]?|gcs|gs|r2|abfss?|wasbs?|adl|oss|(web)?hdfs|viewfs|file|dbfs|kafka|pubsub|kinesis|s?ftp|https?)$/;
 const SAME_STORAGE = new Map([
   ["s3a", "s3"],
   ["s3n", "s3"],

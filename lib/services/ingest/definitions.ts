@@ -69,6 +69,8 @@ export async function storeDefinitions(intake: Intake, sent: Definition[]): Prom
   await insertRows(tx, "Claim", claimColumns, claims, keepNewest("Claim", ["datasetId", "scope"]));
   await storeDescriptions(intake, definitions);
   await declareChecks(intake, definitions);
+  // Known, until its edge is written.
+  intake.tally.records.known += definitions.filter(({ isRecord }) => isRecord).length;
   await storeEdges(intake, definitions);
   await storeColumnEdges(intake, definitions);
 

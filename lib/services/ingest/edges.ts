@@ -19,20 +19,41 @@ interface Placed {
   scope: string;
   at: number;
   declaredAt: number;
+  isRecord: boolean | undefined;
 }
 
 function place<Edge extends DeclaredEdge>(
   { ids }: Intake,
-  { scope, at }: Scoped,
+  { scope, at, isRecord }: Scoped,
   edges: Edge[] = [],
 ): (Edge & Placed)[] {
   return edges
-    .map((edge) => ({ ...edge, fromId: known(ids, edge.from), toId: known(ids, edge.to), scope, at, declaredAt: at }))
+    .map((edge) => ({
+      ...edge,
+      fromId: known(ids, edge.from),
+      toId: known(ids, edge.to),
+      scope,
+      at,
+      declaredAt: at,
+      isRecord,
+    }))
     .filter(({ fromId, toId }) => fromId !== toId);
 }
 
 function keyOf({ fromId, toId, scope }: Placed): string {
   return `${fromId} ${toId} ${scope}`;
+}
+
+/** A record is added if its edge is new, or was last seen before it. */
+async function upsertEdges<Edge extends Placed>(
+  { tally }: Intake,
+  edges: Edge[],
+  upsert: (edges: Edge[]) => Promise<number>,
+): Promise<void> {
+  const added = await upsert(edges.filter(({ isRecord }) => isRecord));
+  await upsert(edges.filter(({ isRecord }) => !isRecord));
+  tally.records.added += added;
+  tally.records.known -= added;
 }
 
 export async function storeEdges(intake: Intake, definitions: Scoped[]): Promise<void> {
@@ -53,7 +74,10 @@ export async function storeEdges(intake: Intake, definitions: Scoped[]): Promise
     if (before === undefined || (edge.scope === OBSERVED && hasLapsed(before, tx.now))) tx.bump("layout");
     if (edge.scope === OBSERVED) tally.newestObservedEdgeAt = Math.max(tally.newestObservedEdgeAt ?? 0, edge.at);
   }
-  await insertRows(tx, "Edge", { ...EDGE_KEY, declaredAt: "float" }, edges, keepNewest("Edge", Object.keys(EDGE_KEY)));
+  const newest = keepNewest("Edge", Object.keys(EDGE_KEY));
+  await upsertEdges(intake, edges, (rows) =>
+    insertRows(tx, "Edge", { ...EDGE_KEY, declaredAt: "float" }, rows, newest),
+  );
 }
 
 export async function storeColumnEdges(intake: Intake, definitions: Scoped[]): Promise<void> {
@@ -62,11 +86,6 @@ export async function storeColumnEdges(intake: Intake, definitions: Scoped[]): P
     ({ fromId, fromColumn, toId, toColumn }) => JSON.stringify([fromId, fromColumn, toId, toColumn]),
   ).map((edge) => ({ ...edge, indirect: edge.indirect ?? false }));
   const columns = { ...COLUMN_KEY, indirect: "bool", declaredAt: "float" } as const;
-  await insertRows(
-    intake.tx,
-    "ColumnEdge",
-    columns,
-    edges,
-    keepNewest("ColumnEdge", Object.keys(COLUMN_KEY), ["indirect"]),
-  );
+  const newest = keepNewest("ColumnEdge", Object.keys(COLUMN_KEY), ["indirect"]);
+  await upsertEdges(intake, edges, (rows) => insertRows(intake.tx, "ColumnEdge", columns, rows, newest));
 }

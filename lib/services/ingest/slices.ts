@@ -115,10 +115,10 @@ function countRecords(batches: Batch[]): number {
 }
 
 /** Cuts an input into transactions short enough that pages stay quick. An input that contradicts itself is refused. */
-export function sliceInput({ batches, ...described }: ParsedInput): { summary: Summary; slices: Batch[] } {
+export function sliceInput({ batches, repeats = 0, ...described }: ParsedInput): { summary: Summary; slices: Batch[] } {
   const slices = batches.flatMap(sliceBatch);
   return {
-    summary: { ...described, repeats: countRecords(batches) - countRecords(slices), slices: slices.length },
+    summary: { ...described, repeats: repeats + countRecords(batches) - countRecords(slices), slices: slices.length },
     slices,
   };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { columnName } from "@/lib/importers/csv";
-import { invalid, type Located, within } from "@/lib/importers/documents";
+import { invalid, type JsonObject, type Located, within } from "@/lib/importers/documents";
 import { errorClassOf, LooseCount, sentenceWithClass } from "@/lib/importers/foreign-text";
 import { parseOrExplain } from "@/lib/model/errors";
 
@@ -33,15 +33,25 @@ function explainNoResult({ state, error }: z.output<typeof Statement>["status"])
   return `${outcome} Run the query again`;
 }
 
+/** The id alone is not enough: the lineage tables have a column of that name. */
+export function isStatement(value: JsonObject): boolean {
+  return "statement_id" in value && "status" in value;
+}
+
+const Columns = Statement.pick({ manifest: true });
+
+/** The names of a statement response's columns. Undefined for anything else, or one that has no result. */
+export function statementColumns(value: JsonObject): string[] | undefined {
+  if (!isStatement(value)) return undefined;
+  return Columns.safeParse(value).data?.manifest?.schema.columns.map(({ name }) => columnName(name));
+}
+
 /** The rows in an answer of the SQL Statement Execution API, and what it admits to leaving out. */
 export function readStatement({ value, place }: Located): { rows: Located[]; notes: string[] } {
   const { status, manifest, result } = parseOrExplain(Statement, value, place);
   const refuse = (cause: string): Error => invalid(place, `this Databricks SQL statement ${cause}`);
   if (status.state !== "SUCCEEDED") throw refuse(explainNoResult(status));
   const columns = manifest?.schema.columns.map(({ name }) => columnName(name)) ?? [];
-  if (!columns.includes("event_type")) {
-    throw refuse("is not of an event log: it has no event_type column. Use SELECT * FROM event_log('<pipeline id>')");
-  }
   if (result?.external_links) throw refuse("holds links instead of rows. Run it with the disposition INLINE");
 
   const rows = (result?.data_array ?? []).map((cells, index) => ({

@@ -1,0 +1,144 @@
+// system.access.table_lineage and column_lineage. A row is one access, so many rows make one edge.
+import * as z from "zod";
+import type { Located } from "@/lib/importers/documents";
+import { fitName, LooseLabel } from "@/lib/importers/foreign-text";
+import { batchOf, type Format, type ImportContext, SkipTally } from "@/lib/importers/format";
+import { needsHints } from "@/lib/importers/hints";
+import { nameDataset } from "@/lib/importers/openlineage/names";
+import { entryOf, known } from "@/lib/model/collections";
+import { parseOrExplain } from "@/lib/model/errors";
+import { eventTime } from "@/lib/model/fields";
+import { EVERY_COLUMN } from "@/lib/model/lineage";
+import { consumerKey, normaliseName } from "@/lib/model/names";
+import type { DeclaredConsumer, Definition, ParsedInput } from "@/lib/model/report";
+import { embedded, exportRows, hasColumn, OptionalName } from "./rows";
+
+const Path = z.string().trim().nullish();
+
+const Access = z.compile(
+  z.object({
+    source_table_full_name: OptionalName,
+    source_path: Path,
+    source_column_name: OptionalName,
+    target_table_full_name: OptionalName,
+    target_path: Path,
+    target_column_name: OptionalName,
+    entity_type: LooseLabel,
+    entity_id: LooseLabel,
+    // Only a second place for a dashboard's id, so a form that is not JSON costs nothing else.
+    entity_metadata: embedded(z.object({ dashboard_id: LooseLabel, legacy_dashboard_id: LooseLabel })).catch(undefined),
+    event_time: eventTime("utc").nullish(),
+    event_date: z
+      .string()
+      .trim()
+      .transform((date) => (/^\d{4}-\d\d-\d\d$/.test(date) ? `${date}T00:00Z` : date))
+      .nullish(),
+  }),
+);
+type Access = z.output<typeof Access>;
+
+const Dated = z.object({ event_date: eventTime("utc") });
+
+export const DASHBOARD_TYPES = ["DASHBOARD_V3", "DBSQL_DASHBOARD"];
+const END_COLUMNS = ["source_table_full_name", "target_table_full_name"];
+const PERSONAL_FOLDER = /\/(users|repos|home)\/[^/]*(@|%40)/i;
+
+interface Link {
+  from: string;
+  to: string;
+  consumer?: DeclaredConsumer;
+  columns?: { fromColumn: string; toColumn: string };
+}
+
+function dashboardOf({ entity_type, entity_id, entity_metadata }: Access): DeclaredConsumer | undefined {
+  const isDashboard = DASHBOARD_TYPES.includes(entity_type?.toUpperCase() ?? "");
+  const id = (isDashboard && entity_id) || (entity_metadata?.dashboard_id ?? entity_metadata?.legacy_dashboard_id);
+  if (!id) return undefined;
+  return { key: fitName(consumerKey(`databricks/${id}`)), name: fitName(`Dashboard ${id}`), type: "dashboard" };
+}
+
+/** Spelt as OpenLineage's, so that the two agree. Undefined for a path that is in no known kind of storage. */
+function namePath(path: string): string | undefined {
+  const { name, shortName } = nameDataset({ namespace: path.startsWith("/") ? `dbfs:${path}` : path, name: "" });
+  return shortName === undefined ? LooseLabel.parse(name) : undefined;
+}
+
+/** What a row connects, or the reason to skip it. */
+function linkOf(access: Access, nameTable: (name: string) => string): Link | string {
+  const { source_table_full_name: source, target_table_full_name: target } = access;
+  const [sourcePath, targetPath] = [!source && access.source_path, !target && access.target_path];
+  if (!source && !sourcePath) return "a write that read no table or path";
+  const consumer = target || targetPath ? undefined : dashboardOf(access);
+  if (!target && !targetPath && !consumer) return "a read by something other than a dashboard";
+  if (PERSONAL_FOLDER.test(sourcePath || "") || PERSONAL_FOLDER.test(targetPath || "")) {
+    return "a path in a personal folder, which names its user";
+  }
+  const from = source ? nameTable(source) : namePath(sourcePath || "");
+  const to = consumer?.key ?? (target ? nameTable(target) : namePath(targetPath || ""));
+  if (!from || !to) return "a path in an unknown kind of storage";
+  if (from === to) return "a table that reads itself";
+  const fromColumn = access.source_column_name?.toLowerCase();
+  const toColumn = consumer ? EVERY_COLUMN : access.target_column_name?.toLowerCase();
+  return { from, to, consumer, columns: fromColumn && toColumn ? { fromColumn, toColumn } : undefined };
+}
+
+function timeOf(access: Access, place: string, given: number | undefined): number {
+  const at = access.event_time ?? (access.event_date ? parseOrExplain(Dated, access, place).event_date : given);
+  if (at === undefined) throw needsHints(["at"], `${place || "the row"} has neither event_time nor event_date`);
+  return at;
+}
+
+function keepNewest(definitions: Map<string, Definition>, key: string, at: number, make: () => Definition): Definition {
+  const definition = entryOf(definitions, key, make);
+  definition.at = Math.max(definition.at, at);
+  return definition;
+}
+
+export function readLineage(documents: Iterable<Located>, { hints }: Pick<ImportContext, "hints">): ParsedInput {
+  const notes = new Set<string>();
+  const skipped = new SkipTally();
+  const names = new Map<string, string>();
+  const nameTable = (name: string): string => entryOf(names, name, () => fitName(normaliseName(name)) || name);
+  const tables = new Map<string, Definition>();
+  const columns = new Map<string, Definition>();
+  let linked = 0;
+  let hasColumns = false;
+  for (const { value, place } of exportRows(documents, notes)) {
+    const access = parseOrExplain(Access, value, place);
+    hasColumns ||= (access.source_column_name ?? access.target_column_name) != null;
+    const link = linkOf(access, nameTable);
+    if (typeof link === "string") {
+      skipped.add(link);
+      continue;
+    }
+    linked += 1;
+    const { from, to, consumer, columns: pair } = link;
+    const at = timeOf(access, place, hints.at);
+    const key = `${from}\n${to}`;
+    const table = keepNewest(tables, key, at, () => ({ at, consumers: consumer && [consumer], edges: [{ from, to }] }));
+    if (pair) {
+      const make = (): Definition => ({ at, isRecord: true, columnEdges: [{ from, to, ...pair }] });
+      keepNewest(columns, `${key}\n${pair.fromColumn}\n${pair.toColumn}`, at, make);
+    } else table.isRecord = true;
+  }
+  // In order, so that one transaction meets few datasets.
+  const definitions = [tables, columns].flatMap((found) => [...found.keys()].sort().map((key) => known(found, key)));
+  return {
+    format: `Databricks ${hasColumns ? "column" : "table"} lineage`,
+    unit: "rows",
+    batches: [batchOf({ definitions })],
+    skipped: skipped.list(),
+    repeats: linked - definitions.filter(({ isRecord }) => isRecord).length,
+    notes: [...notes],
+  };
+}
+
+export const lineageRows: Format = {
+  hints: ["at"],
+  // Spark leaves null columns out of JSON, so the first row may have only one end.
+  recognises: (first) =>
+    END_COLUMNS.some((column) => hasColumn(first, column)) ||
+    (hasColumn(first, "source_path") && hasColumn(first, "source_type")),
+  csvColumn: "source_table_full_name",
+  read: readLineage,
+};
