@@ -4,11 +4,12 @@
 import { version as duckdbVersion } from "@duckdb/node-api";
 import { formatCount } from "@/lib/model/format";
 import { version } from "@/package.json";
+import { pythonWith } from "@/scripts/python";
 import { printTable } from "../measure";
 import { type Case, COMPARED, choose, nameOf, SLUICE_ALONE } from "./cases";
 import { outputOf } from "./entrant";
 import { type Job, jobOf } from "./job";
-import { CAP_SECONDS, PEERS, type Peer, pythonOf } from "./peers";
+import { CAP_SECONDS, PEERS, type Peer } from "./peers";
 import { fastestOf, medianOf, OUT_OF_REACH, race, runAlone, type Standing } from "./race";
 
 type Row = Record<string, string>;
@@ -53,7 +54,9 @@ export async function benchChecks(words = ""): Promise<void> {
 
   console.log(`\n- Sluice ${version}: DuckDB ${duckdbVersion()}`);
   for (const peer of peers)
-    console.log(`- ${peer.tool}: ${peer.packages.join(", ")}, ${outputOf([pythonOf(peer), "--version"]).trim()}`);
+    console.log(
+      `- ${peer.tool}: ${peer.packages.join(", ")}, ${outputOf([pythonWith(peer.packages), "--version"]).trim()}`,
+    );
   await report("Checks: median seconds, whole process", compared, async (job) => rowOf(await race(job, peers), peers));
   if (peers.length > 0)
     console.log(

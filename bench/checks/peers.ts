@@ -1,8 +1,5 @@
-import { hash } from "node:crypto";
-import { existsSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { CACHE } from "./data";
-import { type Entrant, lapOf, outputOf, timeProcess } from "./entrant";
+import { pythonWith } from "@/scripts/python";
+import { type Entrant, lapOf, timeProcess } from "./entrant";
 import { type Job, writeWorkFile } from "./job";
 
 export interface Peer {
@@ -44,22 +41,9 @@ const ENVIRONMENT = {
   PYTHONDONTWRITEBYTECODE: "1",
 };
 
-/** Installs the peer in a virtual environment of its own, the first time. */
-export function pythonOf({ tool, packages }: Pick<Peer, "tool" | "packages">): string {
-  const venv = join(CACHE, "venvs", hash("sha1", packages.join(), "hex").slice(0, 8));
-  const python = join(venv, "bin/python");
-  if (!existsSync(join(venv, "installed"))) {
-    console.error(`Installing ${tool}…`);
-    outputOf(["python3", "-m", "venv", venv]);
-    outputOf([python, "-m", "pip", "install", ...packages]);
-    writeFileSync(join(venv, "installed"), "");
-  }
-  return python;
-}
-
 export function peerEntrants(peer: Peer, job: Job): Entrant[] {
   const jobFile = writeWorkFile("job.json", JSON.stringify(job));
-  const command = [pythonOf(peer), `bench/checks/peers/${peer.script}.py`, jobFile];
+  const command = [pythonWith(peer.packages), `bench/checks/peers/${peer.script}.py`, jobFile];
   return peer.setUps(job).map((setUp) => ({
     tool: peer.tool,
     setUp,

@@ -1,9 +1,10 @@
 // Each tool profiles a file in a process of its own, and gives each column's count of nulls.
 import { quoteText } from "@/lib/engine/sql";
 import type { Profile } from "@/lib/model/profile/schema";
+import { pythonWith } from "@/scripts/python";
 import { bareCommand } from "../checks/bare";
 import { type Entrant, type Lap, lapOf, timeProcess } from "../checks/entrant";
-import { CAP_SECONDS, pythonOf } from "../checks/peers";
+import { CAP_SECONDS } from "../checks/peers";
 
 // It imports pkg_resources, which newer releases of setuptools lack.
 const YDATA = {
@@ -34,7 +35,7 @@ export function summarizeEntrant(file: string): Entrant {
 }
 
 export function ydataEntrant(file: string): Entrant {
-  const command = [pythonOf(YDATA), "bench/profiles/run_ydata.py", file];
+  const command = [pythonWith(YDATA.packages), "bench/profiles/run_ydata.py", file];
   const env = { YDATA_PROFILING_NO_ANALYTICS: "true", YDATA_SUPPRESS_BANNER: "1", PYTHONDONTWRITEBYTECODE: "1" };
   return { tool: YDATA.tool, run: () => lapOf(timeProcess(command, { env, capSeconds: CAP_SECONDS })) };
 }

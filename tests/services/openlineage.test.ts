@@ -1,35 +1,23 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { findProgram, installPackage } from "@/scripts/programs";
+import { pythonWith } from "@/scripts/python";
 import { cleanEnvironment, ROOT, startServer } from "../support/server";
 
-const VERSION = "1.56.0";
-const VENV = join(ROOT, `.cache/openlineage-${VERSION}`);
 const execute = promisify(execFile);
 
-async function installClient() {
-  if (!existsSync(join(VENV, "bin/pip"))) {
-    const makesVenvs =
-      findProgram(["python3"]) && (await execute("python3", ["-c", "import ensurepip"]).catch(() => false));
-    if (!makesVenvs) installPackage("python3-venv");
-    await execute("python3", ["-m", "venv", VENV]);
-  }
-  await execute(join(VENV, "bin/pip"), ["install", `openlineage-python==${VERSION}`]);
-}
-
+let python;
 let server;
 
 function emit(token) {
   const transport = { type: "http", url: server.url, compression: "gzip", auth: { type: "api_key", apiKey: token } };
   const env = { ...cleanEnvironment(), OPENLINEAGE__TRANSPORT: JSON.stringify(transport) };
-  return execute(join(VENV, "bin/python"), [join(ROOT, "tests/services/openlineage-emit.py")], { env });
+  return execute(python, [join(ROOT, "tests/services/openlineage-emit.py")], { env });
 }
 
 beforeAll(async () => {
-  await installClient();
+  python = pythonWith(["openlineage-python==1.56.0"]);
   server = await startServer();
   await emit((await server.api.ok("POST", "tokens", { name: "pipeline", role: "ingest" })).token);
 });

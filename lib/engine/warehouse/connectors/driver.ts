@@ -1,0 +1,29 @@
+// What differs between engines. `session.ts` adds what they share.
+import type { Dialect } from "@/lib/engine/plan";
+import type { Cell, WarehouseColumn, WarehouseOptions } from "@/lib/engine/warehouse/warehouse";
+import type { WarehouseAddress } from "@/lib/model/warehouse-address";
+
+/** When a signal fires or a loop is left, the statement is cancelled in the engine before the call ends. */
+export interface Driver {
+  dialect: Dialect;
+  query(sql: string, signal: AbortSignal): Promise<Cell[][]>;
+  stream(select: string, signal: AbortSignal): AsyncIterable<Cell[][]>;
+  describe(select: string, signal: AbortSignal): Promise<WarehouseColumn[]>;
+  close(): Promise<void>;
+}
+
+export type Connect = (address: WarehouseAddress, options: WarehouseOptions, signal: AbortSignal) => Promise<Driver>;
+
+/** How long an engine gets to confirm a cancellation or a goodbye. */
+export const PARTING_MS = 3000;
+
+/** The engine's own limit, which ends a statement even if this process is killed. Ours comes first. */
+export function backstopSeconds({ timeoutMs }: WarehouseOptions): number {
+  return Math.ceil(timeoutMs / 1000) + 2;
+}
+
+export async function collect(pages: AsyncIterable<Cell[][]>): Promise<Cell[][]> {
+  const all: Cell[][][] = [];
+  for await (const page of pages) all.push(page);
+  return all.flat();
+}
