@@ -4,6 +4,8 @@ const MIB = 1024 * 1024;
 export const LIMITS = {
   /** One imported file, before and after decompression. */
   uploadBytes: 256 * MIB,
+  /** One that has to be held whole: anything but JSON lines of events, run records or system tables' rows. */
+  wholeFileBytes: 256 * MIB,
   /** Runs or lineage events in one request, before and after decompression. */
   requestBytes: 32 * MIB,
   /** Any other request body. */
