@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { outcomeOf } from "@/lib/engine/verdicts";
 import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
 import { linesOf, Outbox, toRecord } from "@/lib/jobs/check/outbox";
+import { isTable } from "@/lib/model/contract/source";
 import { parseOrExplain } from "@/lib/model/errors";
 import { Environment, Label } from "@/lib/model/fields";
 import type { SentProfile } from "@/lib/model/profile/schema";
@@ -13,8 +14,10 @@ import { describeBacklog, describeRun } from "./check/describe";
 import { endWith, tidyUpOnSignals } from "./check/ending";
 import { toJunit } from "./check/junit";
 import { type LimitOptions, limitsOf } from "./check/limits";
+import { askServerForMark } from "./check/marks";
 import { startProgress } from "./check/progress";
 import { report } from "./check/report";
+import { findConnection } from "./client/connections";
 import { EXIT } from "./exit";
 import { describeProfile } from "./profile/describe";
 import { pullAfterCheck } from "./quarantine/pull";
@@ -23,6 +26,8 @@ import { printProblem, printProgress } from "./terminal";
 interface CheckOptions extends LimitOptions {
   input?: string;
   delivery?: string;
+  partition?: string;
+  allRows?: boolean;
   out?: string;
   table?: string;
   dryRun?: boolean;
@@ -63,7 +68,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
   });
   const limits = limitsOf(options);
   for (const promise of unenforced) printProgress(`Not enforced: ${promise}`);
-  tidyUpOnSignals();
+  const signal = tidyUpOnSignals(isTable(contract.source) && !input);
 
   const outbox = options.report && !dryRun ? outboxOf(path, contract.dataset, environment) : undefined;
   const progress = startProgress();
@@ -78,6 +83,11 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     input,
     out,
     delivery: parseOrExplain(Label.max(150).optional(), options.delivery, "--delivery"),
+    partition: parseOrExplain(Label.max(150).optional(), options.partition, "--partition"),
+    allRows: options.allRows,
+    findConnection,
+    askMark: options.report ? askServerForMark(contract.dataset, environment) : undefined,
+    signal,
     dryRun,
     limits,
     onProgress: progress.show,

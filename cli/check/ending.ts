@@ -3,6 +3,7 @@
 import { EXIT } from "@/cli/exit";
 import { printProblem } from "@/cli/terminal";
 import { hasRunaway } from "@/lib/engine/duckdb/watchdog";
+import { SluiceError } from "@/lib/model/errors";
 
 type Execve = (file: string, args: string[], env: object) => never;
 
@@ -12,9 +13,22 @@ function endBy(end: () => void): void {
   process.exit(EXIT.couldNotTell);
 }
 
-export function tidyUpOnSignals(): void {
-  for (const signal of ["SIGINT", "SIGTERM"] as const)
-    process.once(signal, () => endBy(() => process.kill(process.pid, signal)));
+/** Long enough for a warehouse to be told to cancel. */
+const CANCEL_MS = 3000;
+
+/** Gives a signal that aborts first. If `isHeeded`, a query in a warehouse has a moment to be cancelled. */
+export function tidyUpOnSignals(isHeeded = false): AbortSignal {
+  const stopping = new AbortController();
+  for (const signal of ["SIGINT", "SIGTERM"] as const) {
+    process.once(signal, () => {
+      const end = (): void => endBy(() => process.kill(process.pid, signal));
+      if (!isHeeded) return end();
+      process.once("exit", () => process.kill(process.pid, signal));
+      stopping.abort(new SluiceError("unavailable", "The check was interrupted."));
+      setTimeout(end, CANCEL_MS);
+    });
+  }
+  return stopping.signal;
 }
 
 /** Replacing the process ends its threads and keeps an exit code. Node can from 22.15, but not on Windows. */

@@ -8,6 +8,8 @@ export function declareCheck(program: Command): void {
     .argument("<contract>", "a Sluice or ODCS contract")
     .option("--input <file>", "check this file, folder or glob in place of the contract's source")
     .option("--delivery <name>", "check this delivery; with --input, what to call it")
+    .option("--partition <value>", "check this partition of a table: a value of source.partition, or COLUMN=VALUE")
+    .option("--all-rows", "check all of a table whose contract takes only its new rows or its newest partition")
     .option("--out <folder>", "write accepted.parquet and quarantined.parquet here, in place of the contract's target")
     .option("--table <name>", "which table is meant, in an ODCS contract that has several")
     .option("--dry-run", "publish and report nothing")

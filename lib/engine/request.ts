@@ -1,4 +1,6 @@
+import type { FindConnection } from "@/lib/model/connection";
 import type { Contract } from "@/lib/model/contract/schema";
+import type { Mark } from "@/lib/model/marks";
 import type { Checked } from "./check-delivery";
 import type { Subject } from "./duckdb/evaluate";
 import type { SessionOptions } from "./duckdb/session";
@@ -6,6 +8,7 @@ import type { SessionOptions } from "./duckdb/session";
 export interface Finished extends Checked {
   rowsFile?: string;
   publishedTo?: string;
+  mark?: Mark;
 }
 
 export interface CheckRequest extends Pick<SessionOptions, "limits" | "onProgress"> {
@@ -18,6 +21,15 @@ export interface CheckRequest extends Pick<SessionOptions, "limits" | "onProgres
   out?: string;
   delivery?: string;
   dryRun?: boolean;
+  findConnection: FindConnection;
+  /** For a table: a value of its partition column, or COLUMN=VALUE. */
+  partition?: string;
+  /** For a table: all of it, though the contract takes a part. */
+  allRows?: boolean;
+  /** The value of the last `mark` with this key. */
+  findMark?(key: string): Promise<string | undefined>;
+  /** Cancels what is running in a warehouse. */
+  signal?: AbortSignal;
   /** Remembers which deliveries were judged, when there is no target to keep that in. */
   memoryFile: string;
   /** Gives a new file for a run's quarantined rows. Without it they are not collected. */

@@ -11,6 +11,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { CheckResult } from "@/lib/model/report";
 import { statusFromCounts } from "@/lib/model/run-record";
 import type { Status } from "@/lib/model/vocabulary";
+import type { Shape } from "./duckdb/read/table";
 
 export type Mode = "load" | "audit";
 export type Finding = Pick<CheckResult, "status" | "passed" | "failed" | "message" | "comparison">;
@@ -126,6 +127,20 @@ export function judgeSchema(rule: RuleOf<"schema">, columns: string[], lacksHead
   }
   const label = { missing: "Missing", extra: "Not in the contract", retyped: "Retyped" }[rule.fault];
   return { status: statusWhen(true, rule), message: `${label}: ${formatList(columns, 10)}.` };
+}
+
+/** For the rules that need no SQL of their own. */
+export function judgeWhole(
+  rule: Rule,
+  shape: Shape,
+  ledger: Ledger,
+  malformed: number,
+  mode: Mode,
+): Finding | undefined {
+  if (rule.test === "wellFormed") return judgeRows(rule, malformed, ledger.received, mode);
+  if (rule.test === "schema") return judgeSchema(rule, shape.schema[rule.fault], shape.lacksHeader);
+  if (rule.test === "rowCount") return judgeRowCount(rule, ledger.received);
+  return rule.test === "dropRate" ? judgeDropRate(rule, ledger) : undefined;
 }
 
 /** What a reconciliation found. `failed` of its `keys` differ. */

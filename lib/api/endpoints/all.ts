@@ -10,6 +10,7 @@ import { GATE_ENDPOINTS } from "./gate";
 import { INCIDENT_ENDPOINTS } from "./incidents";
 import { INTAKE_ENDPOINTS } from "./intake";
 import { LINEAGE_ENDPOINTS } from "./lineage";
+import { MARK_ENDPOINTS } from "./marks";
 import { MONITOR_ENDPOINTS } from "./monitors";
 import { NAMESAKE_ENDPOINTS } from "./namesakes";
 import { OVERVIEW_ENDPOINTS } from "./overview";
@@ -53,6 +54,7 @@ export const ENDPOINTS: Endpoint[] = [
   ...PULL_ENDPOINTS,
   ...STREAM_ENDPOINTS,
   ...NAMESAKE_ENDPOINTS,
+  ...MARK_ENDPOINTS,
   ...ACCESS_ENDPOINTS,
   openApiEndpoint(() => ENDPOINTS),
 ];

@@ -2,13 +2,12 @@
 import { breaksRule, scopeOf } from "@/lib/engine/plan";
 import { allOf, anyOf, quoteName } from "@/lib/engine/sql";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
-import { SluiceError } from "@/lib/model/errors";
-import { counted } from "@/lib/model/format";
-import { comparableWith, DUCKDB } from "./dialect";
+import { DUCKDB } from "./dialect";
 import { castText } from "./read/casts";
 import { columnIn, RAW, ROW } from "./read/table";
+import { selectOrphans } from "./references";
 import { together } from "./together";
-import { type Rows, readOther, type View, type Workspace } from "./workspace";
+import type { Rows, View, Workspace } from "./workspace";
 
 export type RowRule = RuleOf<"type" | "values" | "condition" | "unique" | "references">;
 
@@ -104,22 +103,9 @@ async function classifyUnique(
 }
 
 async function classifyReferences(workspace: Workspace, rule: RuleOf<"references">, view: View): Promise<void> {
-  const ours = rule.columns.map((name) => comparableWith(columnIn(workspace.table, name)?.storage));
-  const declared = new Map(rule.theirColumns.map((name, index) => [name, ours[index] ?? {}]));
-  const other = await readOther(workspace, { source: rule.source, declared, mentioned: [] });
-  const [label, [absent], { lines }] = [rule.source.table ?? rule.source.path, other.schema.missing, other.malformed];
-  if (absent) throw new SluiceError("invalid", `${label} has no column named "${absent}".`);
-  // The rows that refer to such a line would pass for orphans.
-  if (lines > 0) throw new SluiceError("invalid", `${label} has ${counted(lines, "malformed line")}.`);
-  const comparable = (value: string, index: number): string =>
-    ours[index]?.type && ours[index].type !== "text" ? value : DUCKDB.asText(value);
-  const sameKey = rule.theirColumns.map(
-    (name, index) => `${comparable(`ours.k${index}`, index)} = ${comparable(`theirs.${quoteName(name)}`, index)}`,
-  );
-  await record(
-    workspace,
-    `SELECT ours.${ROW}, ${workspace.rules.indexOf(rule)} FROM ${keyedRows(rule, view).rows} ours ANTI JOIN ${other.relation} theirs ON ${allOf(sameKey)}`,
-  );
+  const storages = rule.columns.map((name) => columnIn(workspace.table, name)?.storage);
+  const orphans = await selectOrphans(workspace, rule, keyedRows(rule, view).rows, storages);
+  await record(workspace, `SELECT ours.${ROW}, ${workspace.rules.indexOf(rule)} ${orphans}`);
 }
 
 /** `published` is a relation of the target's other deliveries, whose keys are taken. */

@@ -2,7 +2,7 @@ import type { SourceFile } from "@/lib/engine/files/find";
 import { authoredSql, columnsNamedBy, mayShowUnder, namesComputedWith, wordsIn } from "@/lib/engine/plan";
 import type { Released } from "@/lib/engine/release/identities";
 import { selectWithout } from "@/lib/engine/release/withdraw";
-import { judgeDropRate, judgeRowCount, judgeRows, judgeSchema, type Mode } from "@/lib/engine/verdicts";
+import { judgeRows, judgeWhole, type Mode } from "@/lib/engine/verdicts";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import type { Source } from "@/lib/model/contract/source";
@@ -18,7 +18,7 @@ import { screenRules } from "./screen";
 import type { Session } from "./session";
 import { positionsOf, type Workspace } from "./workspace";
 
-export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"> {
+export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles" | "useConnection"> {
   contract: Contract;
   version: string;
   source: Source;
@@ -40,7 +40,7 @@ type Reader = typeof readSource;
 
 async function openWorkspace(
   session: Session,
-  { contract, source, files, rules, base, otherFiles }: Subject,
+  { contract, source, files, rules, base, otherFiles, useConnection }: Subject,
   read: Reader,
 ): Promise<Workspace> {
   const declared = columnsOf(contract);
@@ -54,6 +54,7 @@ async function openWorkspace(
     guesses,
     base,
     otherFiles,
+    useConnection,
     findings: new Map(),
     breaks: session.newName("breaks"),
   };
@@ -135,13 +136,10 @@ export async function evaluate(
     if (findings.has(rule)) continue;
     if (rule.test === "freshness")
       findings.set(rule, { status: "skipped", message: "Only the newest delivery is judged for freshness." });
-    else if (rule.test === "wellFormed") findings.set(rule, judgeRows(rule, table.malformed.lines, received, mode));
-    else if (rule.test === "schema") findings.set(rule, judgeSchema(rule, table.schema[rule.fault], table.lacksHeader));
-    else if (rule.test === "rowCount") findings.set(rule, judgeRowCount(rule, received));
-    else if (rule.test === "dropRate") findings.set(rule, judgeDropRate(rule, ledger));
     else {
       const rows = judged.get(rule) ?? (mode === "load" && judgesRemaining(rule) ? ledger.accepted : table.rows);
-      findings.set(rule, judgeRows(rule, failed.get(rule) ?? 0, rows, mode));
+      const whole = judgeWhole(rule, table, ledger, table.malformed.lines, mode);
+      findings.set(rule, whole ?? judgeRows(rule, failed.get(rule) ?? 0, rows, mode));
     }
   }
   return { workspace, ledger };

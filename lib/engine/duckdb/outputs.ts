@@ -39,7 +39,7 @@ function textOf({ name, rawIndex }: TableColumn): string {
   return rawIndex ? `coalesce(${RAW}[${rawIndex}], ${text})` : text;
 }
 
-const SAMPLE_ROWS = 100;
+export const SAMPLE_ROWS = 100;
 
 /** Stores the quarantined rows as text, or for a stopped load a sample of the bad ones. Gives the table's name. */
 export async function holdRows(workspace: Workspace, stoppedBy: Rule[] | undefined): Promise<string> {

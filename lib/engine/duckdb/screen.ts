@@ -1,23 +1,12 @@
 // Settles the rules that cannot run, before any does.
-import { authoredSql, columnsNamedBy, namesOrderedBy, tableNamesOf } from "@/lib/engine/plan";
+import { authoredSql, namesOrderedBy, tableNamesOf } from "@/lib/engine/plan";
+import { screenColumns } from "@/lib/engine/screen";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { vetPieces } from "./confine";
-import { columnIn, noSuchColumn } from "./read/table";
+import { columnIn } from "./read/table";
+import { theirSqlOf } from "./reconcile/sides";
 import { endInError, type Workspace } from "./workspace";
-
-/** A column that has vanished is a result of the rules that name it. */
-function screenColumns(workspace: Workspace, rule: Rule, contract: Contract): void {
-  const { table, findings } = workspace;
-  const absent = columnsNamedBy(rule).find((name) => !columnIn(table, name));
-  if (!absent) return;
-  const message = noSuchColumn(table, absent);
-  const isDeclared = table.schema.missing.includes(absent);
-  const letsNullPass = rule.test === "type" || (rule.test === "values" && !rule.required);
-  if (isDeclared && letsNullPass && contract.schema.missing !== "fail") {
-    findings.set(rule, { status: "skipped", message });
-  } else endInError(workspace, rule, message);
-}
 
 function screenOrder(workspace: Workspace, rule: Rule): void {
   const { table, guesses } = workspace;
@@ -27,17 +16,18 @@ function screenOrder(workspace: Workspace, rule: Rule): void {
   endInError(workspace, rule, message);
 }
 
+/** A warehouse's own SQL is vetted where it is sent. */
 function sqlOf(rule: Rule): string[] {
-  const { measures, by, where } = rule.test === "reconcile" ? rule.reconciliation.against : {};
-  const theirs = [...Object.values({ ...measures }), ...Object.values({ ...by }), where ?? []].flat();
-  return [...authoredSql(rule), ...theirs];
+  const against = rule.test === "reconcile" ? rule.reconciliation.against : undefined;
+  return [...authoredSql(rule), ...(against?.path ? theirSqlOf(against) : [])];
 }
 
 export async function screenRules(workspace: Workspace, contract: Contract): Promise<void> {
   const { session, rules } = workspace;
   for (const rule of rules) {
     screenOrder(workspace, rule);
-    screenColumns(workspace, rule, contract);
+    const finding = screenColumns(workspace.table, rule, contract);
+    if (finding) workspace.findings.set(rule, finding);
   }
   const pieces = rules.flatMap((rule) =>
     sqlOf(rule).map((sql) => ({ rule, sql, isExpression: rule.test !== "query" })),

@@ -1,16 +1,9 @@
 // Keeps one rule's fault from costing the others their results.
+import { halving } from "@/lib/engine/halving";
 import { namesComputedWith } from "@/lib/engine/plan";
 import type { Rule } from "@/lib/model/contract/rules";
-import { isSluiceError } from "@/lib/model/errors";
 import { columnIn, noSuchColumn, ROW } from "./read/table";
-import { QueryError } from "./session";
 import { endInError, guessedView, plainView, type Rows, type View, type Workspace } from "./workspace";
-
-function isRuleFault(error: unknown): error is Error {
-  return (
-    error instanceof QueryError || (isSluiceError(error) && (error.code === "invalid" || error.code === "not_found"))
-  );
-}
 
 function explain({ table }: Workspace, { message }: Error): string {
   const [, unknown] = /^Binder Error: Referenced column "(.+?)" (?:was )?not found/.exec(message) ?? [];
@@ -21,10 +14,7 @@ function explain({ table }: Workspace, { message }: Error): string {
   return comparesText ? `${message.replace(/\.$/, "")}. Declare the types of its columns.` : message;
 }
 
-/**
- * Evaluates rules together, in one statement where it can. If that fails they are halved until the one at fault
- * stands alone, so that it ends in error and the others still run.
- */
+/** Evaluates rules in one statement where it can. One whose SQL fails ends in error, and the others still run. */
 export async function together<Each extends Rule>(
   workspace: Workspace,
   given: Each[],
@@ -35,16 +25,14 @@ export async function together<Each extends Rule>(
 
   async function attempt(rules: Each[], views: View[], firstError?: Error): Promise<void> {
     const [view, ...fallbacks] = views;
-    if (rules.length === 0 || !view) return;
-    try {
-      await evaluate(rules, view);
-    } catch (error) {
-      if (!isRuleFault(error)) throw error;
-      const half = Math.ceil(rules.length / 2);
-      if (rules.length > 1) for (const some of [rules.slice(0, half), rules.slice(half)]) await attempt(some, views);
-      else if (fallbacks.length > 0) await attempt(rules, fallbacks, firstError ?? error);
-      else endInError(workspace, rules[0] as Each, explain(workspace, firstError ?? error));
-    }
+    await halving(
+      rules,
+      (some) => evaluate(some, view as View),
+      (rule, error) =>
+        fallbacks.length > 0
+          ? attempt([rule], fallbacks, firstError ?? error)
+          : endInError(workspace, rule, explain(workspace, firstError ?? error)),
+    );
   }
 
   // OFFSET keeps a rule from being pushed below the join, where a removed row could make it throw.

@@ -1,16 +1,12 @@
 // One evaluation in progress, and the views of its rows.
-import { noFiles, type SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
 import type { Finding } from "@/lib/engine/verdicts";
 import type { Rule } from "@/lib/model/contract/rules";
-import type { Source } from "@/lib/model/contract/source";
 import { type Guesses, withGuesses } from "./guesses";
-import { readSource } from "./read/source";
-import { columnIn, type ReadRequest, ROW, type Table, type TableColumn } from "./read/table";
-import type { Session } from "./session";
+import type { Reach } from "./read/other";
+import { columnIn, ROW, type Table, type TableColumn } from "./read/table";
 
-export interface Workspace {
-  session: Session;
+export interface Workspace extends Reach {
   table: Table;
   rules: Rule[];
   /** A rule with a finding is settled, and is passed over from then on. */
@@ -20,9 +16,6 @@ export interface Workspace {
   breaks: string;
   /** Holds the ROW of each dropped or quarantined row, once they are known and if there are any. */
   removed?: string;
-  /** The folder that the contract's paths are relative to, and the files of each other source that it names. */
-  base: string;
-  otherFiles: Map<Source, SourceFile[]>;
 }
 
 export type Rows = "received" | "remaining";
@@ -59,10 +52,4 @@ export function endInError(workspace: Workspace, rule: Rule, message: string): v
 /** A list for IN, of the rules' positions in `breaks`. */
 export function positionsOf({ rules }: Workspace, wanted: (rule: Rule) => boolean): string {
   return `(${rules.flatMap((rule, position) => (wanted(rule) ? position : [])).join(", ") || "NULL"})`;
-}
-
-export function readOther(workspace: Workspace, request: Omit<ReadRequest, "files">): Promise<Table> {
-  const files = workspace.otherFiles.get(request.source) ?? [];
-  if (files.length === 0) throw noFiles(request.source, workspace.base);
-  return readSource(workspace.session, { ...request, files });
 }

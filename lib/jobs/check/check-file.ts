@@ -6,15 +6,30 @@ import type { CheckRequest, Finished } from "@/lib/engine/request";
 import type { ContractFile } from "@/lib/platform/contract-file";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { readSettings } from "@/lib/platform/settings";
+import { type AskMark, findMark, keepMark } from "./marks";
 import { Outbox } from "./outbox";
 
 export interface FileCheck
-  extends Pick<CheckRequest, "input" | "out" | "delivery" | "dryRun" | "limits" | "onProgress"> {
+  extends Pick<
+    CheckRequest,
+    | "input"
+    | "out"
+    | "delivery"
+    | "dryRun"
+    | "limits"
+    | "onProgress"
+    | "findConnection"
+    | "partition"
+    | "allRows"
+    | "signal"
+  > {
   path: string;
   file: ContractFile;
   environment?: string;
   /** Without one, quarantined rows are not collected. */
   outbox?: Outbox;
+  /** Asks the server, which knows of runs on other machines. */
+  askMark?: AskMark;
   /** Called while the run's rows can still be read, before it is kept. */
   onChecked?(finished: Finished): Promise<void>;
   /** Called once the run is in the outbox, and before its delivery is remembered as done. */
@@ -30,28 +45,36 @@ export function outboxOf(path: string, dataset: string, environment: string | un
   return new Outbox(join(homeOf(path, dataset, environment), "outbox"));
 }
 
+export function marksFileOf(path: string, dataset: string, environment: string | undefined): string {
+  return join(homeOf(path, dataset, environment), "marks.json");
+}
+
 export function checkFile({
   path,
   file,
   environment,
   outbox,
+  askMark,
   onChecked,
   onKept,
   ...request
 }: FileCheck): Promise<void> {
   const { contract, text, table } = file;
   const memory = `deliveries-${hash("sha256", request.out ?? "", "hex").slice(0, 8)}.json`;
+  const marksFile = marksFileOf(path, contract.dataset, environment);
   return checkContract({
     ...request,
     contract,
     version: contractVersion(text),
     base: dirname(resolve(path)),
     memoryFile: join(homeOf(path, contract.dataset, environment), memory),
+    findMark: (key) => findMark(marksFile, key, askMark),
     newRowsFile: outbox && (() => outbox.newRowsFile()),
     async onChecked(finished): Promise<void> {
       await onChecked?.(finished);
-      const { run, profile, rowsFile } = finished;
-      outbox?.keep({ run, profile, contract: { text, table, file: resolve(path) } }, rowsFile);
+      const { run, profile, rowsFile, mark } = finished;
+      outbox?.keep({ run, profile, mark, contract: { text, table, file: resolve(path) } }, rowsFile);
+      if (mark && !request.dryRun) keepMark(marksFile, mark, run.at);
       await onKept?.(finished);
     },
   });

@@ -15,6 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { isSluiceError } from "@/lib/model/errors";
+import type { Mark } from "@/lib/model/marks";
 import type { SentProfile } from "@/lib/model/profile/schema";
 import type { Run } from "@/lib/model/report";
 import { DAY, isoTime } from "@/lib/model/time";
@@ -27,10 +28,11 @@ export interface Letter {
   run?: Run;
   contract?: { text: string; table?: string; file?: string };
   profile?: SentProfile;
+  mark?: Mark;
 }
 
 /** The endpoints under /api/v1 that a letter goes to. */
-export type Door = "contracts" | "runs" | "profiles";
+export type Door = "contracts" | "runs" | "profiles" | "marks";
 
 /** Sends JSON text to the server, in the outbox's environment. */
 export type Post = (door: Door, body: string) => Promise<unknown>;
@@ -82,9 +84,12 @@ async function deliverRun(post: Post, run: Run, rowsFile: string, onProgress: (d
 
 async function deliver(post: Post, folder: string, onProgress: (doing: string) => void): Promise<void> {
   const letter: Letter = JSON.parse(readFileSync(join(folder, "letter.json"), "utf8"));
-  const { run, contract, profile } = letter;
+  const { run, contract, profile, mark } = letter;
   if (contract) await post("contracts", JSON.stringify({ ...contract, at: isoTime(timeOf(letter)) }));
   if (run) await deliverRun(post, run, join(folder, "rows.jsonl"), onProgress);
+  // After the run, so that the server never counts rows as read that it has not heard of.
+  if (run && mark)
+    await post("marks", JSON.stringify({ ...mark, dataset: run.dataset, at: new Date(run.at).toISOString() }));
   if (profile) await post("profiles", JSON.stringify(profile));
 }
 

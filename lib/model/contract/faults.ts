@@ -5,6 +5,7 @@ import { WHOLE_DATASET } from "@/lib/model/runbook";
 import { isBounded, limitsOf } from "./bounds";
 import { rulesOf, SHORTHAND_NAMES } from "./rules";
 import { type Contract, type Expectation, modeOf, type Reconciliation } from "./schema";
+import { sourceFaults } from "./source-faults";
 import { PLAIN_NUMBER } from "./values";
 
 export interface Fault {
@@ -94,6 +95,7 @@ export function faultOf(contract: Contract): Fault | undefined {
     });
   }
 
+  for (const { path, message } of sourceFaults(contract)) add(path, message);
   const twin = repeated(declared, columnKey);
   add(["columns", twin ?? ""], twin && `"${twin}" differs from another column only in case or spacing`);
   for (const name of contract.key ?? []) {

@@ -1,8 +1,10 @@
 // What a rule promises, whatever it is named and wherever the contract writes it.
+
 import { formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { type Bounds, describeBounds, isBounded, isWithin, staysWithin } from "./bounds";
 import type { Rule, RuleOf } from "./rules";
 import type { Failures } from "./schema";
+import { labelOf } from "./source";
 
 const SQL_KEYS = new Set(["condition", "where", "query", "measure"]);
 const SQL_TOKEN = /--.*|\/\*[\s\S]*?\*\/|'(?:[^']|'')*'|"(?:[^"]|"")*"|[\p{L}\p{N}_.]+|[^\s;]/gu;
@@ -149,7 +151,7 @@ function describeTest(rule: Rule): string {
     case "unique":
       return `${rule.columns.join(" with ")} is unique`;
     case "references":
-      return `${rule.columns.join(" with ")} is found in ${rule.theirColumns.join(" with ")} of ${rule.source.table ?? rule.source.path}`;
+      return `${rule.columns.join(" with ")} is found in ${rule.theirColumns.join(" with ")} of ${labelOf(rule.source)}`;
     case "query":
       return `no rows from ${rule.query}`;
     case "measure":
@@ -161,7 +163,7 @@ function describeTest(rule: Rule): string {
     case "dropRate":
       return `at most ${formatRate(rule.max)} of rows are removed`;
     case "reconcile":
-      return `${Object.values(rule.reconciliation.measures).join(" and ")} agrees with ${rule.reconciliation.against.path}`;
+      return `${Object.values(rule.reconciliation.measures).join(" and ")} agrees with ${labelOf(rule.reconciliation.against)}`;
   }
 }
 

@@ -1,6 +1,7 @@
 import { DIFF_BELONGINGS } from "@/lib/services/diffs/belongings";
 import { GATE_BELONGINGS } from "@/lib/services/gate/belongings";
 import { INCIDENT_BELONGINGS } from "@/lib/services/incidents/belongings";
+import { MARK_BELONGINGS } from "@/lib/services/marks/belongings";
 import { MONITOR_BELONGINGS } from "@/lib/services/monitors/belongings";
 import { PROFILE_BELONGINGS } from "@/lib/services/profiles/belongings";
 import { PROMOTION_BELONGINGS } from "@/lib/services/promotions/belongings";
@@ -22,6 +23,7 @@ export function allBelongings(): Belongings[] {
     GATE_BELONGINGS,
     PROMOTION_BELONGINGS,
     RUNBOOK_BELONGINGS,
+    MARK_BELONGINGS,
     STREAM_BELONGINGS,
     DIFF_BELONGINGS,
     SCHEMA_BELONGINGS,

@@ -576,6 +576,16 @@ CREATE TABLE "Lease" (
 );
 
 -- CreateTable
+CREATE TABLE "Mark" (
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "Mark_pkey" PRIMARY KEY ("datasetId","key")
+);
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,

@@ -522,6 +522,16 @@ CREATE TABLE "Lease" (
 );
 
 -- CreateTable
+CREATE TABLE "Mark" (
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+    "value" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+
+    PRIMARY KEY ("datasetId", "key")
+) WITHOUT ROWID;
+
+-- CreateTable
 CREATE TABLE "MonitorEpisode" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,

@@ -21,7 +21,7 @@ const YEAR_FIRST = String.raw`\d{4}[-/]\d\d?[-/]\d\d?`;
 const TIME_PART = String.raw`(?:T|,? +)(\d\d?:\d\d.*)$`;
 
 export function trimmed(text: string): string {
-  return `trim(${text}, ${quoteText(" \t\u00a0")})`;
+  return `trim(BOTH ${quoteText(" \t\u00a0")} FROM ${text})`;
 }
 
 /** Accounts write a negative amount as (5.25) or 5.25-. */
@@ -29,7 +29,7 @@ function signFirst(text: string): string {
   return `regexp_replace(${trimmed(text)}, ${quoteText(String.raw`^\((.+)\)$|^(.+)-$`)}, '-\\1\\2')`;
 }
 
-function numberPattern(decimal: Spelling["decimal"], scale: number | undefined): string {
+export function numberPattern(decimal: Spelling["decimal"], scale: number | undefined): string {
   const mark = `[${decimal ?? "."}]`;
   const grouping = `[${SPACES}'’${decimal === "," ? "." : decimal === "." ? "," : ""}]`;
   const places = scale === undefined ? String.raw`\d*([eE][+-]?\d+)?` : String.raw`\d{0,${scale}}0*`;

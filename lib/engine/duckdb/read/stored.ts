@@ -1,11 +1,11 @@
 // Parquet files and DuckDB tables have types and row numbers of their own, so they are read where they are.
-import { familyOf, patternOf, readParquet, storageOf } from "@/lib/engine/duckdb/dialect";
+import { familyOf, patternOf, readParquet } from "@/lib/engine/duckdb/dialect";
 import type { Session } from "@/lib/engine/duckdb/session";
 import { quoteName, quoteText, textList } from "@/lib/engine/sql";
 import { suggest } from "@/lib/model/contract/faults";
 import { SluiceError } from "@/lib/model/errors";
 import { byPosition, NO_MALFORMED, type ReadRequest, ROW_BITS, type Table } from "./table";
-import { type NamedField, nameFields, selectTyped } from "./typed";
+import { describeRetyping, nameFields, selectTyped } from "./typed";
 
 interface Scan {
   from: string;
@@ -53,21 +53,14 @@ async function scanDatabase(session: Session, { files: [file], source }: ReadReq
   return { from: copy, row: "rowid", partial: [] };
 }
 
-function describeRetyping({ name, type, storage }: NamedField, isLoose = false): string[] {
-  const kindOf = (stored: string): string =>
-    isLoose
-      ? familyOf(stored)
-          .replace(/integer|decimal/, "float")
-          .replace("date", "timestamp")
-      : familyOf(stored);
-  const isAlike = !type || kindOf(storage) === kindOf(storageOf(type)) || storage === '"NULL"';
-  return isAlike ? [] : [`${name} (${storage.toLowerCase()}, not ${type})`];
+export async function readStored(session: Session, request: ReadRequest): Promise<Table> {
+  const [file] = request.files;
+  session.announce(`Reading ${file?.name}`);
+  return readScan(session, request, await (file?.format === "parquet" ? scanParquet : scanDatabase)(session, request));
 }
 
-export async function readStored(session: Session, request: ReadRequest): Promise<Table> {
+export async function readScan(session: Session, request: ReadRequest, { from, row, partial }: Scan): Promise<Table> {
   const { files, declared, source } = request;
-  session.announce(`Reading ${files[0]?.name}`);
-  const { from, row, partial } = await (files[0]?.format === "parquet" ? scanParquet : scanDatabase)(session, request);
   const found = (await session.describe(from)).map((column, index) => ({ ...column, value: `c${index}` }));
   const fields = nameFields(found, request, files[0]?.name ?? "");
   const { sql, columns } = selectTyped(byPosition(from, found.length), fields, {
@@ -94,7 +87,9 @@ export async function readStored(session: Session, request: ReadRequest): Promis
     schema: {
       missing: [...declared.keys()].filter((name) => !complete.some((field) => field.name === name)),
       extra: fields.filter(({ isDeclared }) => !isDeclared).map(({ name }) => name),
-      retyped: fields.flatMap((field) => describeRetyping(field, declared.get(field.name)?.looseType)),
+      retyped: fields.flatMap((field) =>
+        describeRetyping(field, familyOf(field.storage), declared.get(field.name)?.looseType),
+      ),
     },
     notes: [],
   };

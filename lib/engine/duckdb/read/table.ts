@@ -27,31 +27,35 @@ export interface TableColumn extends PlannedColumn {
   rawIndex?: number;
 }
 
+/** A source's columns, and how they differ from the contract's. */
+export interface Shape<Column = { name: string }> {
+  columns: Column[];
+  /** A text file names none of the declared columns, so its first line may be a row. */
+  lacksHeader: boolean;
+  schema: Record<"missing" | "extra" | "retyped", string[]>;
+}
+
 /** A source, as rows of typed values. */
-export interface Table {
+export interface Table extends Shape<TableColumn> {
   /** Has the columns, ROW and RAW. */
   relation: string;
-  columns: TableColumn[];
   /** Not counting malformed lines. */
   rows: number;
   files: SourceFile[];
   /** Whether the source has only text, so that an undeclared column's type is unknown. */
   isText: boolean;
   decimalComma: boolean;
-  /** A text file names none of the declared columns, so its first line may be a row. */
-  lacksHeader: boolean;
   /** `after` is the ROW of the first well-formed row after the line, and `record` its number in the file. */
   malformed: { relation: string; lines: number };
-  schema: Record<"missing" | "extra" | "retyped", string[]>;
   /** How it was read, where that was not the usual way. */
   notes: string[];
 }
 
-export function columnIn({ columns }: Table, name: string): TableColumn | undefined {
+export function columnIn<Each extends { name: string }>({ columns }: Shape<Each>, name: string): Each | undefined {
   return columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
 }
 
-export function noSuchColumn({ columns, schema, lacksHeader }: Table, name: string): string {
+export function noSuchColumn({ columns, schema, lacksHeader }: Shape, name: string): string {
   const candidates = schema.missing.includes(name) ? schema.extra : columns.map((column) => column.name);
   const hint = lacksHeader ? "" : suggest(name, candidates);
   return `There is no column named "${name}".${hint.includes("Did you mean") ? hint : ""}`;

@@ -1,5 +1,6 @@
 // Gives a source's columns their declared names and types.
 import { DUCKDB, familyOf, storageOf, TIMESTAMP } from "@/lib/engine/duckdb/dialect";
+import type { PlannedColumn } from "@/lib/engine/plan";
 import { anyOf, quoteName, textList } from "@/lib/engine/sql";
 import { columnKey } from "@/lib/model/contract/faults";
 import type { ColumnType } from "@/lib/model/contract/values";
@@ -20,7 +21,11 @@ export interface NamedField extends Field {
 }
 
 /** Matches headers to the contract's names without regard to case, spaces, dashes or underscores. */
-export function nameFields(fields: Field[], { declared, mentioned }: ReadRequest, file: string): NamedField[] {
+export function nameFields(
+  fields: Field[],
+  { declared, mentioned }: Pick<ReadRequest, "declared" | "mentioned">,
+  file: string,
+): NamedField[] {
   const headers = new Set(fields.map(({ name }) => name.trim().toLowerCase()));
   // A name that some header has as it is belongs to that header alone.
   const unclaimed = [...mentioned, ...declared.keys()].filter((name) => !headers.has(name.toLowerCase()));
@@ -44,6 +49,17 @@ export function nameFields(fields: Field[], { declared, mentioned }: ReadRequest
     positions.set(name.toLowerCase(), index + 1);
     return { ...field, name, type: declared.get(name)?.type, isDeclared: declared.has(name) };
   });
+}
+
+export function describeRetyping(
+  { name, type, storage }: NamedField,
+  family: PlannedColumn["family"],
+  isLoose = false,
+): string[] {
+  const kindOf = (each: string): string =>
+    isLoose ? each.replace(/integer|decimal/, "float").replace("date", "timestamp") : each;
+  const isAlike = !type || kindOf(family) === kindOf(familyOf(storageOf(type))) || storage === '"NULL"';
+  return isAlike ? [] : [`${name} (${storage.toLowerCase()}, not ${type})`];
 }
 
 /** The declared columns whose values may not fit, in the order of RAW. */

@@ -1,13 +1,27 @@
+import type { Reach } from "@/lib/engine/duckdb/read/other";
 import { RAW } from "@/lib/engine/duckdb/read/table";
 import { together } from "@/lib/engine/duckdb/together";
 import type { Workspace } from "@/lib/engine/duckdb/workspace";
 import { ONLY_DELIVERY } from "@/lib/engine/files/deliveries";
 import { type MayShow, scopeOf } from "@/lib/engine/plan";
-import { judgeComparison } from "@/lib/engine/verdicts";
+import { type Finding, judgeComparison } from "@/lib/engine/verdicts";
 import type { RuleOf } from "@/lib/model/contract/rules";
 import { compare } from "./compare";
 import { storeExpected } from "./expected";
+import type { Ours } from "./sides";
 import { storeTotals } from "./totals";
+
+export async function compareWithExpected(
+  reach: Reach,
+  rule: RuleOf<"reconcile">,
+  ours: Ours,
+  mayShow: MayShow,
+): Promise<Finding> {
+  const { loaded, delivery } = ours;
+  const expected = await storeExpected(reach, rule.reconciliation, ours);
+  const whole = delivery === undefined || delivery === ONLY_DELIVERY ? "all rows" : delivery;
+  return judgeComparison(rule, await compare(reach.session, rule.reconciliation, { loaded, expected, whole, mayShow }));
+}
 
 /** Compares the rows received, since the ledger accounts for the rest. */
 export async function reconcile(
@@ -27,9 +41,9 @@ export async function reconcile(
       keys: Object.values(reconciliation.by),
       measures: Object.values(reconciliation.measures),
     });
-    const expected = await storeExpected(workspace, reconciliation, loaded, delivery);
-    const whole = delivery === undefined || delivery === ONLY_DELIVERY ? "all rows" : delivery;
-    const compared = await compare(session, reconciliation, { loaded, expected, whole, mayShow });
-    findings.set(rule, judgeComparison(rule, compared));
+    findings.set(
+      rule,
+      await compareWithExpected(workspace, rule, { loaded, columns: table.columns, delivery }, mayShow),
+    );
   });
 }

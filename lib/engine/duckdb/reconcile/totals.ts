@@ -21,21 +21,27 @@ export interface Totalling {
 }
 
 /** One row for each key. Without keys, one row even when there are none to total. */
-export async function storeTotals(session: Session, { from, where, keys, measures }: Totalling): Promise<Totals> {
-  const relation = session.newName("totals");
+export function selectTotals({ from, where, keys, measures }: Totalling): string {
   const columns = [
     ...keys.map((sql, index) => `${enclose(sql)} AS k${index}`),
     ...measures.map((sql, index) => `${enclose(sql)} AS m${index}`),
   ];
   const grouping = keys.length > 0 ? `GROUP BY ${keys.map((_, index) => index + 1).join(", ")}` : "";
-  await session.run(
-    `CREATE TEMP TABLE ${relation} AS SELECT ${columns.join(", ")}, count(*) AS n FROM ${from} WHERE ${where} ${grouping}`,
-  );
+  return `SELECT ${columns.join(", ")}, count(*) AS n FROM ${from} WHERE ${where} ${grouping}`;
+}
+
+export async function storeTotals(session: Session, totalling: Totalling): Promise<Totals> {
+  const relation = session.newName("totals");
+  await session.run(`CREATE TEMP TABLE ${relation} AS ${selectTotals(totalling)}`);
+  return totalsIn(session, relation, totalling.keys.length);
+}
+
+export async function totalsIn(session: Session, relation: string, keys: number): Promise<Totals> {
   const types = (await session.describe(relation)).map(({ storage }) => storage);
-  const places = types.slice(keys.length).map((type) => Number(/^DECIMAL\(\d+,(\d+)\)$/.exec(type)?.[1] ?? 0));
+  const places = types.slice(keys).map((type) => Number(/^DECIMAL\(\d+,(\d+)\)$/.exec(type)?.[1] ?? 0));
   return {
     relation,
-    keyTypes: types.slice(0, keys.length),
+    keyTypes: types.slice(0, keys),
     amountType: `decimal(38,${Math.max(USUAL_PLACES, ...places)})`,
   };
 }

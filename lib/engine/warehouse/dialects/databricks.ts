@@ -11,8 +11,11 @@ function quoteText(text: string): string {
 export const DATABRICKS: WarehouseDialect = {
   quoteName: (name) => `\`${name.replaceAll("`", "``")}\``,
   quoteText,
-  types: { text: "string", double: "double" },
-  quoted: /\b[rR](?:'[^']*'|"[^"]*")|'(?:[^'\\]|\\[^])*'|"(?:[^"\\]|\\[^])*"|`[^`]*`|--.*|\/\*[^]*?\*\//g,
+  types: { text: "string", double: "double", timestamp: "timestamp" },
+  zoned: /^timestamp(_ltz)?$/,
+  sumsOverflow: true,
+  anyAsText: (value) => `CAST(${value} AS string)`,
+  quoted: /\b[rR](?:'[^']*'|"[^"]*")|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|`[^`]*`|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS string)`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,
   asInstant: (text) => `CAST(${text} AS timestamp)`,

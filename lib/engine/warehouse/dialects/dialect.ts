@@ -2,7 +2,13 @@ import type { Dialect } from "@/lib/engine/plan";
 
 /** What pushing a whole contract down needs, beyond its row rules. */
 export interface WarehouseDialect extends Dialect {
-  types: Record<"text" | "double", string>;
+  types: Record<"text" | "double" | "timestamp", string>;
+  /** Matches the types of time that hold a zone. */
+  zoned: RegExp;
+  /** Whether a sum of 64-bit integers has only 64 bits. */
+  sumsOverflow?: boolean;
+  /** A value of any type as text that can be put in order. */
+  anyAsText(value: string): string;
   /** Matches a text, a quoted name or a comment, in which a bracket is no bracket. */
   quoted: RegExp;
   /** Replaces every match. `replacement` names groups as $1. */

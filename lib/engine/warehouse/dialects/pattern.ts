@@ -22,10 +22,10 @@ const RANGES: Record<string, string> = {
   cntrl: String.raw`\u0001-\u001f\u007f`,
 };
 
-const ESCAPE = String.raw`\\(?:[pPx]\{[^}]*\}|x\w\w|[pP]\w|[^])`;
+const ESCAPE = String.raw`\\(?:[pPx]\{[^}]*\}|x\w\w|[pP]\w|[\s\S])`;
 const IN_CLASS = new RegExp(String.raw`${ESCAPE}|\[:\w+:\]|[\[\]&]`, "gu");
 const TOKEN = new RegExp(
-  String.raw`\\Q[^]*?(?:\\E|$)|${ESCAPE}|\[\^?\]?(?:\[:\w+:\]|\\[^]|[^\]])*\]|\(\?P?<\w+>|[.$]`,
+  String.raw`\\Q[\s\S]*?(?:\\E|$)|${ESCAPE}|\[\^?\]?(?:\[:\w+:\]|\\[\s\S]|[^\]])*\]|\(\?P?<\w+>|[.$]`,
   "gu",
 );
 const WORD = `[${RANGES.w}]`;
@@ -49,7 +49,7 @@ function escapeIn(token: string, { lacksProperties }: Flavour): string {
 }
 
 function spellClass(token: string, flavour: Flavour): string {
-  const [, head = "", members = ""] = /^(\[\^?)([^]*)\]$/u.exec(token) ?? [];
+  const [, head = "", members = ""] = /^(\[\^?)([\s\S]*)\]$/u.exec(token) ?? [];
   const spell = (part: string): string =>
     part.length === 1 ? `\\${part}` : (RANGES[part.replace(/^\\|^\[:|:\]$/g, "")] ?? escapeIn(part, flavour));
   return `${head}${members.replace(IN_CLASS, spell)}]`;
@@ -57,7 +57,7 @@ function spellClass(token: string, flavour: Flavour): string {
 
 /** A pattern that matches the whole of the same texts. */
 export function wholePattern(pattern: string, flavour: Flavour): string {
-  const [, flags = "", body = ""] = /^(?:\(\?([is]+)\))?([^]*)$/u.exec(pattern) ?? [];
+  const [, flags = "", body = ""] = /^(?:\(\?([is]+)\))?([\s\S]*)$/u.exec(pattern) ?? [];
   const fixed: Record<string, string> = {
     ".": flags.includes("s") ? String.raw`(?:[^\n]|\n)` : String.raw`[^\n]`,
     $: flavour.end,

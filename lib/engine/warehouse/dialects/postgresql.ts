@@ -3,14 +3,16 @@ import type { WarehouseDialect } from "./dialect";
 import { wholePattern } from "./pattern";
 
 const FLAVOUR = { end: "\\Z", anyCase: "(?i)", lacksProperties: "PostgreSQL" };
-const NUMBER = String.raw`'^[+-]?([0-9]{1,255}[.]?[0-9]{0,255}|[.][0-9]{1,255})([eE][+-]?[0-9]{1,3})?$'`;
+const NUMBER = `'^[+-]?([0-9]{1,255}[.]?[0-9]{0,255}|[.][0-9]{1,255})([eE][+-]?[0-9]{1,3})?$'`;
 
 /** The session has standard_conforming_strings on. */
 export const POSTGRESQL: WarehouseDialect = {
   quoteName,
   quoteText,
-  types: { text: "text", double: "double precision" },
-  quoted: /\b[eE]'(?:[^'\\]|\\[^]|'')*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$)[^]*?\1|--.*|\/\*[^]*?\*\//g,
+  types: { text: "text", double: "double precision", timestamp: "timestamptz" },
+  zoned: /timestamptz|with time zone/,
+  anyAsText: (value) => `CAST(${value} AS text)`,
+  quoted: /\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$)[\s\S]*?\1|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS text)`,
   // There is no TRY_CAST, and a number past a double's range throws.
   asNumber: (text) => `CASE WHEN ${text} ~ ${NUMBER} THEN

@@ -8,8 +8,11 @@ const INSTANT = "timestamp(6) with time zone";
 export const TRINO: WarehouseDialect = {
   quoteName,
   quoteText,
-  types: { text: "varchar", double: "double" },
-  quoted: /'[^']*'|"[^"]*"|--.*|\/\*[^]*?\*\//g,
+  types: { text: "varchar", double: "double", timestamp: INSTANT },
+  zoned: /with time zone/,
+  sumsOverflow: true,
+  anyAsText: (value) => `format('%s', ${value})`,
+  quoted: /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS varchar)`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,
   asInstant: (text) => `CAST(${text} AS ${INSTANT})`,

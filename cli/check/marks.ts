@@ -1,0 +1,23 @@
+import { call } from "@/cli/client/call";
+import { connect } from "@/cli/client/connect";
+import { printProgress } from "@/cli/terminal";
+import type { AskMark } from "@/lib/jobs/check/marks";
+import { isSluiceError } from "@/lib/model/errors";
+import { withQuery } from "@/lib/model/links";
+import type { FoundMark } from "@/lib/model/marks";
+
+const ANSWER_MS = 30_000;
+
+export function askServerForMark(dataset: string, environment: string | undefined): AskMark {
+  return async (key) => {
+    try {
+      const path = withQuery("/api/v1/marks", { dataset, key, environment });
+      return (await call<FoundMark>(await connect(), { method: "GET", path, signal: AbortSignal.timeout(ANSWER_MS) }))
+        .mark;
+    } catch (error) {
+      if (!isSluiceError(error)) throw error;
+      printProgress(`Going by this machine's own memory of which rows were checked. ${error.message}`);
+      return null;
+    }
+  };
+}
