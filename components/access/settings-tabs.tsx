@@ -12,13 +12,15 @@ const FOR_ALL = [
 const FOR_ADMINS = [
   { label: "Users", href: "/settings/users" },
   { label: "Teams", href: "/settings/teams" },
+  { label: "Connections", href: "/settings/connections" },
   { label: "Channels", href: "/settings/channels" },
   { label: "Deliveries", href: "/settings/deliveries" },
   { label: "Audit log", href: "/settings/audit" },
 ];
 
 export function SettingsTabs({ isAdmin }: { isAdmin: boolean }): ReactNode {
-  const path = usePathname();
+  // A page below a tab, such as one connection's, belongs to that tab.
+  const path = usePathname().split("/", 3).join("/");
   const tabs = isAdmin ? [...FOR_ALL, ...FOR_ADMINS] : FOR_ALL;
   // On a phone the later tabs are off the screen.
   useEffect(() => {

@@ -159,6 +159,29 @@ CREATE TABLE "OwnerRule" (
 );
 
 -- CreateTable
+CREATE TABLE "Connection" (
+    "name" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "hasSecret" BOOLEAN NOT NULL,
+    "changedAt" DOUBLE PRECISION NOT NULL,
+    "changedBy" TEXT NOT NULL,
+
+    CONSTRAINT "Connection_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
+CREATE TABLE "ConnectionTest" (
+    "name" TEXT NOT NULL,
+    "address" TEXT NOT NULL,
+    "at" DOUBLE PRECISION NOT NULL,
+    "ok" BOOLEAN NOT NULL,
+    "sentence" TEXT NOT NULL,
+
+    CONSTRAINT "ConnectionTest_pkey" PRIMARY KEY ("name")
+);
+
+-- CreateTable
 CREATE TABLE "Contract" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,

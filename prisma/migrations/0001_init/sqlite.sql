@@ -139,6 +139,25 @@ CREATE TABLE "OwnerRule" (
 );
 
 -- CreateTable
+CREATE TABLE "Connection" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "address" TEXT NOT NULL,
+    "sealed" TEXT NOT NULL,
+    "hasSecret" BOOLEAN NOT NULL,
+    "changedAt" REAL NOT NULL,
+    "changedBy" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "ConnectionTest" (
+    "name" TEXT NOT NULL PRIMARY KEY,
+    "address" TEXT NOT NULL,
+    "at" REAL NOT NULL,
+    "ok" BOOLEAN NOT NULL,
+    "sentence" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "Contract" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,

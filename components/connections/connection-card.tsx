@@ -1,0 +1,117 @@
+import { ChevronLeft } from "lucide-react";
+import type { ReactNode } from "react";
+import { Ago } from "@/components/ui/ago";
+import { Card } from "@/components/ui/card";
+import { Copyable } from "@/components/ui/copyable";
+import { Link } from "@/components/ui/link";
+import { Notice } from "@/components/ui/notice";
+import { Table } from "@/components/ui/table";
+import type { ConnectionView } from "@/lib/model/views/connections";
+import { RemoveButton, TestButton } from "./actions";
+import { ConnectionDialog } from "./connection-dialog";
+import { ENGINE_SPECS } from "./engines";
+import { EngineIcon, TestBadge } from "./parts";
+import { CONNECTIONS_PAGE } from "./paths";
+
+const USES_SHOWN = 100;
+
+function Origin({ variable, stored, hasSecret }: ConnectionView): ReactNode {
+  if (variable)
+    return (
+      <>
+        Read-only, from <code className="font-mono">{variable}</code>
+      </>
+    );
+  return (
+    <>
+      Saved by {stored?.by} <Ago time={stored?.at ?? null} />,{" "}
+      {hasSecret ? "with an encrypted secret" : "with no secret"}
+    </>
+  );
+}
+
+export function ConnectionCard({ connection }: { connection: ConnectionView }): ReactNode {
+  const { name, engine, address, variable, stored, fault, lastTest } = connection;
+  return (
+    <>
+      <Link href={CONNECTIONS_PAGE} className="flex w-fit items-center gap-1 text-xs text-muted hover:text-ink">
+        <ChevronLeft className="size-3.5" />
+        All connections
+      </Link>
+      <Card>
+        <div className="grid gap-3">
+          <header className="flex flex-wrap items-center justify-between gap-3">
+            <div className="flex min-w-0 items-center gap-3">
+              <EngineIcon engine={engine} />
+              <div className="min-w-0 wrap-anywhere">
+                <div className="flex flex-wrap items-center gap-x-2">
+                  <h2 className="text-base font-semibold">{name}</h2>
+                  <TestBadge connection={connection} />
+                </div>
+                <p className="text-xs text-muted">
+                  {engine && `${ENGINE_SPECS[engine].label} · `}
+                  <Origin {...connection} />
+                </p>
+              </div>
+            </div>
+            <div className="flex flex-wrap items-center gap-2">
+              <TestButton name={name} />
+              {!variable && <ConnectionDialog connection={connection} />}
+              {stored && <RemoveButton connection={connection} />}
+            </div>
+          </header>
+          {address && <Copyable text={address} />}
+          {fault && <Notice tone="bad">{fault}</Notice>}
+          {lastTest && (
+            <Notice tone={lastTest.ok ? "good" : "bad"}>
+              {lastTest.sentence}{" "}
+              <span className="text-muted">
+                Tested <Ago time={lastTest.at} />.
+              </span>
+            </Notice>
+          )}
+          {variable && stored && (
+            <Notice tone="warn">
+              {stored.by} also saved a connection of this name. It is not used while the variable is set.
+            </Notice>
+          )}
+        </div>
+      </Card>
+    </>
+  );
+}
+
+export function UsesCard({ connection: { name, engine, uses } }: { connection: ConnectionView }): ReactNode {
+  if (uses.length === 0) {
+    const place = engine === "kafka" ? "topic: orders" : "table: silver.orders";
+    return (
+      <Card title="Used by" hint="Nothing yet. To check data on it, give a contract this source.">
+        <Copyable text={`source: { connection: ${name}, ${place} }`} />
+      </Card>
+    );
+  }
+  return (
+    <Card flush title="Used by" hint={uses.length > USES_SHOWN && `The first ${USES_SHOWN} of ${uses.length}.`}>
+      <Table label="Uses">
+        <thead>
+          <tr>
+            <th>Name</th>
+            <th>For</th>
+          </tr>
+        </thead>
+        <tbody>
+          {uses.slice(0, USES_SHOWN).map(({ by, what, href }) => (
+            <tr key={`${by} ${what}`}>
+              <td>
+                <Link href={href} className="font-medium wrap-anywhere hover:underline">
+                  {by}
+                </Link>
+              </td>
+              <td className="text-muted wrap-anywhere">{what}</td>
+            </tr>
+          ))}
+        </tbody>
+      </Table>
+    </Card>
+  );
+}
