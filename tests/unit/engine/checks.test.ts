@@ -1,94 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { ITEMS } from "../../support/conformance";
 import { declaredTypes, heldIn, ledger, loadTable, loadText, MAIN_FORMATS, newSite } from "../../support/engine";
-
-const ITEMS = {
-  types: { id: "bigint", code: "text", amount: "decimal(8,2)", day: "date" },
-  rows: [
-    [1, "AB", "0.50", "2026-01-01"],
-    [2, "ABC", "9.00", "2026-01-02"],
-    [3, "ab", "10.00", "2026-01-03"],
-    [4, "xABx", "100.01", "2025-12-31"],
-    [5, null, null, null],
-  ],
-};
 
 describe.each(MAIN_FORMATS)("%s", (format) => {
   const load = (contract) => loadTable(format, ITEMS, { columns: declaredTypes(ITEMS), ...contract });
-
-  test.each(["declared", "undeclared"])(
-    "shorthands on %s columns include their bounds and pass NULL",
-    async (types) => {
-      const { broken } = await load({
-        columns: types === "declared" ? declaredTypes(ITEMS) : {},
-        expectations: [
-          { name: "allowed", column: "code", allowed: ["AB", "ABC"] },
-          { name: "allowed_ids", column: "id", allowed: [1, 2, 3, 4] },
-          { name: "range", column: "amount", min: 9, max: 100 },
-          { name: "unrounded", column: "id", min: 1.4 },
-          { name: "days", column: "day", min: "2026-01-01", max: "2026-01-02" },
-          { name: "pattern", column: "code", pattern: "AB|ab" },
-          { name: "length", column: "code", minLength: 3, maxLength: 3 },
-          { name: "required", column: "amount", required: true },
-        ],
-      });
-      expect(broken).toEqual({
-        allowed: "warn 2",
-        allowed_ids: "warn 1",
-        range: "warn 2",
-        unrounded: "warn 1",
-        days: "warn 2",
-        pattern: "warn 2",
-        length: "warn 3",
-        required: "warn 1",
-      });
-    },
-  );
-
-  test("a row is counted once, as quarantined before dropped, with every reason", async () => {
-    const result = await load({
-      expectations: [
-        { name: "not_1_or_2", condition: "id > 2", action: "drop" },
-        { name: "not_2_or_3", condition: "id NOT IN (2, 3)", action: "quarantine" },
-        { name: "odd", condition: "id % 2 = 1" },
-      ],
-    });
-    expect(result.rows).toEqual(ledger(5, 2, 1, 2));
-    expect(result.quarantine.map(({ reasons }) => reasons)).toEqual([
-      ["not_1_or_2", "not_2_or_3", "odd"],
-      ["not_2_or_3"],
-    ]);
-    expect(result.accepted.map(([id]) => id)).toEqual(["4", "5"]);
-    expect(result.outcome).toBe("ok");
-  });
-
-  test("fail expectations, measures and queries judge the rows that remain", async () => {
-    const { broken, checks } = await load({
-      expectations: [
-        { name: "large", condition: "id > 2", action: "drop" },
-        { name: "divides", condition: "10 // (id - 1) > 0", action: "fail" },
-        { name: "total", measure: "sum(amount)", min: "110.01", max: "110.01", action: "fail" },
-        { name: "mean", measure: "avg(id)", where: "code IS NOT NULL", max: 3 },
-        { name: "pairs", query: "SELECT * FROM data a, items b WHERE a.id = b.id + 1;" },
-      ],
-    });
-    expect(broken).toEqual({ large: "warn 2", mean: "warn", pairs: "warn 2" });
-    expect(checks.divides.passed).toBe(3);
-    expect(checks.mean.message).toBe("avg(id) is 3.5; it should be at most 3.");
-  });
-
-  test("a tolerance is met exactly, within the rule's where", async () => {
-    const rule = (name, tolerate, where?) => ({ name, tolerate, where, condition: "id > 2" });
-    const { broken } = await load({
-      expectations: [
-        rule("two", 2),
-        rule("one", 1),
-        rule("share", "40%"),
-        rule("less", "39.99%"),
-        rule("scoped", "40%", "id < 5"),
-      ],
-    });
-    expect(broken).toEqual({ two: "pass 2", one: "warn 2", share: "pass 2", less: "warn 2", scoped: "warn 2" });
-  });
 
   test("references find orphans in a source of any format", async () => {
     const site = newSite({ "days.csv": "Day,Code\n2026-01-01,AB\n2026-01-02,ab\n" });
