@@ -1,12 +1,11 @@
 // A throwaway PostgreSQL on loopback.
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { findProgram, IS_ROOT, installPackage } from "./programs";
+import { freePort, type Service } from "./service";
 
 const DEBIAN_HOME = "/usr/lib/postgresql";
 /** PostgreSQL refuses to run as root. */
@@ -20,15 +19,7 @@ function findInitdb(): string | undefined {
   );
 }
 
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
-  return port;
-}
-
-export async function startPostgres(): Promise<{ url: string; stop(): void }> {
+export async function startPostgres(): Promise<Service> {
   if (!findInitdb()) installPackage("postgresql");
   const programs = dirname(realpathSync(findInitdb() ?? "initdb"));
   const folder = mkdtempSync(join(tmpdir(), "sluice-postgres-"));

@@ -7,7 +7,7 @@ import type { Warehouse, WarehouseOptions } from "./warehouse";
 /** Loaded on first use, so that a command pays only for the driver that it needs. */
 const CONNECTORS: Record<WarehouseEngine, () => Promise<{ connect: Connect }>> = {
   postgresql: () => import("./connectors/postgresql/connect"),
-  trino: () => Promise.reject(new Error("The Trino connector is not built yet.")),
+  trino: () => import("./connectors/trino/connect"),
   databricks: () => Promise.reject(new Error("The Databricks connector is not built yet.")),
 };
 

@@ -5,7 +5,8 @@ import { SluiceError } from "@/lib/model/errors";
 
 /**
  * A value as text, so that no digit is lost. Booleans are true or false, dates and times are ISO 8601 (with an offset
- * where the type has a zone), and floats that are no numbers are NaN, Infinity or -Infinity.
+ * where the type has a zone, and no zeros ending a fraction), floats are as JavaScript writes them (NaN and Infinity
+ * too), and bytes are hexadecimal after `\x`.
  */
 export type Cell = string | null;
 

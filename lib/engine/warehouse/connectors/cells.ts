@@ -16,6 +16,23 @@ export function respell(rows: Cell[][], columns: (Respell | undefined)[]): Cell[
   return rows;
 }
 
+/** As JavaScript writes it. Java's 1.0E10 and PostgreSQL's 1e+10 are one number. */
+export function floatText(text: string): string {
+  return String(Number(text));
+}
+
+export function hexOfBase64(text: string): string {
+  return `\\x${Buffer.from(text, "base64").toString("hex")}`;
+}
+
+/** A time or timestamp with a T, a numeric offset, and no zeros at the end of its fraction. */
+export function isoTime(text: string): string {
+  return text
+    .replace(" ", "T")
+    .replace(/(?:(\.\d*[1-9])|\.)0*(?!\d)/, "$1")
+    .replace(/Z$/, "+00:00");
+}
+
 const FAMILIES: [RegExp, WarehouseColumn["family"]][] = [
   [/^(text|string|name|citext|bpchar|(var)?char(acter( varying)?)?)(\(\d+\))?( collate \w+)?$/, "text"],
   [/^(tinyint|smallint|int|integer|bigint)$/, "integer"],
@@ -27,6 +44,6 @@ const FAMILIES: [RegExp, WarehouseColumn["family"]][] = [
 ];
 
 export function columnOf(name: string, type: string): WarehouseColumn {
-  const storage = type.toLowerCase();
+  const storage = type.toLowerCase().replace(/(?<=\d), (?=\d)/g, ",");
   return { name, storage, family: FAMILIES.find(([pattern]) => pattern.test(storage))?.[1] ?? "other" };
 }

@@ -22,6 +22,27 @@ export function backstopSeconds({ timeoutMs }: WarehouseOptions): number {
   return Math.ceil(timeoutMs / 1000) + 2;
 }
 
+/**
+ * Calls `cancel` as soon as the signal fires, even while a stream's reader is busy elsewhere. The function that it gives
+ * ends the watch, and cancels a statement that is not over.
+ */
+export function cancelOnAbort(
+  signal: AbortSignal,
+  cancel: (patience: AbortSignal) => Promise<unknown>,
+): (isOver: boolean) => Promise<void> {
+  let cancelling: Promise<unknown> | undefined;
+  const start = (): void => {
+    // The caller has an error or an answer already, which says more than this one would.
+    cancelling ??= cancel(AbortSignal.timeout(PARTING_MS)).catch(() => undefined);
+  };
+  signal.addEventListener("abort", start);
+  return async (isOver) => {
+    signal.removeEventListener("abort", start);
+    if (!isOver) start();
+    await cancelling;
+  };
+}
+
 export async function collect(pages: AsyncIterable<Cell[][]>): Promise<Cell[][]> {
   const all: Cell[][][] = [];
   for await (const page of pages) all.push(page);

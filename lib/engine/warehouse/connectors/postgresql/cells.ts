@@ -1,4 +1,4 @@
-import type { Respell } from "@/lib/engine/warehouse/connectors/cells";
+import { floatText, type Respell } from "@/lib/engine/warehouse/connectors/cells";
 
 /** PostgreSQL writes a whole hour's offset as `+02`. */
 function withOffsetMinutes(text: string): string {
@@ -17,9 +17,15 @@ function timestamp(text: string): string {
   return isoYear(text).replace(" ", "T");
 }
 
+function float(text: string): string {
+  return text.includes("e") || text === "-0" ? floatText(text) : text;
+}
+
 /** By the type's OID. */
 export const SPELLINGS: Record<number, Respell | undefined> = {
   16: (text) => (text === "t" ? "true" : "false"),
+  700: float,
+  701: float,
   1082: isoYear,
   1114: timestamp,
   1184: (text) => withOffsetMinutes(timestamp(text)),
