@@ -17,7 +17,11 @@ export interface Format {
   csvColumn?: string;
   /** In place of `csvColumn`, where cells must stay as written: the rows of text that is not JSON, if it is this format's. */
   readText?(text: string, hints: ImportHints): JsonDocument[] | undefined;
+  /** For a format that Python writes, with NaN and Infinity in its JSON: text that marks it. */
+  pythonMark?: RegExp;
   read(documents: JsonDocument[], context: ImportContext): ParsedInput | Promise<ParsedInput>;
+  /** `read`, for a format that takes each document once and keeps none. Its JSON lines may outgrow memory. */
+  readLines?(documents: Iterable<JsonDocument>, context: ImportContext): ParsedInput;
 }
 
 export function batchOf(contents: Partial<Batch> = {}): Batch {

@@ -4,37 +4,53 @@ import { readCsv } from "./csv";
 import { dbtArtifact } from "./dbt/read";
 import { invalid, isObject, type JsonDocument, readDocuments } from "./documents";
 import type { Format, ImportContext } from "./format";
+import { greatExpectations } from "./great-expectations/read";
 import { noteUnusedHints } from "./hints";
 import { lakeflowLog } from "./lakeflow/read";
 import { LAKEHOUSE_FORMATS } from "./lakehouse/formats";
 import { lineageEvents } from "./openlineage/read";
+import { nullifyNonFinite } from "./python-json";
 import { runRecords } from "./run-records";
+import { sodaScans } from "./soda/read";
 import { TABLE_FORMATS } from "./tables/formats";
-import { identifyUnsupported, unsupported } from "./unsupported";
+import { unsupported } from "./unsupported";
 
 export type { ImportContext };
 
 /** The first that recognises a file reads it. Quarantine tables lead, because their other columns may have any name. */
-const FORMATS: Format[] = [...TABLE_FORMATS, ...LAKEHOUSE_FORMATS, dbtArtifact, lineageEvents, lakeflowLog, runRecords];
+const FORMATS: Format[] = [
+  ...TABLE_FORMATS,
+  ...LAKEHOUSE_FORMATS,
+  dbtArtifact,
+  lineageEvents,
+  greatExpectations,
+  sodaScans,
+  lakeflowLog,
+  runRecords,
+];
 
 function readJson(text: string): JsonDocument[] {
   try {
     return readDocuments(text);
   } catch (error) {
-    // Mending the syntax would not help a file that cannot be imported anyway.
-    const what = identifyUnsupported(text);
-    throw what ? unsupported(what) : error;
+    if (FORMATS.some(({ pythonMark }) => pythonMark?.test(text))) return readDocuments(nullifyNonFinite(text));
+    throw error;
   }
 }
 
 function readAnyDocuments(text: string, hints: ImportHints): JsonDocument[] {
   if (!/\S/.test(text)) throw invalid("", "the file is empty");
-  if (/^\s*[[{]/.test(text)) return readJson(text);
+  // A log opens with a bracket too: "[16:29:01] Soda Core".
+  if (/^\s*(\{|\[(?!\d\d:))/.test(text)) return readJson(text);
   for (const { csvColumn, readText } of FORMATS) {
     const rows = csvColumn === undefined ? readText?.(text, hints) : readCsv(text, csvColumn);
     if (rows) return rows;
   }
-  throw unsupported(identifyUnsupported(text));
+  throw unsupported(text, undefined, hints);
+}
+
+export function formatOf(first: unknown, hints: ImportHints): Format | undefined {
+  return isObject(first) ? FORMATS.find((candidate) => candidate.recognises(first, hints)) : undefined;
 }
 
 /** Reads a file of any supported format, which it recognises from the content. */
@@ -43,8 +59,8 @@ export async function parseInput(text: string, context: ImportContext): Promise<
   const top = documents.find(({ value }) => !Array.isArray(value) || value.length > 0)?.value;
   if (top === undefined) throw invalid("", "the file holds no records");
   const first: unknown = Array.isArray(top) ? top[0] : top;
-  const format = isObject(first) ? FORMATS.find((candidate) => candidate.recognises(first, context.hints)) : undefined;
-  if (!format) throw unsupported(identifyUnsupported(text, first));
+  const format = formatOf(first, context.hints);
+  if (!format) throw unsupported(text, first, context.hints);
   const parsed = await format.read(documents, context);
   return { ...parsed, notes: [...parsed.notes, ...noteUnusedHints(context.hints, format.hints)] };
 }

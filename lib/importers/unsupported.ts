@@ -1,22 +1,16 @@
-import type { SluiceError } from "@/lib/model/errors";
+import { SluiceError } from "@/lib/model/errors";
+import type { ImportHints } from "@/lib/model/import-hints";
 import { invalid, isObject, type JsonObject } from "./documents";
 
-const GREAT_EXPECTATIONS = "a Great Expectations result";
-const CONTRACT = "an Open Data Contract Standard (ODCS) contract";
+const CONTRACT = "an Open Data Contract Standard (ODCS) contract, which `sluice check` runs";
+const SAVE_SODA = "The Integrations page shows how to save its results";
 
 const KNOWN_JSON: [what: string, recognises: (first: JsonObject) => boolean][] = [
   [
-    GREAT_EXPECTATIONS,
-    (first) => "run_results" in first || "validation_results" in first || ("results" in first && "success" in first),
+    "a suite of Great Expectations without its results. Import what validating it gives",
+    (first) => Array.isArray(first.expectations),
   ],
-  ["a Soda scan result", (first) => "scanStartTimestamp" in first || "definitionName" in first],
   [CONTRACT, (first) => first.kind === "DataContract"],
-  ["DQX output", (first) => "_errors" in first || "_warnings" in first || "metric_name" in first],
-  ["an export of Databricks' lineage system table", (first) => "source_table_full_name" in first],
-  [
-    "an export of Databricks' data quality monitoring table",
-    (first) => "freshness" in first && "completeness" in first,
-  ],
   ["a JSON Schema", (first) => "$schema" in first],
   ["an error answer from Databricks", (first) => "error_code" in first && "message" in first],
   ["a chunk of a Databricks statement's result without its column names", (first) => "data_array" in first],
@@ -24,29 +18,28 @@ const KNOWN_JSON: [what: string, recognises: (first: JsonObject) => boolean][] =
 
 const KNOWN_TEXT: [what: string, pattern: RegExp][] = [
   [CONTRACT, /^kind: *["']?DataContract/m],
-  // It writes NaN, so some of its results are not JSON.
-  [GREAT_EXPECTATIONS, /^[\s\S]{0,2000}"expectation_(type|config)"/],
-  ["a file of Soda checks", /^checks for /m],
+  [`a file of Soda checks. ${SAVE_SODA}`, /^checks for /m],
+  [`a Soda contract. ${SAVE_SODA}`, /^dataset: *["']?[^\s/]+\/\S/m],
+  [`what Soda prints. ${SAVE_SODA}`, /^\[[\d:]{8}\] Soda Core |^.{0,5}Contract results for /m],
   ["a ZIP archive or an Excel workbook", /^PK\p{Cc}{2}/u],
   ["text that opens with a comment or a Markdown fence", /^\s*(```|\/[/*]|#)/],
   ["an HTML or XML page", /^\s*</],
 ];
 
-const SUPPORTED =
-  "Sluice imports run records, Lakeflow event logs (JSON or CSV), OpenLineage events, and dbt's manifest.json, " +
-  "run_results.json and sources.json";
+const UNRECOGNISED =
+  "the format is not recognised. Sluice imports run records, OpenLineage events, and the results of dbt, " +
+  "Great Expectations, Soda, DQX and Databricks";
 
-/** What a file that no importer takes is, where that can be told from its first object or else its text. */
-export function identifyUnsupported(text: string, first?: unknown): string | undefined {
-  const known = isObject(first)
-    ? KNOWN_JSON.find(([, recognises]) => recognises(first))
-    : KNOWN_TEXT.find(([, pattern]) => pattern.test(text));
-  return known?.[0];
-}
-
-export function unsupported(what: string | undefined): SluiceError {
-  return invalid(
-    "",
-    `${what ? `this is ${what}, which cannot be imported` : "the format is not recognised"}. ${SUPPORTED}`,
-  );
+/** Why no importer takes a file, from its first object or else its text. */
+export function unsupported(text: string, first: unknown, { reasons }: ImportHints): SluiceError {
+  const [what] =
+    (isObject(first)
+      ? KNOWN_JSON.find(([, recognises]) => recognises(first))
+      : KNOWN_TEXT.find(([, pattern]) => pattern.test(text))) ?? [];
+  if (what) return invalid("", `this cannot be imported: it is ${what}`);
+  if (reasons) return invalid("", `it has no column ${JSON.stringify(reasons)}, which --reasons names`);
+  const isTable = isObject(first) || (first === undefined && /[,;\t|]/.test(text.slice(0, 4096)));
+  if (!isTable) return invalid("", UNRECOGNISED);
+  const advice = "If it is a quarantine table, give --reasons and --dataset.";
+  return new SluiceError("invalid", `${UNRECOGNISED}. ${advice}`, ["reasons", "dataset"]);
 }

@@ -7,7 +7,7 @@ import { importAll, refusal } from "./harness";
 test.each([
   ["", /the file is empty/],
   ["[]", /holds no records/],
-  ["name,age\nprivate,3\n", /^the format is not recognised\. Sluice imports/],
+  ["name,age\nprivate,3\n", /^the format is not recognised\. Sluice imports .* give --reasons/],
   ['{"private": 1}', /not recognised/],
   ['{\n "runs": [\n  {"values": private}\n ]\n}', /^line 3, column 14: this is not valid JSON$/],
   ['{"runs": []}\n{"runs": [{"values": "private', /^line 2, column \d+: the JSON ends too early/],
@@ -16,7 +16,7 @@ test.each([
   ['id,event_type\n1,"private\n', /^line 2: a quoted cell is never closed/],
   ['id,event_type\n1,pri"vate"\n', /^line 2: a cell holds a quote/],
   ['{"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/catalog/v1.json"}}', /dbt's catalog\.json/],
-  ['{"success": true, "results": []}', /Great Expectations/],
+  ['{"name": "orders", "expectations": []}', /a suite of Great Expectations/],
   ["apiVersion: v3.1.0\nkind: DataContract\n", /ODCS/],
   ['{"statement_id": "s", "status": {"state": "PENDING"}}', /still PENDING/],
 ])("%j is refused with its cause and without its values", async (text, message) => {
