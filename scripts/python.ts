@@ -1,13 +1,14 @@
 // Python tools for the tests and benchmarks, each set in a virtual environment of its own.
-// `python.ts PACKAGE...` installs a set ahead of its use.
 import { spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installPackage } from "./programs";
+import { CACHE, install } from "./service";
 
-const VENVS = fileURLToPath(new URL("../.cache/venvs", import.meta.url));
+const VENVS = join(CACHE, "venvs");
+const THIS_SCRIPT = fileURLToPath(import.meta.url);
 
 function execute(program: string, args: string[]): void {
   const { status, stderr, error } = spawnSync(program, args, { stdio: ["ignore", "ignore", "pipe"] });
@@ -31,4 +32,9 @@ export function pythonWith(packages: string[]): string {
   return join(link, "bin/python");
 }
 
-if (process.argv[1] === fileURLToPath(import.meta.url)) pythonWith(process.argv.slice(2));
+/** Installs them ahead of their use, while this process does other work. */
+export function installPython(packages: string[]): Promise<void> {
+  return install(process.execPath, ["--import", "tsx", THIS_SCRIPT, ...packages]);
+}
+
+if (process.argv[1] === THIS_SCRIPT) pythonWith(process.argv.slice(2));

@@ -8,7 +8,7 @@ import type { Warehouse, WarehouseOptions } from "./warehouse";
 const CONNECTORS: Record<WarehouseEngine, () => Promise<{ connect: Connect }>> = {
   postgresql: () => import("./connectors/postgresql/connect"),
   trino: () => import("./connectors/trino/connect"),
-  databricks: () => Promise.reject(new Error("The Databricks connector is not built yet.")),
+  databricks: () => import("./connectors/databricks/connect"),
 };
 
 /** Signs in, so an engine that is down or refuses is found out here. */

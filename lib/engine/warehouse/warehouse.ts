@@ -1,7 +1,8 @@
 // What Sluice needs of a SQL engine on another machine.
-import type { Dialect, PlannedColumn } from "@/lib/engine/plan";
+import type { PlannedColumn } from "@/lib/engine/plan";
 import type { WarehouseEngine } from "@/lib/model/connection";
 import { SluiceError } from "@/lib/model/errors";
+import type { WarehouseDialect } from "./dialects/dialect";
 
 /**
  * A value as text, so that no digit is lost. Booleans are true or false, dates and times are ISO 8601 (with an offset
@@ -32,7 +33,7 @@ export interface Warehouse {
   /** The connection's. */
   readonly name: string;
   readonly engine: WarehouseEngine;
-  readonly dialect: Dialect;
+  readonly dialect: WarehouseDialect;
   /** Runs one statement whose answer is small. */
   query(sql: string): Promise<Cell[][]>;
   /** Runs one SELECT, and gives its rows in pages and in bounded memory. Leaving the loop early cancels it. */

@@ -1,11 +1,9 @@
 // What differs between engines. `session.ts` adds what they share.
-import type { Dialect } from "@/lib/engine/plan";
 import type { Cell, WarehouseColumn, WarehouseOptions } from "@/lib/engine/warehouse/warehouse";
 import type { WarehouseAddress } from "@/lib/model/warehouse-address";
 
 /** When a signal fires or a loop is left, the statement is cancelled in the engine before the call ends. */
 export interface Driver {
-  dialect: Dialect;
   query(sql: string, signal: AbortSignal): Promise<Cell[][]>;
   stream(select: string, signal: AbortSignal): AsyncIterable<Cell[][]>;
   describe(select: string, signal: AbortSignal): Promise<WarehouseColumn[]>;

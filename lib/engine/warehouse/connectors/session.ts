@@ -1,4 +1,6 @@
 // The rules that hold on every engine: one statement at a time, a time limit for each, and errors without secrets.
+
+import { DIALECTS } from "@/lib/engine/warehouse/dialects/all";
 import { troubleOf, type Warehouse, WarehouseError, type WarehouseOptions } from "@/lib/engine/warehouse/warehouse";
 import { formatHost } from "@/lib/model/connection";
 import { isSluiceError } from "@/lib/model/errors";
@@ -98,7 +100,7 @@ export async function startSession(
   return {
     name,
     engine: address.engine,
-    dialect: driver.dialect,
+    dialect: DIALECTS[address.engine],
     query: async (sql) => inTurn(sql, driver.query),
     describe: async (select) => inTurn(select, driver.describe),
     async *stream(select) {

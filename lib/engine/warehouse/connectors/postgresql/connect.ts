@@ -1,7 +1,6 @@
 import type { FieldDef } from "pg";
 import { columnOf, respell } from "@/lib/engine/warehouse/connectors/cells";
 import type { Connect } from "@/lib/engine/warehouse/connectors/driver";
-import { POSTGRESQL } from "@/lib/engine/warehouse/dialects/postgresql";
 import type { Cell } from "@/lib/engine/warehouse/warehouse";
 import { SPELLINGS } from "./cells";
 import { parseCopyText, startCopy } from "./copy";
@@ -55,7 +54,6 @@ export const connect: Connect = async (address, options, opening) => {
   }
 
   return {
-    dialect: POSTGRESQL,
     query,
     close,
     async describe(select, signal) {

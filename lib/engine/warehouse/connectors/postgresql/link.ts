@@ -15,6 +15,12 @@ export interface Link {
   close(): Promise<void>;
 }
 
+/** Ends a query whose client was killed. PostgreSQL has the setting from version 14, and refuses it on Windows. */
+function watchClient(isLocal: boolean): string {
+  return `SELECT set_config('client_connection_check_interval', '1s', ${isLocal})
+    WHERE current_setting('server_version_num')::int >= 140000 AND version() ~* 'linux|darwin|bsd'`;
+}
+
 function opening(options: WarehouseOptions): string {
   const { timezone, writable } = options;
   const settings = [
@@ -27,10 +33,10 @@ function opening(options: WarehouseOptions): string {
     "standard_conforming_strings = on",
     `statement_timeout = '${backstopSeconds(options)}s'`,
   ];
-  if (writable) return settings.map((setting) => `SET ${setting}`).join("; ");
+  if (writable) return [...settings.map((setting) => `SET ${setting}`), watchClient(false)].join("; ");
   // Local settings end with the transaction, so a pooler's next client does not inherit them.
   const local = settings.map((setting) => `SET LOCAL ${setting}`).join("; ");
-  return `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${local}; SAVEPOINT statement`;
+  return `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${local}; ${watchClient(true)}; SAVEPOINT statement`;
 }
 
 export async function openLink(

@@ -1,7 +1,6 @@
 import type { Columns, QueryResult } from "trino-client";
 import { columnOf } from "@/lib/engine/warehouse/connectors/cells";
 import { type Connect, collect, PARTING_MS } from "@/lib/engine/warehouse/connectors/driver";
-import { TRINO } from "@/lib/engine/warehouse/dialects/trino";
 import type { Cell } from "@/lib/engine/warehouse/warehouse";
 import { cellsOf } from "./cells";
 import { trinoClient } from "./client";
@@ -52,7 +51,6 @@ export const connect: Connect = async (address, options, opening) => {
   }
 
   return {
-    dialect: TRINO,
     stream,
     query: (sql, signal) => collect(stream(sql, signal)),
     async describe(select, signal) {
