@@ -31,7 +31,7 @@ export async function findWaiting(server: Server, { contract, environment }: Pul
 }
 
 export function targetOf({ path, contract, out }: Pulling): string | undefined {
-  return out ?? (contract.target && resolve(dirname(path), contract.target.path));
+  return out ?? (contract.target?.path && resolve(dirname(path), contract.target.path));
 }
 
 /** Undefined when someone else has dealt with it meanwhile. A kill at any point is mended by pulling again. */

@@ -1,4 +1,4 @@
-import { CsvError, type InfoRecord } from "csv-parse";
+import { CsvError, type InfoRecord, type Options } from "csv-parse";
 import { parse } from "csv-parse/sync";
 import { invalid, type JsonDocument } from "./documents";
 
@@ -20,14 +20,46 @@ export function columnName(heading: string): string {
     .replace(/[\s-]+/g, "_");
 }
 
+export interface CsvLayout {
+  delimiter: string;
+  /** The header's, from 1. */
+  line: number;
+}
+
+/** Finds the first line near the top that has a heading which `isKey` knows. It is given `columnName`s. */
+export function findHeader(text: string, isKey: (column: string) => boolean): CsvLayout | undefined {
+  const top = text.slice(0, 65_536).split(/\r\n|\n|\r/, TITLE_LINES);
+  for (const [index, line] of top.entries()) {
+    const delimiter = DELIMITERS.find((each) => line.includes(each) && line.split(each).map(columnName).some(isKey));
+    if (delimiter) return { delimiter, line: index + 1 };
+  }
+  return undefined;
+}
+
+/** Every record from the header on. `options` are the parser's. */
+export function parseCsv(text: string, { delimiter, line }: CsvLayout, options: Options = {}): string[][] {
+  try {
+    return parse(text, {
+      delimiter,
+      // Spark's own CSV writer escapes quotes with a backslash.
+      escape: ['"{\\"', '"[\\"', '"[{\\"'].some((start) => text.includes(start)) ? "\\" : '"',
+      record_delimiter: ["\r\n", "\n", "\r"],
+      from_line: line,
+      relax_column_count: true,
+      skip_records_with_empty_values: true,
+      ...options,
+    });
+  } catch (error) {
+    // The parser's own message quotes the cell.
+    if (error instanceof CsvError) throw invalid(`line ${error.lines}`, CAUSES[error.code] ?? "this is not valid CSV");
+    throw error;
+  }
+}
+
 /** The rows of a CSV file as objects, or undefined when no line near the top names `keyColumn`. */
 export function readCsv(text: string, keyColumn: string): JsonDocument[] | undefined {
-  const top = text.slice(0, 65_536).split(/\r\n|\n|\r/, TITLE_LINES);
-  const namesKey = (line: string, delimiter: string): boolean =>
-    line.includes(delimiter) && line.split(delimiter).map(columnName).includes(keyColumn);
-  const headerIndex = top.findIndex((line) => DELIMITERS.some((delimiter) => namesKey(line, delimiter)));
-  const delimiter = DELIMITERS.find((candidate) => namesKey(top[headerIndex] ?? "", candidate));
-  if (!delimiter) return undefined;
+  const layout = findHeader(text, (column) => column === keyColumn);
+  if (!layout) return undefined;
 
   const rows: JsonDocument[] = [];
   let columns: string[] | undefined;
@@ -41,22 +73,6 @@ export function readCsv(text: string, keyColumn: string): JsonDocument[] | undef
     rows.push({ value: Object.fromEntries(entries), place });
     return null;
   };
-  try {
-    parse(text, {
-      delimiter,
-      // Spark's own CSV writer escapes quotes with a backslash.
-      escape: text.includes(`${delimiter}"{\\"`) ? "\\" : '"',
-      record_delimiter: ["\r\n", "\n", "\r"],
-      from_line: headerIndex + 1,
-      relax_column_count: true,
-      skip_records_with_empty_values: true,
-      trim: true,
-      on_record: takeRow,
-    });
-  } catch (error) {
-    // The parser's own message quotes the cell.
-    if (error instanceof CsvError) throw invalid(`line ${error.lines}`, CAUSES[error.code] ?? "this is not valid CSV");
-    throw error;
-  }
+  parseCsv(text, layout, { trim: true, on_record: takeRow });
   return rows;
 }

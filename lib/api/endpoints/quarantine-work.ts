@@ -2,8 +2,10 @@ import { Readable } from "node:stream";
 import { type Endpoint, endpoint } from "@/lib/api/endpoint";
 import { parseOrExplain } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
+import { InEnvironment } from "@/lib/model/views/common";
 import * as views from "@/lib/model/views/quarantine-actions";
 import { InQueue } from "@/lib/model/views/quarantine-rows";
+import { SentTableRows, TakenTableRows } from "@/lib/model/views/quarantine-tables";
 import { readJsonObject } from "@/lib/platform/body";
 import {
   assignRows,
@@ -18,6 +20,7 @@ import { acknowledgeBatch, listWaiting, pullBatch } from "@/lib/services/quarant
 import { listBatches } from "@/lib/services/quarantine/batches/read";
 import { recallBatch } from "@/lib/services/quarantine/batches/recall";
 import { previewRepair } from "@/lib/services/quarantine/preview";
+import { receiveTableRows } from "@/lib/services/quarantine/tables/receive";
 
 const ROOT = "/api/v1/quarantine";
 const ACTION = { method: "POST", output: views.ActionView } as const;
@@ -136,5 +139,15 @@ export const QUARANTINE_WORK_ENDPOINTS: Endpoint[] = [
       acknowledgeBatch(actor, input, async () =>
         parseOrExplain(views.Receipt, await readJsonObject(request, LIMITS.requestBytes)),
       ),
+  }),
+  endpoint({
+    method: "POST",
+    path: `${ROOT}/tables`,
+    summary: "Store rows that `sluice check` has pulled from a pipeline's own quarantine table",
+    input: InEnvironment,
+    rawBody: SentTableRows,
+    output: TakenTableRows,
+    run: (actor, { environment }, request) =>
+      receiveTableRows(actor, environment, () => readJsonObject(request, LIMITS.requestBytes)),
   }),
 ];

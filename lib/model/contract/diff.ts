@@ -3,6 +3,7 @@ import { formatDuration, formatList } from "@/lib/model/format";
 import { describeGuarantee, implies, isEquivalent, isSame, subjectOf } from "./guarantees";
 import { columnsOf, type Rule, rulesOf } from "./rules";
 import { type Column, type Contract, modeOf } from "./schema";
+import { targetTableOf } from "./sections/target";
 
 export interface Change {
   /** It can break a consumer of the dataset. */
@@ -42,7 +43,9 @@ function scheduleOf({ schedule, timezone }: Contract): string | undefined {
 
 function settingChanges(old: Contract, next: Contract): Change[] {
   const shown = (value: unknown): unknown => (Array.isArray(value) ? listed(value) : value);
-  const [oldTarget, nextTarget] = [old, next].map(({ target }) => target?.path.replace(/^\.\/|\/+$/g, ""));
+  const [oldTarget, nextTarget] = [old, next].map(
+    (contract) => targetTableOf(contract)?.table ?? contract.target?.path?.replace(/^\.\/|\/+$/g, ""),
+  );
   const isAudit = modeOf(old) === "audit";
   return [
     ...changed("The dataset", old.dataset, next.dataset, true),
@@ -60,7 +63,7 @@ function settingChanges(old: Contract, next: Contract): Change[] {
     }),
     ...changed("gate.closeOn", listed(old.gate?.closeOn), listed(next.gate?.closeOn)),
     ...changed("The tier", old.tier, next.tier),
-    ...(["monitors", "profile"] as const).flatMap((key) =>
+    ...(["monitors", "profile", "quarantineFrom"] as const).flatMap((key) =>
       changed(key, JSON.stringify(old[key]), JSON.stringify(next[key])),
     ),
     ...(["retention", "expireAfter"] as const).flatMap((key) =>

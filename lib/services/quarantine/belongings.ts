@@ -3,9 +3,18 @@ import { idList } from "@/lib/platform/store/dialect";
 import { literal, sql } from "@/lib/platform/store/statement";
 import type { Belongings } from "@/lib/services/datasets/belongings";
 import { mergeMasks } from "./masks";
+import { JOIN_TABLES, mergeTables } from "./tables/merge";
 
 export const QUARANTINE_BELONGINGS: Belongings = {
-  tables: ["QuarantineBlock", "QuarantineTally", "QuarantineAction", "QuarantineBatch", "Reveal", "ColumnMask"],
+  tables: [
+    "QuarantineBlock",
+    "QuarantineTally",
+    "QuarantineAction",
+    "QuarantineBatch",
+    "Reveal",
+    "ColumnMask",
+    ...JOIN_TABLES,
+  ],
 
   async erase({ tx }, datasetIds): Promise<void> {
     const blocks = sql`(SELECT id FROM "QuarantineBlock" WHERE "datasetId" IN ${idList(datasetIds)})`;
@@ -20,6 +29,7 @@ export const QUARANTINE_BELONGINGS: Belongings = {
         "Quarantined rows of one of the two are being worked on. Try again when that ends.",
       );
     await mergeMasks(tx, from, into);
+    await mergeTables(tx, from, into);
     await tx.prisma.quarantineBlock.updateMany({
       where: { datasetId: from },
       data: { datasetId: into, added: tx.revision, revision: tx.revision },

@@ -58,7 +58,7 @@ export async function findDestination(datasetId: number): Promise<Destination> {
   const onDisk = file && versionOfFile(file);
   const base = file && onDisk === version ? dirname(file) : undefined;
   const pull = (because: string): Reachable => ({ how: "pull", because, contract, version, base });
-  if (!contract.target)
+  if (!contract.target?.path)
     return pull(
       "The contract has no target, so released rows wait until a pipeline pulls them with `sluice quarantine pull --out FOLDER`.",
     );

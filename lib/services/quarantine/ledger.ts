@@ -106,7 +106,8 @@ export async function readLedger(
 ): Promise<LedgerView> {
   const dataset = await loadDataset(db(), actor, "viewer", { name, environment });
   const routesRows = sql`AND (r.received IS NOT NULL OR EXISTS (SELECT 1 FROM "QuarantineBlock" b WHERE b."runId" = r.id))`;
-  const runs = await findRuns(dataset.id, sql`${routesRows} AND r.mode = 'load' ${olderThan(cursor)}`, limit + 1);
+  const isLoad = sql`AND (r.mode = 'load' OR r.written IS NOT NULL)`;
+  const runs = await findRuns(dataset.id, sql`${routesRows} ${isLoad} ${olderThan(cursor)}`, limit + 1);
   return {
     items: await ledgersOf(dataset.id, runs.slice(0, limit)),
     next: nextAfter(runs, limit),

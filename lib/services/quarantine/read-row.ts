@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/model/actor";
 import { known } from "@/lib/model/collections";
 import { type Rule, rulesOf, SHORTHAND_NAMES } from "@/lib/model/contract/rules";
+import { labelOf } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import { formatList } from "@/lib/model/format";
 import type { Row } from "@/lib/model/quarantine/block";
@@ -22,8 +23,7 @@ function askedBy(rule: Rule): string | undefined {
   if (rule.test === "condition") return rule.condition;
   if (rule.test === "type") return `${rule.column} is of type ${rule.type}`;
   if (rule.test === "unique") return `${formatList(rule.columns)} does not repeat`;
-  if (rule.test === "references")
-    return `${formatList(rule.columns)} is found in ${rule.source.table ?? rule.source.path}`;
+  if (rule.test === "references") return `${formatList(rule.columns)} is found in ${labelOf(rule.source)}`;
   if (rule.test === "wellFormed") return "The line can be read as a row";
   if (rule.test !== "values") return undefined;
   const stated = SHORTHAND_NAMES.flatMap((name) =>

@@ -836,6 +836,50 @@ CREATE TABLE "ColumnMask" (
 );
 
 -- CreateTable
+CREATE TABLE "QuarantineTable" (
+    "datasetId" INTEGER NOT NULL,
+    "readFrom" DOUBLE PRECISION,
+    "readUntil" DOUBLE PRECISION,
+    "basis" TEXT,
+    "dueFrom" DOUBLE PRECISION,
+    "memory" TEXT,
+
+    CONSTRAINT "QuarantineTable_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineKey" (
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+
+    CONSTRAINT "QuarantineKey_pkey" PRIMARY KEY ("datasetId","key")
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineSpan" (
+    "id" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "firstAt" DOUBLE PRECISION NOT NULL,
+    "lastAt" DOUBLE PRECISION NOT NULL,
+    "reasons" TEXT NOT NULL,
+    "run" TEXT,
+    "times" TEXT NOT NULL,
+
+    CONSTRAINT "QuarantineSpan_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "JoinedLoad" (
+    "runId" INTEGER NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "received" DOUBLE PRECISION,
+    "dropped" DOUBLE PRECISION,
+    "quarantined" DOUBLE PRECISION,
+
+    CONSTRAINT "JoinedLoad_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
 CREATE TABLE "RunbookStep" (
     "datasetId" INTEGER NOT NULL,
     "checkName" TEXT NOT NULL,
@@ -1066,6 +1110,12 @@ CREATE INDEX "QuarantineBatch_stage_idx" ON "QuarantineBatch"("stage");
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "QuarantineSpan_datasetId_lastAt_idx" ON "QuarantineSpan"("datasetId", "lastAt");
+
+-- CreateIndex
+CREATE INDEX "JoinedLoad_datasetId_idx" ON "JoinedLoad"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");

@@ -756,6 +756,44 @@ CREATE TABLE "ColumnMask" (
 ) WITHOUT ROWID;
 
 -- CreateTable
+CREATE TABLE "QuarantineTable" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "readFrom" REAL,
+    "readUntil" REAL,
+    "basis" TEXT,
+    "dueFrom" REAL,
+    "memory" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "QuarantineKey" (
+    "datasetId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "key")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "QuarantineSpan" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "firstAt" REAL NOT NULL,
+    "lastAt" REAL NOT NULL,
+    "reasons" TEXT NOT NULL,
+    "run" TEXT,
+    "times" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "JoinedLoad" (
+    "runId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "datasetId" INTEGER NOT NULL,
+    "received" REAL,
+    "dropped" REAL,
+    "quarantined" REAL
+);
+
+-- CreateTable
 CREATE TABLE "RunbookStep" (
     "datasetId" INTEGER NOT NULL,
     "checkName" TEXT NOT NULL,
@@ -982,6 +1020,12 @@ CREATE INDEX "QuarantineBatch_stage_idx" ON "QuarantineBatch"("stage");
 
 -- CreateIndex
 CREATE INDEX "QuarantineTally_runId_idx" ON "QuarantineTally"("runId");
+
+-- CreateIndex
+CREATE INDEX "QuarantineSpan_datasetId_lastAt_idx" ON "QuarantineSpan"("datasetId", "lastAt");
+
+-- CreateIndex
+CREATE INDEX "JoinedLoad_datasetId_idx" ON "JoinedLoad"("datasetId");
 
 -- CreateIndex
 CREATE INDEX "Schedule_nextAt_idx" ON "Schedule"("nextAt");

@@ -32,9 +32,9 @@ function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
   }
 }
 
-/** Stores rows, and adds those of live runs to their queues. */
-export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]): Promise<void> {
-  if (held.length === 0) return;
+/** Stores rows, and adds those of live runs to their queues. Gives their blocks, in the rows' order. */
+export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]): Promise<Block[]> {
+  if (held.length === 0) return [];
   const works = new Map<string, Work>();
   function workOf(row: QuarantinedRow): Work {
     const [malformed, notInTarget] = [isMalformed(row) || undefined, row.inTarget === false || undefined];
@@ -56,6 +56,7 @@ export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]
   );
   await insertBlocks(tx, blocks, credentialOf(sender));
   await placeMasks(tx, held);
+  return blocks;
 }
 
 const STANDING = sql`CASE WHEN r.stopped THEN 'stopped' WHEN r.replaced THEN 'replaced' ELSE 'live' END`;

@@ -1,0 +1,34 @@
+// Rows of a quarantine table that a pipeline keeps itself, as an import or a pull gives them to the store.
+import type { QuarantinedRow } from "@/lib/model/report";
+
+export interface TableRow extends QuarantinedRow {
+  /** When it was quarantined. */
+  at: number;
+  /** It is known already if any of these is. */
+  keys: string[];
+  /** The run that it names, where the tool records one. */
+  run?: string;
+}
+
+/** One transaction's worth. */
+export interface TableRows {
+  dataset: string;
+  rows: TableRow[];
+  /** Set on the last piece of a reading: the times for which the table has no other rows. */
+  read?: { from: number; until: number };
+  /** What the next pull is to be told. */
+  memory?: string;
+}
+
+/** The check that is in error while a contract's quarantine table cannot be read. */
+export const TABLE_CHECK = "quarantine_table";
+
+/** How the ids of the runs that DQX's summary metrics give begin. */
+export const SUMMARY_PREFIX = "dqx/";
+
+export function summaryPrefixOf(run: string): string {
+  return `${SUMMARY_PREFIX}${run}/`;
+}
+
+/** More than any pipeline has rules. */
+export const MOST_REASONS = 1000;
