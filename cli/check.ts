@@ -20,6 +20,7 @@ import { report } from "./check/report";
 import { findConnection } from "./client/connections";
 import { EXIT } from "./exit";
 import { describeProfile } from "./profile/describe";
+import { collectAfterCheck } from "./quarantine/collect";
 import { pullAfterCheck } from "./quarantine/pull";
 import { printProblem, printProgress } from "./terminal";
 
@@ -108,11 +109,14 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     console.log(JSON.stringify({ runs: records, profiles: ifAny(profiles), unenforced: ifAny(unenforced) }, null, 2));
   else if (runs.length > 1) console.log(describeBacklog(runs));
   const server = outbox && (await report(outbox, contract.dataset, environment, progress));
+  // After the report, so that the contract's masks are in place when the rows arrive.
+  const isCollected = !server || (await collectAfterCheck(server, { contract, environment, limits }));
   if (server) await pullAfterCheck(server, { path, contract, environment, limits, out });
   if (dryRun) printProgress("A dry run: nothing was published or reported.");
   if (junit) {
     mkdirSync(dirname(junit), { recursive: true });
     writeFileSync(junit, toJunit(runs));
   }
-  endWith(EXIT[outcomeOf(runs.flatMap(({ checks }) => checks))]);
+  const outcome = outcomeOf(runs.flatMap(({ checks }) => checks));
+  endWith(EXIT[outcome === "ok" && !isCollected ? "couldNotTell" : outcome]);
 }

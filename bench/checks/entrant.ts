@@ -19,7 +19,7 @@ export interface Entrant {
 /** Times a whole process. One that is ended at its cap takes infinitely long, and has no output. */
 export function timeProcess(
   [program = "", ...args]: string[],
-  { env, capSeconds }: { env?: Record<string, string>; capSeconds?: number } = {},
+  { env, capSeconds, exitCode = 0 }: { env?: Record<string, string>; capSeconds?: number; exitCode?: number } = {},
 ): { seconds: number; stdout?: string } {
   const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync(program, args, {
@@ -32,7 +32,7 @@ export function timeProcess(
   });
   const seconds = (performance.now() - start) / 1000;
   if (error && "code" in error && error.code === "ETIMEDOUT") return { seconds: Number.POSITIVE_INFINITY };
-  if (status !== 0) throw new Error(`${program} ${args.join(" ")} failed:\n${error ?? stdout + stderr}`);
+  if (status !== exitCode) throw new Error(`${program} ${args.join(" ")} failed:\n${error ?? stdout + stderr}`);
   return { seconds, stdout };
 }
 

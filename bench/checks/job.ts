@@ -13,6 +13,8 @@ export interface Job extends Case {
   out: string;
   open: Record<"view" | "table", string>;
   route: string;
+  /** Set where the rows are in the table `data` of this PostgreSQL, and are checked there. */
+  url?: string;
 }
 
 /** Left in place after a run, so that a command can be repeated under a profiler. */

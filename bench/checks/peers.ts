@@ -41,12 +41,12 @@ const ENVIRONMENT = {
   PYTHONDONTWRITEBYTECODE: "1",
 };
 
-export function peerEntrants(peer: Peer, job: Job): Entrant[] {
+export function peerEntrants(peer: Peer, job: Job, capSeconds = CAP_SECONDS): Entrant[] {
   const jobFile = writeWorkFile("job.json", JSON.stringify(job));
   const command = [pythonWith(peer.packages), `bench/checks/peers/${peer.script}.py`, jobFile];
   return peer.setUps(job).map((setUp) => ({
     tool: peer.tool,
     setUp,
-    run: () => lapOf(timeProcess([...command, setUp], { env: ENVIRONMENT, capSeconds: CAP_SECONDS })),
+    run: () => lapOf(timeProcess([...command, setUp], { env: ENVIRONMENT, capSeconds })),
   }));
 }

@@ -4,7 +4,7 @@ import { percentile } from "../measure";
 import { bareEntrant } from "./bare";
 import { SMALL } from "./cases";
 import { countRows } from "./data";
-import type { Entrant, Lap } from "./entrant";
+import type { Counts, Entrant, Lap } from "./entrant";
 import { clearOutputs, type Job } from "./job";
 import { type Peer, peerEntrants } from "./peers";
 import { sluiceCounts, sluiceEntrant } from "./sluice";
@@ -38,6 +38,11 @@ function assertEqual(what: string, found: unknown, expected: unknown): void {
   if (Number(found) !== Number(expected)) throw new Error(`${what} is ${found}, where ${expected} was expected`);
 }
 
+export function verifyCounts({ checks }: Job, tool: string, { counts }: Lap, expected: Counts): void {
+  for (const name of counts ? ["row_count", ...checks.map(({ name }) => name)] : [])
+    assertEqual(`${tool}'s ${name}`, counts?.[name], expected[name]);
+}
+
 async function verifyOutputs({ out, rows }: Job, tool: string, quarantined: number): Promise<void> {
   for (const [name, expected] of Object.entries({ quarantined, accepted: rows - quarantined }))
     assertEqual(`${tool}'s count of ${name} rows`, await countRows(join(out, `${name}.parquet`)), expected);
@@ -48,14 +53,12 @@ export async function race(job: Job, peers: Peer[]): Promise<Standing[]> {
   // This also brings the file into the page cache, for all alike.
   const { counts, quarantined } = sluiceCounts(job);
   assertEqual("Sluice's row_count", counts.row_count, job.rows);
-  const names = ["row_count", ...job.checks.map(({ name }) => name)];
 
   async function takeTurns(standings: Standing[]): Promise<void> {
     for (const standing of standings) {
       const lap = runOnce(job, standing);
       standing.laps.push(lap);
-      if (lap.counts)
-        for (const name of names) assertEqual(`${standing.tool}'s ${name}`, lap.counts[name], counts[name]);
+      verifyCounts(job, standing.tool, lap, counts);
       if (job.work === "write" && Number.isFinite(lap.seconds)) await verifyOutputs(job, standing.tool, quarantined);
     }
   }

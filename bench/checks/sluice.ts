@@ -19,10 +19,10 @@ function expectationOf(check: Check): object {
   return shorthands;
 }
 
-function commandFor({ file, types, checks }: Job): string[] {
+function commandFor({ file, types, checks, url }: Job): string[] {
   const contract = {
     dataset: "bench.orders",
-    source: { path: file },
+    source: url ? { connection: "bench", table: "data" } : { path: file },
     key: KEY,
     columns: Object.fromEntries(Object.entries(types).map(([name, type]) => [name, { type }])),
     expectations: checks
@@ -34,19 +34,22 @@ function commandFor({ file, types, checks }: Job): string[] {
   return [process.execPath, "dist/sluice.js", "check", path];
 }
 
-/** Forgets earlier runs, so that each meets the file as a new delivery. */
-function runAfresh(command: string[]): ReturnType<typeof timeProcess> {
+/** Forgets earlier runs, so that each meets the file as a new delivery. An audit of a table with bad rows exits 1. */
+function runAfresh({ url = "" }: Job, command: string[]): ReturnType<typeof timeProcess> {
   const dataDir = join(WORK, "sluice");
   rmSync(dataDir, { recursive: true, force: true });
-  return timeProcess(command, { env: { SLUICE_DATA_DIR: dataDir } });
+  return timeProcess(command, {
+    env: { SLUICE_DATA_DIR: dataDir, SLUICE_CONNECTION_BENCH: url },
+    exitCode: url ? 1 : 0,
+  });
 }
 
 /** Not timed: `--json` also collects the quarantined rows, which no tool does when it only counts. */
 export function sluiceCounts(job: Job): { counts: Counts; quarantined: number } {
-  const { stdout = "" } = runAfresh([...commandFor(job), "--dry-run", "--json"]);
-  const [{ rows, checks }]: [RunRecordInput] = JSON.parse(stdout).runs;
+  const { stdout = "" } = runAfresh(job, [...commandFor(job), "--dry-run", "--json"]);
+  const [{ rows, total, checks }]: [RunRecordInput] = JSON.parse(stdout).runs;
   const failed = Object.fromEntries((checks ?? []).map(({ name, failed }) => [name, Number(failed)]));
-  return { counts: { ...failed, row_count: Number(rows?.received) }, quarantined: Number(rows?.quarantined) };
+  return { counts: { ...failed, row_count: Number(rows?.received ?? total) }, quarantined: Number(rows?.quarantined) };
 }
 
 export function sluiceEntrant(job: Job): Entrant {
@@ -55,9 +58,9 @@ export function sluiceEntrant(job: Job): Entrant {
   if (!time) throw new Error("Peak memory is measured with GNU time. Install it and put it on PATH.");
   const peakFile = join(WORK, "peak-kib");
   const flags = job.work === "write" ? ["--out", job.out, "--no-report"] : ["--dry-run"];
-  const command = [time, "--format=%M", `--output=${peakFile}`, ...commandFor(job), ...flags];
+  const command = [time, "--quiet", "--format=%M", `--output=${peakFile}`, ...commandFor(job), ...flags];
   const run = (): Lap => ({
-    seconds: runAfresh(command).seconds,
+    seconds: runAfresh(job, command).seconds,
     peakMib: Number(readFileSync(peakFile, "utf8")) / 1024,
   });
   return { tool: SLUICE, run };

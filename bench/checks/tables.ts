@@ -18,7 +18,7 @@ export interface Column {
 
 export interface Shape {
   rows: number;
-  width: "narrow" | "200 columns";
+  width: "narrow" | "30 checks" | "200 columns";
   /** Integer keys are shuffled serial numbers, sparse ones are spread over 63 bits, and text ones are UUIDs. */
   key: "integer" | "sparse" | "text";
 }
@@ -111,6 +111,16 @@ export function tableOf(shape: Shape): Column[] {
       postcode("postcode"),
       ...orderAndShipment(),
     ];
+  if (shape.width === "30 checks") {
+    const filled = [
+      ...["status", "channel", "payment"].map(status),
+      ...["quantity", "parcels", "items"].map(quantity),
+      ...["amount", "discount", "tax"].map(amount),
+      email("email"),
+      ...["postcode", "billing_postcode"].map(postcode),
+    ];
+    return [key(shape), customer("customer_id"), customer("store_id"), ...filled.map(required), ...orderAndShipment()];
+  }
   const kinds = Object.entries({ customer, status, quantity, amount, postcode });
   const groups = Array.from({ length: 40 }, (_, group) => kinds.map(([kind, make]) => make(`${kind}_${group}`)));
   return [key(shape), ...groups.flat()].slice(0, 200);

@@ -58,9 +58,12 @@ function breaksRange(rule: RuleOf<"values">, column: PlannedColumn, dialect: Dia
   const converts = column.family === "text" && hasNumericBounds(rule);
   const value = converts ? dialect.asNumber(stored) : column.family === "text" ? dialect.asText(stored) : stored;
   const compared: PlannedColumn = converts ? { family: "float" } : column;
+  const mayBeNaN = compared.family === "float" || (compared.family === "decimal" && dialect.decimalsHoldNaN);
+  // No engine takes NaN for less than a number.
+  const isCapped = PLAIN_NUMBER.test(rule.max ?? rule.below ?? "");
   return anyOf([
     `NOT ${withinBounds(value, rule, (limit) => literalFor(compared, limit, dialect))}`,
-    (compared.family === "float" || (compared.family === "decimal" && dialect.decimalsHoldNaN)) && dialect.isNaN(value),
+    mayBeNaN && !isCapped && dialect.isNaN(value),
     converts && `(${value} IS NULL AND ${stored} IS NOT NULL)`,
   ]);
 }

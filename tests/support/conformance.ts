@@ -109,11 +109,11 @@ export function conformance(loadTable, declaresTypes = true) {
         expectations: [
           { name: "at_least", column: "x", min: 0 },
           { name: "at_most", column: "x", max: 5 },
-          { name: "largest", measure: "max(x)", min: 0 },
+          { name: "total", measure: "sum(x)", min: 0 },
         ],
       },
     );
-    expect(broken).toEqual({ at_least: "warn 2", at_most: "warn 2", largest: "warn" });
+    expect(broken).toEqual({ at_least: "warn 2", at_most: "warn 2", total: "warn" });
   });
 
   test("an OR in a where does not escape it", async () => {
@@ -139,15 +139,15 @@ export function conformance(loadTable, declaresTypes = true) {
   });
 
   test.each([
-    ["2027-01-02T20:30:00+09:00", "pass", "The newest row is 30 minutes old."],
-    ["2027-01-02T12:35:00Z", "pass", "The newest row is 35 minutes ahead of the clock."],
-    ["2027-01-02T19:30:00+09:00", "fail", "The newest row is 1 hour old; the limit is 1 hour."],
+    ["2027-01-02 20:30:00+09:00", "pass", "The newest row is 30 minutes old."],
+    ["2027-01-02 12:35:00Z", "pass", "The newest row is 35 minutes ahead of the clock."],
+    ["2027-01-02 19:30:00+09:00", "fail", "The newest row is 1 hour old; the limit is 1 hour."],
   ])("freshness of %s at noon UTC, on a host in Tokyo", async (newest, status, message) => {
     onTestFinished(() => void vi.useRealTimers().unstubAllEnvs());
     vi.stubEnv("TZ", "Asia/Tokyo");
     vi.useFakeTimers({ toFake: ["Date"], now: new Date("2027-01-02T12:00:00Z") });
     const { checks, stopped } = await load(
-      { types: { ts: "timestamptz" }, rows: [["2027-01-01T00:00:00Z"], [newest]] },
+      { types: { ts: "timestamptz" }, rows: [["2027-01-01 00:00:00Z"], [newest]] },
       { freshness: { column: "ts", within: "1h" } },
     );
     expect(checks.freshness).toMatchObject({ status, message });

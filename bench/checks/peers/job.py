@@ -25,6 +25,7 @@ class Job(TypedDict):
     out: str
     open: dict[str, str]
     route: str
+    url: str
 
 
 with open(sys.argv[1], encoding="utf-8") as file:

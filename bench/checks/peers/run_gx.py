@@ -1,4 +1,4 @@
-"""Great Expectations on pandas, read by PyArrow.
+"""Great Expectations on PostgreSQL, or on pandas read by PyArrow.
 
 Tried: Arrow-backed columns, which are a little slower, and DuckDB through duckdb-engine 0.17, on which the metrics
 fail with "list index out of range" under both SQLAlchemy 2.0 and 2.1.
@@ -10,7 +10,7 @@ import great_expectations as gx
 import great_expectations.expectations as gxe
 import pandas as pd
 from great_expectations.data_context.types.base import ProgressBarsConfig
-from job import JOB, Check
+from job import JOB, SET_UP, Check
 from pyarrow import csv, int64, parquet
 
 TYPES = {"integer": "int32", "bigint": "int64", "double": "float64", "text": "string", "timestamp": "timestamp[us]"}
@@ -67,9 +67,13 @@ suite = gx.ExpectationSuite("bench", list(expectations.values()))
 
 context = gx.get_context(mode="ephemeral")
 context.variables.progress_bars = ProgressBarsConfig(globally=False)
-frame = read()
-asset = context.data_sources.add_pandas("bench").add_dataframe_asset("data")
-batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": frame})
+if SET_UP == "postgresql":
+    source = context.data_sources.add_postgres("bench", connection_string=JOB["url"].replace(":", "+psycopg2:", 1))
+    batch = source.add_table_asset("data", table_name="data").add_batch_definition_whole_table("all").get_batch()
+else:
+    frame = read()
+    asset = context.data_sources.add_pandas("bench").add_dataframe_asset("data")
+    batch = asset.add_batch_definition_whole_dataframe("all").get_batch({"dataframe": frame})
 # Only COMPLETE says which rows broke a check.
 validation = batch.validate(suite, result_format="COMPLETE" if JOB["work"] == "write" else "BASIC")
 results = {result.expectation_config.meta["name"]: result.result for result in validation.results}

@@ -1,12 +1,11 @@
-"""Soda Core on DuckDB, over a view of the file or a table that is loaded once. Both are tried in each run."""
+"""Soda Core on PostgreSQL, or on DuckDB over a view of the file or a table that is loaded once."""
 
 import json
+from urllib.parse import urlparse
 
-import duckdb
 from job import JOB, SET_UP, Check
-from soda_core.common.yaml import ContractYamlSource
+from soda_core.common.yaml import ContractYamlSource, DataSourceYamlSource
 from soda_core.contracts.contract_verification import ContractVerificationSession
-from soda_duckdb import DuckDBDataSource
 
 
 def soda_check(check: Check) -> dict[str, object]:
@@ -33,16 +32,25 @@ on_dataset: list[dict[str, object]] = [{"row_count": {"name": "row_count"}}]
 for check in JOB["checks"]:
     (on_dataset if check["test"] == "notBefore" else by_column[check["column"]]).append(soda_check(check))
 contract = {
-    "dataset": "bench/main/data",
+    "dataset": "bench/postgres/public/data" if SET_UP == "postgresql" else "bench/main/data",
     "columns": [{"name": name, "checks": checks} for name, checks in by_column.items() if checks],
     "checks": on_dataset,
 }
 
-connection = duckdb.connect()
-connection.execute(JOB["open"][SET_UP])
+if SET_UP == "postgresql":
+    url = urlparse(JOB["url"])
+    login = {"host": url.hostname, "port": url.port, "user": url.username, "password": url.password}
+    described = {"type": "postgres", "name": "bench", "connection": {**login, "database": "postgres"}}
+    source = {"data_source_yaml_sources": [DataSourceYamlSource.from_str(json.dumps(described))]}
+else:
+    import duckdb
+    from soda_duckdb import DuckDBDataSource
+
+    connection = duckdb.connect()
+    connection.execute(JOB["open"][SET_UP])
+    source = {"data_source_impls": [DuckDBDataSource.from_existing_cursor(connection, "bench")]}
 session = ContractVerificationSession.execute(
-    contract_yaml_sources=[ContractYamlSource.from_str(json.dumps(contract))],
-    data_source_impls=[DuckDBDataSource.from_existing_cursor(connection, "bench")],
+    contract_yaml_sources=[ContractYamlSource.from_str(json.dumps(contract))], **source
 )
 if session.has_errors:
     raise RuntimeError(session.get_errors_str())

@@ -5,6 +5,7 @@ import { WHOLE_DATASET } from "@/lib/model/runbook";
 import { isBounded, limitsOf } from "./bounds";
 import { rulesOf, SHORTHAND_NAMES } from "./rules";
 import { type Contract, type Expectation, modeOf, type Reconciliation } from "./schema";
+import { targetFaults } from "./sections/target";
 import { sourceFaults } from "./source-faults";
 import { PLAIN_NUMBER } from "./values";
 
@@ -117,11 +118,6 @@ export function faultOf(contract: Contract): Fault | undefined {
   for (const name of Object.keys(contract.runbook)) {
     add(["runbook", name], !steps.includes(name) && `no check is named "${name}".${suggest(name, steps)}`);
   }
-  add(
-    ["target"],
-    contract.target &&
-      modeOf(contract) === "audit" &&
-      "an audit publishes nothing. Remove the target, or set mode: load",
-  );
+  for (const { path, message } of targetFaults(contract, modeOf(contract))) add(path, message);
   return faults[0];
 }

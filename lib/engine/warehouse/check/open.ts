@@ -47,6 +47,7 @@ export async function openPushdown(
   rules: Rule[],
 ): Promise<Pushdown> {
   const table = await openTable(warehouse, typingOf(request, source, rules));
+  if (table.dialect.makeRoom) await warehouse.query(table.dialect.makeRoom);
   const scope = await findScope(warehouse, table, source, request);
   return newPushdown(request, { warehouse, source, rules, table, scope });
 }

@@ -25,6 +25,8 @@ export interface WarehouseDialect extends Dialect {
   inlined: string;
   /** A SELECT of how many rows repeat `k0`, an integer, where the engine has a quicker way than grouping by it. */
   countRepeatedIntegers?(keyed: string): string;
+  /** Lets this session group and join in memory, where the engine's default is small. */
+  makeRoom?: string;
   /** A SELECT of the name and a column of each unique index that holds for all of a table. */
   selectUniqueIndexes?(table: string): string;
 }

@@ -33,9 +33,15 @@ export const POSTGRESQL: WarehouseDialect = {
   checksum: (values) => `sum(hashtextextended(CAST(ROW(${values.join(", ")}) AS text), 0))`,
   fenced: (select) => `(${select} OFFSET 0)`,
   inlined: "NOT MATERIALIZED",
-  // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory.
-  countRepeatedIntegers: (keyed) => `SELECT sum(n - length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', '')))
-    FROM (SELECT count(*) AS n, bit_or(CAST(1 AS bigint) << CAST(k0 & 63 AS integer)) AS seen FROM ${keyed} GROUP BY k0 >> 6) buckets`,
+  // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory. Behind the OFFSET the planner
+  // cannot take them for as many as the rows, which would keep it from using several cores.
+  countRepeatedIntegers: (
+    keyed,
+  ) => `SELECT sum(n - length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', ''))) FROM (
+      SELECT count(*) AS n, bit_or(place) AS seen
+      FROM (SELECT k0 >> 6 AS bucket, CAST(1 AS bigint) << CAST(k0 & 63 AS integer) AS place FROM ${keyed} OFFSET 0) placed
+      GROUP BY bucket) buckets`,
+  makeRoom: `SELECT set_config('work_mem', '64MB', true) WHERE pg_size_bytes(current_setting('work_mem')) < pg_size_bytes('64MB')`,
   // An index says nothing of the rows in a table that inherits from its own.
   selectUniqueIndexes: (table) => `SELECT i.indexrelid, a.attname FROM pg_catalog.pg_index i
     JOIN pg_catalog.pg_class c ON c.oid = i.indrelid JOIN pg_catalog.pg_attribute a ON a.attrelid = c.oid AND a.attnum = ANY (i.indkey)

@@ -1,0 +1,305 @@
+// What a contract on a table does beyond the conformance suite.
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { stringify as toYaml } from "yaml";
+import { judgeGivenRows } from "@/lib/engine/warehouse/check/given";
+import { withWarehouse } from "@/lib/engine/warehouse/open";
+import { parseContract } from "@/lib/model/contract/parse";
+import { rulesOf } from "@/lib/model/contract/rules";
+import { ledger, newSite } from "../support/engine";
+import { acceptedSql, check, tablesIn } from "../support/pushdown";
+import { addChannel, startReceiver } from "../support/receivers";
+import { runSluice, startServer } from "../support/server";
+import { connectionTo, ENGINES, findTestConnection, OPTIONS, withScratchSchema } from "../support/warehouses";
+
+const ORDERS = {
+  types: { id: "bigint", day: "date", placed: "timestamptz", amount: "decimal(8,2)", note: "text" },
+  rows: [
+    [1, "2026-03-16", "2026-03-16 08:00:00Z", "5.00", "a"],
+    [2, "2026-03-16", "2026-03-16 23:30:00Z", "-1.00", null],
+    [3, "2026-03-17", "2026-03-17 08:00:00Z", "7.50", "c"],
+    [1, "2026-03-17", "2026-03-17 09:00:00Z", "2.50", "d"],
+    [4, "2026-03-15", "2026-03-15 09:00:00Z", "-2.00", "b"],
+  ],
+};
+const POSITIVE = { name: "positive", condition: "amount >= 0", action: "quarantine" };
+
+const postgres = withScratchSchema("postgresql");
+const inPostgres = tablesIn(postgres);
+
+describe.each(ENGINES)("%s", (engine) => {
+  const { save, load } = tablesIn(withScratchSchema(engine));
+
+  test("a partition is a delivery, whose rules see no other row and whose keys must be new", async () => {
+    const expectations = [{ ...POSITIVE, where: "note IS NULL OR note = 'b'" }];
+    const monday = await load(
+      ORDERS,
+      { source: { partition: "day" }, key: "id", expectations },
+      { partition: "2026-03-16" },
+    );
+    expect(monday).toMatchObject({ delivery: "2026-03-16", rows: ledger(2, 1, 0, 1) });
+    expect(monday.quarantine).toMatchObject([
+      { reasons: ["positive"], values: { id: "2", amount: "-1.00", note: null } },
+    ]);
+
+    const newest = await load(ORDERS, { source: { partition: "placed" }, timezone: "Europe/Paris", key: "id" });
+    expect(newest).toMatchObject({ delivery: "2026-03-17", rows: ledger(3, 2, 0, 1) });
+    expect(newest.quarantine).toMatchObject([{ reasons: ["unique_key"], values: { note: "d" } }]);
+    expect(newest.accepted.map(([id]) => id).sort()).toEqual(["2", "3"]);
+  });
+
+  test("rows since the last run start after its last time, to the microsecond", async () => {
+    const rows = ["08:00:00.000001", "08:00:00.000002"].map((time) => [`2026-03-16 ${time}`, `2026-03-16 ${time}Z`]);
+    const source = await save({ types: { plain: "timestamp", zoned: "timestamptz" }, rows });
+    for (const incremental of ["plain", "zoned"]) {
+      const contract = { source: { ...source, incremental }, mode: "load", timezone: "Asia/Tokyo" };
+      const { mark, rows } = await check(contract);
+      const earlier = mark.value.replace(".000002", ".000001");
+      const later = await check(contract, { findMark: async () => earlier });
+      expect([rows.received, later.rows.received]).toEqual([2, 1]);
+    }
+  });
+
+  test("a reconciliation and a reference reach a table in another system, and a file", async () => {
+    const copy = await inPostgres.save({ ...ORDERS, rows: ORDERS.rows.slice(1, 4) });
+    const findConnection = (name) => findTestConnection(name === "copy" ? "postgresql" : name);
+    const measures = { orders: "count(*)", total: "sum(amount)", mean: "avg(amount)" };
+    const { broken, checks, quarantine } = await check(
+      {
+        source: await save(ORDERS),
+        mode: "load",
+        columns: {
+          id: { references: { ...copy, connection: "copy" }, action: "quarantine" },
+          note: { references: { path: "notes.csv" } },
+        },
+        schema: { extra: "ignore" },
+        reconcile: [
+          { name: "copy", measures, by: { day: "day" }, against: { ...copy, connection: "copy" }, action: "warn" },
+          { name: "control", measures: { total: "sum(amount)" }, against: { path: "totals.csv" } },
+        ],
+      },
+      { findConnection },
+      newSite({ "notes.csv": "note\na\nc\n", "totals.csv": "total\n12.00\n" }),
+    );
+    expect(broken).toEqual({ id_reference: "warn 1", note_reference: "warn 2", copy: "warn 2" });
+    expect(checks.copy.comparison.differences[0]).toMatchObject({
+      key: "2026-03-15",
+      measure: "orders",
+      missing: "expected",
+    });
+    expect(quarantine).toMatchObject([{ reasons: ["id_reference", "note_reference"], values: { id: "4" } }]);
+  });
+
+  test("repaired rows are judged in the engine's own SQL, with the table's types", async () => {
+    const source = await save(ORDERS);
+    const { contract } = parseContract(toYaml({ dataset: "a", source, mode: "load", expectations: [POSITIVE] }), {
+      name: "a.yml",
+    });
+    const setting = {
+      contract,
+      base: ".",
+      limits: { seconds: 50, memoryMib: 256 },
+      findConnection: findTestConnection,
+    };
+    const row = (id, values) => ({
+      id,
+      values: { placed: "2026-03-16T08:00:00+09:00", amount: "10.00", note: "it's", ...values },
+    });
+    const broken = await withWarehouse(connectionTo(engine), OPTIONS, (warehouse) =>
+      judgeGivenRows(setting, warehouse, source, rulesOf(contract), [
+        row(1, {}),
+        row(2, { amount: "-1" }),
+        row(3, { day: "soon" }),
+      ]),
+    );
+    expect(Object.fromEntries(broken)).toEqual({ 2: ["positive"], 3: ["day_type"] });
+  });
+});
+
+test("a contract runs on Trino's tpch catalog", async () => {
+  const tpch = (table) => ({ connection: "trino", table: `tpch.tiny.${table}` });
+  const { broken, total, checks } = await check({
+    source: tpch("orders"),
+    key: "orderkey",
+    schema: { extra: "ignore" },
+    columns: {
+      orderkey: "bigint",
+      custkey: { type: "bigint", references: tpch("customer") },
+      orderstatus: { type: "text", allowed: ["F", "O"] },
+      orderdate: { type: "date", min: "1992-01-01" },
+      clerk: { pattern: "Clerk#\\d{9}" },
+    },
+    reconcile: [
+      {
+        name: "lines",
+        measures: { orders: "count(*)" },
+        against: { ...tpch("lineitem"), measures: { orders: "count(DISTINCT orderkey)" } },
+      },
+    ],
+  });
+  expect({ total, broken }).toEqual({ total: 15_000, broken: { orderstatus_allowed: "warn 363" } });
+  expect(checks.lines.message).toBe("The totals agree.");
+});
+
+test("a file is compared with a warehouse's totals and keys", async () => {
+  const table = await inPostgres.save(ORDERS);
+  const control = await inPostgres.save({
+    types: { day: "date", orders: "integer" },
+    rows: [
+      ["2026-03-16", 3],
+      ["2026-03-17", 9],
+    ],
+  });
+  const { broken } = await check(
+    {
+      source: { path: "{delivery}.csv" },
+      columns: { id: { type: "integer", references: table } },
+      reconcile: [
+        { name: "control", measures: { orders: "count(*)" }, against: { ...control, delivery: "day" } },
+        { name: "copy", measures: { total: "sum(id)" }, against: { ...table, where: "id::text ~ '[12]'" } },
+        { name: "gone", measures: { total: "sum(id)" }, against: { ...table, connection: "gone" }, action: "warn" },
+      ],
+    },
+    { findConnection: async (name) => (name === "gone" ? { name, url: await closedAddress() } : connectionTo(name)) },
+    newSite({ "2026-03-16.csv": "id\n1\n2\n9\n" }),
+  );
+  expect(broken).toEqual({ id_reference: "warn 1", copy: "fail 1", gone: "error" });
+});
+
+/** A port on which this test's own server listened a moment ago. */
+async function closedAddress() {
+  const receiver = await startReceiver();
+  await receiver.stop();
+  return `postgresql://sluice:hunter2@127.0.0.1:${new URL(receiver.url).port}/shop`;
+}
+
+test("a staging table that is filled again is a new delivery, and one that is not is the same", async () => {
+  const table = await postgres.create("staging", ORDERS.types, ORDERS.rows);
+  const deliveryNow = async () => (await check({ source: { connection: "postgresql", table }, mode: "load" })).delivery;
+  const first = await deliveryNow();
+  await postgres.run(`UPDATE ${table} SET note = note WHERE id = 2`);
+  expect(await deliveryNow()).toBe(first);
+  await postgres.run(`UPDATE ${table} SET note = 'z' WHERE id = 2`);
+  expect(await deliveryNow()).not.toBe(first);
+});
+
+test("of rows that share a key, a sound one stays, and a stopped load samples those that stopped it first", async () => {
+  const table = {
+    types: { id: "integer", amount: "integer" },
+    rows: [
+      [1, -5],
+      [1, 5],
+      [2, 500],
+    ],
+  };
+  const { accepted, quarantine } = await inPostgres.load(table, { key: "id", expectations: [POSITIVE] });
+  expect(accepted.sort()).toEqual([
+    ["1", "5"],
+    ["2", "500"],
+  ]);
+  expect(quarantine).toMatchObject([{ reasons: ["unique_key", "positive"], values: { amount: "-5" } }]);
+
+  const stopped = await inPostgres.load(table, {
+    expectations: [POSITIVE, { name: "small", column: "amount", min: 0, max: 100, action: "fail" }],
+  });
+  expect(stopped).toMatchObject({ stopped: true, quarantine: [{ reasons: ["small"] }, { reasons: ["positive"] }] });
+  await expect(
+    acceptedSql({
+      source: await inPostgres.save(table),
+      mode: "load",
+      expectations: [{ ...POSITIVE, condition: "amout > 0" }],
+    }),
+  ).rejects.toThrow(/positive could not be evaluated.*amout/);
+});
+
+test("only a unique index on all of the table is taken on trust", async () => {
+  const table = await postgres.create("indexed", { a: "integer", b: "integer", c: "integer" }, [
+    [1, 1, 1],
+    [1, 2, 1],
+  ]);
+  await postgres.run(`CREATE UNIQUE INDEX ON ${table} (a, b)`, `CREATE UNIQUE INDEX ON ${table} (c) WHERE b = 1`);
+  const expectations = [["a"], ["a", "b"], ["c"]].map((unique) => ({ name: unique.join(""), unique }));
+  expect((await check({ source: { connection: "postgresql", table }, expectations })).broken).toEqual({
+    a: "warn 1",
+    c: "warn 1",
+  });
+});
+
+test("a connection that runs out of time is cancelled, and its fallback answers", async () => {
+  const table = await postgres.create("quick", { id: "integer" }, [[1]]);
+  await postgres.run(`CREATE VIEW ${table}_slow AS SELECT id FROM ${table}, pg_sleep(100)`);
+  const source = { connection: "fast", table: `${table}_slow` };
+  const options = { findConnection: async (name) => ({ ...connectionTo("postgresql"), name }) };
+  const result = await check({ source: { ...source, fallback: { connection: "big", table, after: "0.5s" } } }, options);
+  expect(result).toMatchObject({
+    total: 1,
+    outcome: "ok",
+    files: [`${table} on big`],
+    notes: ["the fallback, as fast ran out of time"],
+  });
+
+  const alone = await check({ source }, { ...options, limits: { seconds: 0.5, memoryMib: 256 } });
+  expect(alone.checks.well_formed).toMatchObject({
+    status: "error",
+    message: expect.stringContaining("time limit of 0.5 s"),
+  });
+  const running = `SELECT count(*) FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND query LIKE '%${postgres.schema}%'`;
+  await vi.waitFor(async () => expect(await postgres.run(running)).toEqual([["0"]]), 20_000);
+});
+
+test("with a server: new rows are taken once on any machine, an outage alerts and loses none, and a difference closes the gate", async () => {
+  const table = await postgres.create("events", ORDERS.types, ORDERS.rows.slice(0, 2));
+  const copy = `postgresql.${await postgres.create("events_copy", { id: "bigint" }, [[1], [2]])}`;
+  const source = { connection: "shop", table };
+  const site = newSite({
+    "load.yml": toYaml({
+      dataset: "shop.events",
+      owner: "sales",
+      mode: "load",
+      source: { ...source, incremental: "id" },
+      columns: { id: "bigint" },
+      expectations: [POSITIVE],
+    }),
+    "copy.yml": toYaml({
+      dataset: "lake.events",
+      source: { connection: "lake", table: copy },
+      reconcile: [{ name: "same", measures: { n: "count(*)" }, against: source }],
+    }),
+  });
+  const [server, receiver] = [await startServer(), await startReceiver()];
+  onTestFinished(async () => void (await Promise.all([server.stop(), receiver.stop()])));
+  await addChannel(server.api.ok, "sales", "webhook", receiver);
+  const { token } = await server.api.ok("POST", "tokens", { name: "ci", role: "ingest" });
+  let machines = 0;
+  const sluice = (command, contract, shop = connectionTo("postgresql").url) =>
+    runSluice([command, site.path(contract)], {
+      env: {
+        SLUICE_DATA_DIR: site.path(`machine-${machines++}`),
+        SLUICE_URL: server.url,
+        SLUICE_TOKEN: token,
+        SLUICE_CONNECTION_SHOP: shop,
+        SLUICE_CONNECTION_LAKE: connectionTo("trino").url,
+      },
+    });
+  const accepted = async () => (await postgres.run((await sluice("sql", "load.yml")).stdout)).map(([id]) => id);
+  const gate = async () => (await server.api.get("datasets/lake.events/gate")).state;
+
+  expect((await sluice("sql", "load.yml")).stderr).toContain("have not passed a check");
+  expect((await sluice("check", "load.yml")).stdout).toContain("Accepted 1 of 2 rows");
+  expect(await accepted()).toEqual(["1"]);
+  expect([(await sluice("check", "copy.yml")).code, await gate()]).toEqual([0, "open"]);
+
+  await postgres.run(`INSERT INTO ${table} (id, amount) VALUES (3, 1), (4, -1)`);
+  expect([(await sluice("check", "copy.yml")).code, await gate()]).toEqual([1, "closed"]);
+  const outage = await sluice("check", "load.yml", await closedAddress());
+  expect(outage.code).toBe(2);
+  expect(outage.stdout + outage.stderr).not.toContain("hunter2");
+  expect((await server.api.get("datasets/shop.events")).health).toBe("unknown");
+  await vi.waitFor(() => expect(JSON.stringify(receiver.requests)).toContain("shop.events"), 60_000);
+
+  expect((await sluice("check", "load.yml")).stdout).toContain("2 rows with id after 2");
+  expect(await accepted()).toEqual(["3"]);
+  expect((await server.api.get("quarantine/ledger?dataset=shop.events")).totals).toMatchObject({
+    received: 4,
+    pending: 2,
+  });
+});
