@@ -11,6 +11,10 @@ const DEBIAN_HOME = "/usr/lib/postgresql";
 /** PostgreSQL refuses to run as root. */
 const NOBODY = 65_534;
 
+const SETTINGS = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "ssl=on", "fsync=off"];
+const SELF_SIGN =
+  "req -x509 -newkey rsa:2048 -nodes -days 7 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.crt";
+
 function findInitdb(): string | undefined {
   const versions = existsSync(DEBIAN_HOME) ? readdirSync(DEBIAN_HOME).reverse() : [];
   return findProgram(
@@ -24,8 +28,8 @@ export async function startPostgres(): Promise<Service> {
   const programs = dirname(realpathSync(findInitdb() ?? "initdb"));
   const folder = mkdtempSync(join(tmpdir(), "sluice-postgres-"));
   if (IS_ROOT) chownSync(folder, NOBODY, NOBODY);
+  const user = IS_ROOT ? { uid: NOBODY, gid: NOBODY } : {};
   const execute = (program: string, ...args: string[]): void => {
-    const user = IS_ROOT ? { uid: NOBODY, gid: NOBODY } : {};
     execFileSync(join(programs, program), ["--pgdata=data", ...args], { cwd: folder, ...user });
   };
   const password = randomUUID();
@@ -33,8 +37,9 @@ export async function startPostgres(): Promise<Service> {
   // A language's collation, as most servers have: it sorts text unlike SQLite, and the tests should meet that.
   const locale = ["--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en-US"];
   execute("initdb", "--username=sluice", "--pwfile=password", "--auth=scram-sha-256", "--no-sync", ...locale);
+  execFileSync("openssl", SELF_SIGN.split(" "), { cwd: join(folder, "data"), stdio: "pipe", ...user });
   const port = await freePort();
-  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off`;
+  const settings = `-p ${port} ${SETTINGS.map((setting) => `-c ${setting}`).join(" ")}`;
   execute("pg_ctl", "start", "--wait", "--log=log", `--options=${settings}`);
   return {
     url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`,

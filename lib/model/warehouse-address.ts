@@ -26,7 +26,7 @@ const SSL_MODES = new Map<string, Tls>([
 /** Before the name of a session property of Trino's. */
 export const SESSION_PREFIX = "session.";
 
-const TLS_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey"];
+export const TLS_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey"];
 
 const OPTIONS: Record<WarehouseEngine, string[]> = {
   postgresql: [...TLS_OPTIONS, "options", "application_name", "connect_timeout", "channel_binding"],
@@ -38,7 +38,7 @@ function refuse(message: string): never {
   throw new SluiceError("invalid", message);
 }
 
-function tlsOf(host: string, options: Map<string, string>): Tls {
+export function tlsOf(host: string, options: Map<string, string>): Tls {
   const mode = options.get("sslmode");
   if (mode === undefined)
     return isLoopback(host) && !TLS_OPTIONS.some((name) => options.has(name)) ? "off" : "verified";

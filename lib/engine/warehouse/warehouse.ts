@@ -24,6 +24,8 @@ export interface WarehouseOptions {
   timezone: string;
   /** Unless set, nothing can be changed through it. */
   writable?: boolean;
+  /** On PostgreSQL, which otherwise reads one snapshot: each statement sees the present, waits 2 s at most for a lock, and keeps none. */
+  momentary?: boolean;
   /** Cancels what is running, in the engine too. */
   signal?: AbortSignal;
 }

@@ -4,7 +4,10 @@ import type { ConnectionOptions } from "node:tls";
 import { WarehouseError } from "@/lib/engine/warehouse/warehouse";
 import type { WarehouseAddress } from "@/lib/model/warehouse-address";
 
-export async function tlsSettings({ tls, options }: WarehouseAddress): Promise<ConnectionOptions> {
+export async function tlsSettings({
+  tls,
+  options,
+}: Pick<WarehouseAddress, "tls" | "options">): Promise<ConnectionOptions> {
   const [ca, cert, key] = await Promise.all(
     ["sslrootcert", "sslcert", "sslkey"].map((option) => {
       const path = options.get(option);

@@ -31,11 +31,15 @@ export function statementError(
 ): WarehouseError {
   const errorClass = /^\s*\[([A-Z_\d.]+)\]/.exec(message)?.[1] ?? "";
   // What follows is the statement and its plan.
-  const said = message.trim().replace(/\s*(SQLSTATE: |== SQL|\n).*/s, "");
+  const said = message
+    .trim()
+    .replace(/\s*(SQLSTATE: |== SQL|\n\n).*/s, "")
+    .replaceAll("\n", " ");
   if (DENIED.test(errorClass || said) || DENIED.test(error_code)) return new WarehouseError("denied", said);
   const known = TROUBLES.find(([pattern]) => pattern.test(`${error_code} ${errorClass || said}`));
   if (known) return new WarehouseError(known[1], `Databricks stopped statement ${id}: ${known[2]}.`);
-  const isCompiling = /SQLSTATE: (42|0A)\w{3}/.test(message) && !VALUE_CLASSES.test(errorClass);
+  const states = message.match(/(?<=SQLSTATE: )\w{5}/g);
+  const isCompiling = states?.every((state) => /^(42|0A)/.test(state)) && !VALUE_CLASSES.test(errorClass);
   if (isCompiling && (!writable || /NOT_FOUND|ALREADY_EXISTS|^UNRESOLVED|^UNSUPPORTED/.test(errorClass)))
     return new WarehouseError("statement", said);
   const cause = errorClass || error_code || "no cause was given";

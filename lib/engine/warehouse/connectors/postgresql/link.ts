@@ -22,7 +22,7 @@ function watchClient(isLocal: boolean): string {
 }
 
 function opening(options: WarehouseOptions): string {
-  const { timezone, writable } = options;
+  const { timezone, writable, momentary } = options;
   const settings = [
     // As a name, an offset would be read by POSIX's rule, with its sign turned.
     `TIME ZONE ${/^[+-]/.test(timezone) ? "INTERVAL " : ""}${quoteText(timezone)}`,
@@ -32,11 +32,12 @@ function opening(options: WarehouseOptions): string {
     "bytea_output = hex",
     "standard_conforming_strings = on",
     `statement_timeout = '${backstopSeconds(options)}s'`,
+    ...(momentary ? ["lock_timeout = '2s'", "jit = off"] : []),
   ];
   if (writable) return [...settings.map((setting) => `SET ${setting}`), watchClient(false)].join("; ");
   // Local settings end with the transaction, so a pooler's next client does not inherit them.
   const local = settings.map((setting) => `SET LOCAL ${setting}`).join("; ");
-  return `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; ${local}; ${watchClient(true)}; SAVEPOINT statement`;
+  return `BEGIN ISOLATION LEVEL ${momentary ? "READ COMMITTED" : "REPEATABLE READ"} READ ONLY; ${local}; ${watchClient(true)}; SAVEPOINT statement`;
 }
 
 export async function openLink(
@@ -94,7 +95,7 @@ export async function openLink(
       try {
         const result = await send();
         // Released, it keeps its locks: a TRUNCATE would empty the table even for this snapshot.
-        ending = "RELEASE statement; SAVEPOINT statement";
+        if (!options.momentary) ending = "RELEASE statement; SAVEPOINT statement";
         return result;
       } finally {
         // A request that is still on its way would cancel the next statement.

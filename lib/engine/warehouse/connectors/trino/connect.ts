@@ -1,7 +1,7 @@
 import type { Columns, QueryResult } from "trino-client";
 import { columnOf } from "@/lib/engine/warehouse/connectors/cells";
 import { type Connect, collect, PARTING_MS } from "@/lib/engine/warehouse/connectors/driver";
-import type { Cell } from "@/lib/engine/warehouse/warehouse";
+import { type Cell, WarehouseError } from "@/lib/engine/warehouse/warehouse";
 import { cellsOf } from "./cells";
 import { trinoClient } from "./client";
 import { TrinoError } from "./errors";
@@ -16,13 +16,22 @@ export const connect: Connect = async (address, options, opening) => {
     for await (const _ of client.results(sql, signal));
   }
 
+  async function begin(signal: AbortSignal): Promise<void> {
+    await execute("START TRANSACTION READ ONLY", signal);
+    if (!client.transaction)
+      throw new WarehouseError(
+        "down",
+        "no read-only transaction was begun. A proxy must pass on Trino's X-Trino- headers.",
+      );
+  }
+
   async function rollBack(): Promise<void> {
     if (client.transaction) await execute("ROLLBACK", AbortSignal.timeout(PARTING_MS)).catch(() => undefined);
     client.transaction = undefined;
   }
 
   async function* readOnly(sql: string, signal: AbortSignal, isRetry = false): AsyncGenerator<QueryResult> {
-    if (!client.transaction) await execute("START TRANSACTION READ ONLY", signal);
+    if (!client.transaction) await begin(signal);
     let isSound = false;
     try {
       yield* client.results(sql, signal);
@@ -44,7 +53,7 @@ export const connect: Connect = async (address, options, opening) => {
   }
 
   try {
-    await execute(options.writable ? "SELECT 1" : "START TRANSACTION READ ONLY", opening);
+    await (options.writable ? execute("SELECT 1", opening) : begin(opening));
   } catch (error) {
     client.close();
     throw error;
