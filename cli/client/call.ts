@@ -7,8 +7,8 @@ import { json } from "node:stream/consumers";
 import type { Server } from "@/cli/local-server";
 import { type ErrorCode, SluiceError } from "@/lib/model/errors";
 
-interface Call {
-  method: "GET" | "POST";
+export interface Call {
+  method: "GET" | "POST" | "DELETE";
   path: string;
   /** An object, or JSON text. */
   body?: object | string;

@@ -3,10 +3,10 @@ import { SluiceError } from "@/lib/model/errors";
 import { readSettings } from "@/lib/platform/settings";
 import { call } from "./call";
 
-function originOf(setting: string): string {
+export function originOf(setting: string, source = "SLUICE_URL"): string {
   const url = URL.parse(setting);
   if (url && /^https?:$/.test(url.protocol)) return url.origin;
-  throw new SluiceError("invalid", "SLUICE_URL must look like https://sluice.example.com.");
+  throw new SluiceError("invalid", `${source} must look like https://sluice.example.com.`);
 }
 
 /** A server that was killed leaves its file, and another program may have its port by now. Only ours knows the token. */
@@ -21,13 +21,18 @@ function isRunning(local: Server): Promise<boolean> {
   );
 }
 
-/** The server named by SLUICE_URL and SLUICE_TOKEN, or else the one running on this machine's data folder. */
-export async function connect(): Promise<Server> {
-  const url = process.env.SLUICE_URL ? originOf(process.env.SLUICE_URL) : undefined;
+export function readToken(): string | undefined {
   const token = process.env.SLUICE_TOKEN?.trim();
   if (token && !/^[!-~]+$/.test(token)) {
     throw new SluiceError("invalid", "SLUICE_TOKEN holds a space or another character that no token has.");
   }
+  return token;
+}
+
+/** The server named by SLUICE_URL and SLUICE_TOKEN, or else the one running on this machine's data folder. */
+export async function connect(): Promise<Server> {
+  const url = process.env.SLUICE_URL ? originOf(process.env.SLUICE_URL) : undefined;
+  const token = readToken();
   if (url && token) return { url, token };
   const { dataDir } = readSettings();
   const local = readLocalServer(dataDir);

@@ -21,9 +21,12 @@ export async function openSealed({ name, sealed }: SealedConnection): Promise<Co
   }
 }
 
+export function sealedPathOf(name: string): string {
+  return `/api/v1/connections/${encodeURIComponent(name)}/sealed`;
+}
+
 function askFor(server: Server, name: string): Promise<SealedConnection> {
-  const path = `/api/v1/connections/${encodeURIComponent(name)}/sealed`;
-  return call(server, { method: "GET", path, signal: AbortSignal.timeout(ANSWER_MS) });
+  return call(server, { method: "GET", path: sealedPathOf(name), signal: AbortSignal.timeout(ANSWER_MS) });
 }
 
 /** From the environment, or else from the server. */

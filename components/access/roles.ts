@@ -7,4 +7,5 @@ export const ROLE_WORDS: Record<Permission, { label: string; may: string; tone: 
   editor: { label: "Editor", may: "Also imports results, and edits datasets and checks.", tone: "neutral" },
   steward: { label: "Steward", may: "Also sees the quarantined rows of their teams' datasets.", tone: "neutral" },
   admin: { label: "Admin", may: "Does everything, and manages users, teams and tokens.", tone: "accent" },
+  worker: { label: "Worker", may: "Runs scheduled checks for sluice worker. Does nothing else.", tone: "neutral" },
 };

@@ -5,9 +5,8 @@ import type { ReactNode } from "react";
 import { Copyable } from "@/components/ui/copyable";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
-import { may, type Permission } from "@/lib/model/actor";
+import { may, type Permission, TOKEN_ROLES } from "@/lib/model/actor";
 import type { NewToken } from "@/lib/model/views/access";
-import { ROLES } from "@/lib/model/vocabulary";
 import { RoleChoices } from "./choices";
 import { FormDialog } from "./form-dialog";
 
@@ -21,9 +20,11 @@ function toBody(fields: FormData): object {
 }
 
 function ShownOnce({ token, role }: NewToken): ReactNode {
-  const example = may({ role }, "ingest")
-    ? `export SLUICE_URL=${location.origin}\nsluice import target/`
-    : `curl -H "Authorization: Bearer $SLUICE_TOKEN" ${location.origin}/api/v1/overview`;
+  const command = role === "worker" ? "sluice worker --allow-folder /srv/contracts" : "sluice import target/";
+  const example =
+    role === "worker" || may({ role }, "ingest")
+      ? `export SLUICE_URL=${location.origin}\n${command}`
+      : `curl -H "Authorization: Bearer $SLUICE_TOKEN" ${location.origin}/api/v1/overview`;
   return (
     <>
       <Notice tone="warn">Copy it now. Sluice keeps only its hash, and cannot show it again.</Notice>
@@ -39,7 +40,7 @@ function ShownOnce({ token, role }: NewToken): ReactNode {
 }
 
 export function TokenDialog({ role }: { role: Permission }): ReactNode {
-  const roles = (["ingest", ...ROLES] as const).filter((each) => may({ role }, each));
+  const roles = TOKEN_ROLES.filter((each) => may({ role }, each));
   return (
     <FormDialog<NewToken>
       label={

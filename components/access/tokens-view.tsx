@@ -32,7 +32,7 @@ function TokenRow({ token, showUser }: { token: TokenView; showUser: boolean }):
         <RoleBadge role={role} />
         {!ended && actsAs !== role && (
           <p className="text-xs text-warn">
-            {actsAs ? `Acts as ${actsAs}, like its user` : "Suspended: its user is a viewer"}
+            {actsAs ? `Acts as ${actsAs}, like its user` : "Suspended: its user lacks the role"}
           </p>
         )}
       </td>

@@ -1,8 +1,11 @@
+import { hashSecret } from "@/lib/platform/secrets";
+import { findLeases } from "@/lib/services/schedule/leases";
 import { DISPATCH } from "@/lib/services/schedule/queue";
 import { followFiles } from "@/lib/services/schedule/register";
+import { checkOut, thisServer } from "@/lib/services/schedule/runners";
 import type { Job } from "./job";
 import { removeAbandonedTaskFiles } from "./tasks/attempt";
-import { Dispatcher } from "./tasks/dispatch";
+import { Dispatcher, SERVER_DESK } from "./tasks/dispatch";
 
 const dispatcher = new Dispatcher();
 
@@ -13,12 +16,16 @@ export const SCHEDULE_JOBS: Job[] = [
     everyMs: 15_000,
     async run(stopping): Promise<void> {
       await followFiles(stopping);
-      await removeAbandonedTaskFiles();
+      await removeAbandonedTaskFiles(SERVER_DESK, async () =>
+        (await findLeases()).map(({ lease }) => hashSecret(lease)),
+      );
     },
   },
 ];
 
 /** Tasks outlive the job that starts them, so this follows the end of the jobs. */
-export function handBackTasks(): Promise<void> {
-  return dispatcher.stop();
+export async function handBackTasks(): Promise<void> {
+  await dispatcher.stop();
+  // A store that is down must not keep the server from stopping, and it then counts as silent.
+  await checkOut(thisServer().id).catch(() => undefined);
 }

@@ -1,22 +1,32 @@
 // What a task's runs add up to, and how that is said.
-import { SluiceError } from "./errors";
+import type { Contract } from "./contract/schema";
+import { isTopic } from "./contract/source";
+import { isSluiceError, SluiceError } from "./errors";
 import { counted, formatCount, formatList } from "./format";
+import type { Reply, TaskRun } from "./task-protocol";
 import { OUTCOMES, type Outcome } from "./views/schedule";
 
 export const MOST_ATTEMPTS = 3;
 /** A long stop must not be followed by a long count of the slots it missed. */
 export const MOST_SLOTS_COUNTED = 100;
 
-export function noSource(file: string): SluiceError {
-  return new SluiceError("invalid", `${file} has no source, and the server needs one to run it.`);
+export const NEVER_ENDS =
+  "Its source is a topic, which never ends and so is not run on a schedule. `sluice watch` checks it all the time.";
+
+export function requireRunnable(file: string, { source }: Contract): void {
+  if (!source) throw new SluiceError("invalid", `${file} has no source, and the server needs one to run it.`);
+  if (isTopic(source)) throw new SluiceError("invalid", `${file}: ${NEVER_ENDS}`);
 }
 
-/** A run that a task has reported. */
-export interface TaskRun {
-  id: string;
-  delivery?: string;
-  outcome: Outcome;
-  sentence: string;
+/** A refusal goes back to the task, which decides whether it can go on. */
+export function replyOf(answering: Promise<unknown>): Promise<Reply> {
+  return answering.then(
+    (answer) => ({ answer }),
+    (error: unknown) => {
+      if (!isSluiceError(error)) throw error;
+      return { refusal: { code: error.code, message: error.message } };
+    },
+  );
 }
 
 /** A delivery that a later attempt judges again has one run that counts. */

@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { SluiceError } from "@/lib/model/errors";
 import { readSettings } from "./settings";
@@ -19,9 +19,20 @@ export function realPath(path: string): string {
   return realPath(isAbsolute(end) ? end : parent + sep + end);
 }
 
-function isWithin(folder: string, path: string): boolean {
-  const way = relative(realPath(folder), path);
+/** By the paths' text alone. */
+export function isUnder(folder: string, path: string): boolean {
+  const way = relative(folder, path);
   return way.split(sep)[0] !== ".." && !isAbsolute(way);
+}
+
+function isWithin(folder: string, path: string): boolean {
+  return isUnder(realPath(folder), path);
+}
+
+/** As given and with links followed, for another machine, which cannot follow them. */
+export function listAllowedFolders(): string[] {
+  const { allowedFolders } = readSettings();
+  return [...new Set([...allowedFolders, ...allowedFolders.filter((folder) => existsSync(folder)).map(realPath)])];
 }
 
 /** Holds the files of the sample data. */
@@ -48,6 +59,6 @@ export function requireAllowedPath(path: string): void {
   if (isAllowedPath(path)) return;
   throw new SluiceError(
     "forbidden",
-    `${resolve(path)} is outside the folders that this server may use, or leads out of them. Its operator can allow one with \`sluice serve --allow-folder FOLDER\`.`,
+    `${resolve(path)} is outside the folders that may be used, or leads out of them. An operator allows one with \`--allow-folder FOLDER\`, on \`sluice serve\` or \`sluice worker\`.`,
   );
 }

@@ -6,6 +6,8 @@ import { installedPath } from "./install";
 type Message<Note, Answer> =
   { note: Note } | { answer: Answer } | { error: Pick<SluiceError, "code" | "message" | "needs"> };
 
+const STOP = "stop";
+
 export interface ChildOptions<Note> {
   seconds: number;
   /** Of its JavaScript heap. */
@@ -13,6 +15,8 @@ export interface ChildOptions<Note> {
   signal?: AbortSignal;
   /** The error for a child that was killed, by its limits or otherwise. */
   whenKilled: SluiceError;
+  /** Asked when the child must stop: how long its `beforeDying` may take. Unless set, it is killed at once. */
+  graceMs?(): number;
   /** Hears what the child tells it, and gives the reply. */
   onNote?(note: Note): Promise<unknown> | undefined;
 }
@@ -29,45 +33,57 @@ export function runChild<Answer, Note = never>(
       // Its crash report could quote the data.
       stdio: ["ignore", "ignore", "ignore", "ipc"],
       serialization: "advanced",
-      timeout: options.seconds * 1000,
-      signal: options.signal,
-      killSignal: "SIGKILL",
     });
     let settle: (() => void) | undefined;
-    const fail = (error: unknown): void => {
+    const timers = [setTimeout(() => fail(options.whenKilled), options.seconds * 1000)];
+    function fail(error: unknown): void {
       settle ??= () => reject(error);
-      child.kill("SIGKILL");
-    };
+      const graceMs = options.graceMs?.() ?? 0;
+      if (graceMs === 0) child.kill("SIGKILL");
+      else if (child.connected) {
+        child.send(STOP);
+        timers.push(setTimeout(() => child.kill("SIGKILL"), graceMs));
+      }
+    }
+    const abort = (): void => fail(options.signal?.reason);
+    options.signal?.addEventListener("abort", abort);
     child.on("message", (message: Message<Note, Answer>) => {
+      if (settle) return;
       if ("note" in message)
         Promise.resolve(options.onNote?.(message.note)).then((reply) => child.send({ reply }), fail);
       else if ("error" in message)
         fail(new SluiceError(message.error.code, message.error.message, message.error.needs));
       else settle ??= () => resolve(message.answer);
     });
-    child.on("error", (error: NodeJS.ErrnoException) => {
-      if (child.pid === undefined) reject(error);
-      else if (error.name === "AbortError") fail(error);
-    });
+    child.on("error", (error) => child.pid === undefined && reject(error));
     child.on("close", (code, signal) => {
+      for (const timer of timers) clearTimeout(timer);
+      options.signal?.removeEventListener("abort", abort);
       if (settle) settle();
       else reject(signal ? options.whenKilled : new Error(`${name} exited with ${code}`));
     });
     child.send(task);
+    if (options.signal?.aborted) abort();
   });
 }
 
-/** The child's side. `tell` sends a note and gives the parent's reply; wait for one before sending the next. */
+/**
+ * The child's side. `tell` sends a note and gives the parent's reply; wait for one before sending the next.
+ * `beforeDying` runs when the parent stops it or goes away, and must end soon.
+ */
 export async function serveParent<Task, Answer, Note = never>(
   work: (task: Task, tell: (note: Note) => Promise<unknown>) => Promise<Answer>,
+  beforeDying?: () => Promise<void>,
 ): Promise<void> {
   // Exiting would wait for a query that may never end, and an orphan must not go on to publish.
   const die = (): void => void process.kill(process.pid, "SIGKILL");
-  process.on("disconnect", die);
+  const stop = (): void => (beforeDying ? void beforeDying().finally(die) : die());
+  process.on("disconnect", stop).on("message", (message) => message === STOP && stop());
   const next = <Value>(): Promise<Value> =>
-    new Promise((resolve) => process.once("message", (value) => resolve(value as Value)));
+    new Promise((resolve) => process.once("message", (value) => value !== STOP && resolve(value as Value)));
   async function tell(note: Note): Promise<unknown> {
-    process.send?.({ note });
+    // With a callback, a parent that has gone is no error.
+    process.send?.({ note }, () => undefined);
     return (await next<{ reply: unknown }>()).reply;
   }
   const last = await work(await next<Task>(), tell).then(

@@ -6,6 +6,10 @@ export const SYSTEM: Actor = { name: "Sluice", role: "admin", teams: [], environ
 
 export function authorise(actor: Actor, permission: Permission): void {
   if (may(actor, permission)) return;
+  if (permission === "worker")
+    throw new SluiceError("forbidden", "This needs a worker token, which an admin makes under Settings > API tokens.");
+  if (actor.role === "worker")
+    throw new SluiceError("forbidden", "This token can only run tasks, for `sluice worker`.");
   if (actor.role === "ingest") throw new SluiceError("forbidden", "This token can only send results.");
   const needed = permission === "ingest" ? "the editor role or an ingest token" : `the ${permission} role`;
   throw new SluiceError("forbidden", `This needs ${needed}, and you have the ${actor.role} role.`);

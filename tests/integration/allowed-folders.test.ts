@@ -14,7 +14,7 @@ import { withEmptyStore } from "../support/store";
 withEmptyStore();
 
 const SECRET = "id,spin\nclassified,0\n";
-const OUTSIDE = "outside the folders that this server may use";
+const OUTSIDE = "outside the folders that may be used";
 const errorOf = async (...args) => (await call(...args)).body.error?.message;
 
 function link(site, name, end) {

@@ -1,53 +1,41 @@
-// Keeps this server's share of the queue running.
-import { log } from "@/lib/platform/log";
+// Keeps the queue moving, and this server's share of it running.
+import { join } from "node:path";
+import { readSettings } from "@/lib/platform/settings";
 import { wakeJob } from "@/lib/platform/wake";
-import { expireLeases } from "@/lib/services/schedule/finish";
-import { type Assignment, claimTask, findLeases } from "@/lib/services/schedule/leases";
-import { readRunLimits } from "@/lib/services/schedule/limits";
+import { findConnection } from "@/lib/services/connections/find";
+import { endAttempt, expireLeases } from "@/lib/services/schedule/finish";
+import { claimTask, findLeases } from "@/lib/services/schedule/leases";
 import { DISPATCH } from "@/lib/services/schedule/queue";
+import { hearNote } from "@/lib/services/schedule/report";
+import { checkIn, runsTasksItself, thisServer } from "@/lib/services/schedule/runners";
 import { queueDueSlots } from "@/lib/services/schedule/slots";
-import { runAttempt } from "./attempt";
+import { Attempts } from "./attempts";
+import type { Desk } from "./desk";
 
-export class Dispatcher {
-  /** By lease. */
-  private readonly running = new Map<string, { abort: AbortController; ended: Promise<void> }>();
+export const SERVER_DESK: Desk = {
+  scratchFolder: () => join(readSettings().dataDir, "tasks"),
+  hear: hearNote,
+  findConnection,
+  end: endAttempt,
+};
 
-  private start(assignment: Assignment): void {
-    const abort = new AbortController();
-    const ended = runAttempt(assignment, abort.signal)
-      .catch(({ name, code }: NodeJS.ErrnoException) =>
-        log.error({ name, code }, "a task's end was not stored, so it will be tried again"),
-      )
-      .finally(() => {
-        this.running.delete(assignment.lease);
-        wakeJob(DISPATCH);
-      });
-    this.running.set(assignment.lease, { abort, ended });
+export class Dispatcher extends Attempts {
+  constructor() {
+    super(SERVER_DESK, () => wakeJob(DISPATCH));
   }
 
   /** Calls must not overlap. */
   async tick(stopping?: AbortSignal): Promise<void> {
     await expireLeases();
-    if (this.running.size > 0) {
-      const held = await findLeases();
-      for (const [lease, { abort }] of this.running) if (!held.has(lease)) abort.abort();
-    }
+    if (this.leases.length > 0) this.keepOnly((await findLeases()).map(({ lease }) => lease));
     await queueDueSlots();
-    while (this.running.size < readRunLimits().concurrency && !stopping?.aborted) {
-      const assignment = await claimTask();
+    if (!runsTasksItself()) return;
+    const server = thisServer();
+    await checkIn(server);
+    while (this.leases.length < server.concurrency && !stopping?.aborted) {
+      const assignment = await claimTask(server);
       if (!assignment) return;
       this.start(assignment);
     }
-  }
-
-  /** Settles when the attempts that are running now have ended. */
-  async settled(): Promise<void> {
-    await Promise.all(Array.from(this.running.values(), ({ ended }) => ended));
-  }
-
-  /** Kills the children, and hands their tasks back to the queue. */
-  stop(): Promise<void> {
-    for (const { abort } of this.running.values()) abort.abort();
-    return this.settled();
   }
 }

@@ -5,13 +5,16 @@ import { headline } from "@/lib/engine/headline";
 import type { Finished } from "@/lib/engine/request";
 import { outcomeOf } from "@/lib/engine/verdicts";
 import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
-import type { Post } from "@/lib/jobs/check/outbox";
+import { collectQuarantine } from "@/lib/jobs/check/collect-quarantine";
+import type { Connection } from "@/lib/model/connection";
 import { SluiceError } from "@/lib/model/errors";
 import { formatList } from "@/lib/model/format";
-import { noSource, type TaskRun } from "@/lib/model/task";
+import type { FoundMark } from "@/lib/model/marks";
+import { requireRunnable } from "@/lib/model/task";
+import type { Reply, TaskRun } from "@/lib/model/task-protocol";
 import { requireAllowedPath } from "@/lib/platform/allowed-folders";
 import { parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
-import type { Note, Reply, Work } from "./protocol";
+import type { ChildNote, Work } from "./desk";
 
 const SET_BY = { seconds: "SLUICE_RUN_TIMEOUT", memoryMib: "SLUICE_RUN_MEMORY" };
 
@@ -27,21 +30,26 @@ function summarise({ run, publishedTo }: Finished, base: string): TaskRun {
 
 export async function perform(
   work: Work,
-  tell: (note: Note) => Promise<Reply>,
+  tell: (note: ChildNote) => Promise<Reply>,
   onProgress: (doing: string, share?: number) => void,
+  signal: AbortSignal,
 ): Promise<void> {
   const { file: path, environment, timeoutMs, memoryMib } = work;
   await tell({ type: "begin" });
   const file = parseContractFile(path, readAllowedContractText(path), work.table ?? undefined);
-  const { dataset, source } = file.contract;
+  const { dataset } = file.contract;
   if (!work.names.includes(dataset)) throw new SluiceError("invalid", `${path} is now another dataset's contract.`);
-  if (!source) throw noSource(path);
+  requireRunnable(path, file.contract);
 
   const outbox = outboxOf(path, dataset, environment);
-  const post: Post = async (door, body) => {
-    const refusal = await tell({ type: "post", door, body });
+  async function ask<Answer>(note: ChildNote): Promise<Answer> {
+    signal.throwIfAborted();
+    const { answer, refusal } = await tell(note);
     if (refusal) throw new SluiceError(refusal.code, refusal.message);
-  };
+    return answer as Answer;
+  }
+  const post = (door: string, body: string): Promise<unknown> => ask({ type: "post", door, body });
+  const findConnection = (name: string): Promise<Connection> => ask({ type: "connection", name });
   // What an attempt that was killed had judged, and not yet sent.
   const refusals = await outbox.send(post, onProgress);
   await fenced(requireAllowedPath, () =>
@@ -50,6 +58,9 @@ export async function perform(
       file,
       environment,
       outbox,
+      signal,
+      findConnection,
+      askMark: async (key) => (await ask<FoundMark>({ type: "mark", key })).mark,
       limits: { seconds: timeoutMs / 1000, memoryMib, setBy: SET_BY },
       onProgress,
       // Sent before the delivery is remembered, so that a server which never sees this outbox judges it again.
@@ -59,5 +70,6 @@ export async function perform(
       },
     }),
   );
+  await collectQuarantine({ contract: file.contract, findConnection, post, timeoutMs, signal, onProgress });
   if (refusals[0]) throw new SluiceError("invalid", refusals[0]);
 }

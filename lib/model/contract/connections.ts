@@ -1,4 +1,5 @@
 import type { Contract } from "./schema";
+import { quarantineTableOf } from "./sections/target";
 
 export interface ContractConnection {
   connection: string;
@@ -18,6 +19,7 @@ export function connectionsOf(contract: Contract): ContractConnection[] {
     ...named(source, "Source"),
     ...named({ connection: source?.fallback }, "Fallback source"),
     ...named(target, "Target"),
+    ...named(quarantineTableOf(contract), "Quarantine table"),
     ...[...Object.values(columns), ...expectations].flatMap(({ references }) => named(references, "Reference")),
     ...reconcile.flatMap(({ name, against }) => named(against, `Reconciliation ${name}`)),
   ];

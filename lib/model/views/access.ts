@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { TOKEN_ROLES } from "@/lib/model/actor";
 import { Environment, Label } from "@/lib/model/fields";
 import { PASSWORD_LENGTH } from "@/lib/model/passwords";
 import { ROLES } from "@/lib/model/vocabulary";
@@ -12,7 +13,7 @@ const Email = Label.max(254)
 const TypedPassword = z.string().max(1000);
 const NewPassword = TypedPassword.min(PASSWORD_LENGTH, `needs at least ${PASSWORD_LENGTH} characters`);
 const RoleName = z.enum(ROLES);
-const TokenRole = z.enum([...ROLES, "ingest"]);
+const TokenRole = z.enum(TOKEN_ROLES);
 const TeamNames = z.array(Name).max(500);
 const LinkSecret = z.string().max(200).describe("The `token` in the link.");
 

@@ -14,6 +14,8 @@ export const TaskSummary = z.object({
   sentence: z.string().describe("What it is doing, or how it ended."),
   share: z.number().nullable().describe("How far its present step has come, from 0 to 1."),
   requestedBy: z.string().nullable().describe("Null when only the schedule asked for it."),
+  ranBy: z.string().nullable().describe("The worker or server that made its latest attempt."),
+  stranded: z.boolean().describe("It is queued, and no running server or worker can take it."),
   slotAt: IsoTime.nullable(),
   slots: z.number().describe("How many slots of the schedule it stands for."),
   attempts: z.number(),
@@ -39,7 +41,7 @@ export function isActive({ state }: { state: string }): boolean {
 }
 
 export const RunRequest = OneDataset.extend({
-  join: Flag.default(false).describe("Be content with a task that is running, which may miss files that landed since."),
+  join: Flag.default(false).describe("Be content with a task that is running, which may miss data that landed since."),
 });
 export type RunRequest = z.output<typeof RunRequest>;
 
@@ -52,7 +54,7 @@ export const TaskQuery = OneTask.extend({
 export type TaskQuery = z.output<typeof TaskQuery>;
 
 export const Obstacle = z.object({
-  type: z.enum(["sample", "noContract", "unregistered", "notAllowed", "unusable"]),
+  type: z.enum(["sample", "topic", "noContract", "unregistered", "notAllowed", "unusable"]),
   because: z.string(),
   command: z.string().nullable().describe("What would remove it."),
 });
@@ -65,10 +67,16 @@ export const ScheduleView = z.object({
   version: z.string().nullable().describe("What the server last read in the file."),
   newestVersion: z.string().nullable().describe("Of the contract's history. Where the two differ, the file's runs."),
   notice: Notice,
-  obstacle: Obstacle.nullable().describe("Why this server cannot run it."),
+  obstacle: Obstacle.nullable().describe("Why it cannot be run."),
   timetable: z.object({ cron: z.string(), timezone: z.string(), words: z.string() }).nullable(),
   next: z.array(IsoTime),
   paused: z.object({ at: IsoTime, by: z.string() }).nullable(),
+  table: z
+    .object({ connection: z.string(), name: z.string(), incremental: z.string().nullable() })
+    .nullable()
+    .describe("What the file checks, when that is a table on a connection."),
+  runners: z.array(z.string()).describe("The servers and workers that could take its task now."),
+  stranding: z.object({ because: z.string(), command: z.string() }).nullable().describe("Set while there is none."),
   tasks: z.array(TaskSummary).describe("The last few, newest first."),
 });
 export type ScheduleView = z.output<typeof ScheduleView>;
@@ -78,7 +86,7 @@ export type ScheduleChange = z.output<typeof ScheduleChange>;
 
 export const Registration = z.strictObject({
   ...InEnvironment.shape,
-  file: Label.describe("The absolute path of the contract on the server, under an allowed folder."),
+  file: Label.describe("The absolute path of the contract on the server or a worker, under an allowed folder."),
   table: Label.optional().describe("Which table is meant, in an ODCS contract that describes several."),
   text: LongText.optional().describe("What the sender expects the file to hold. A file that differs is refused."),
 });

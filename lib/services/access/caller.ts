@@ -8,12 +8,12 @@ export interface Caller extends Actor {
   token?: { id: number; expiresAt: number | null };
 }
 
-/** A token never acts above its user. An ingest token whose user may no longer send results has no role at all. */
+/** A token never acts above its user. An ingest or worker token whose user may no longer do that has no role at all. */
 export function effectiveRole(token: string, user: string | null | undefined): Actor["role"] | undefined {
   const wanted = token as Actor["role"];
   const holder = { role: (user ?? "admin") as Actor["role"] };
   if (may(holder, wanted)) return wanted;
-  return wanted === "ingest" ? undefined : holder.role;
+  return wanted === "ingest" || wanted === "worker" ? undefined : holder.role;
 }
 
 /** Users, teams and the audit log span every environment, so a token for one cannot reach them. */

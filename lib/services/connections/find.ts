@@ -30,7 +30,7 @@ export async function findConnection(name: string): Promise<Connection> {
 
 /** For a command that runs checks. The token alone gives nothing away: the URL opens only with the server's key. */
 export async function readSealedConnection(actor: Actor, { name }: OneConnection): Promise<SealedConnection> {
-  authorise(actor, "ingest");
+  authorise(actor, actor.role === "worker" ? "worker" : "ingest");
   const own = readEnvironmentConnection(name);
   return { name, sealed: own ? seal(own.url) : (await findStored(db(), name)).sealed };
 }

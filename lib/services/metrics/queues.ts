@@ -4,6 +4,7 @@ import { countUnrouted } from "@/lib/services/alerts/status";
 import { OPEN_BATCHES } from "@/lib/services/quarantine/batches/read";
 import { readQueueMetrics } from "@/lib/services/schedule/metrics";
 import { type Family, familiesOver, inSeconds, single } from "./family";
+import { workerMetrics } from "./workers";
 
 function waited(since: number | null, now: number): number | null {
   return inSeconds(Math.max(0, now - (since ?? now)));
@@ -33,8 +34,8 @@ async function outboxMetrics(now: number): Promise<Family[]> {
 async function schedulerMetrics(): Promise<Family[]> {
   const { queued, running, oldestWaitSeconds, schedules, paused } = await readQueueMetrics();
   return [
-    single("scheduler_queued_checks", "Checks that wait for the server to run them.", queued),
-    single("scheduler_running_checks", "Checks that it is running.", running),
+    single("scheduler_queued_checks", "Checks that wait for a server or worker.", queued),
+    single("scheduler_running_checks", "Checks that are running.", running),
     single("scheduler_oldest_wait_seconds", "How long the oldest queued check has waited.", oldestWaitSeconds),
     single("scheduler_schedules", "Datasets with a schedule.", schedules),
     single("scheduler_paused_schedules", "Schedules that are paused.", paused),
@@ -55,5 +56,10 @@ async function batchMetrics(now: number): Promise<Family[]> {
 
 /** Sluice's own work. It is all read from the store, so every replica gives the same answer. */
 export async function queueMetrics(now: number): Promise<Family[]> {
-  return [...(await outboxMetrics(now)), ...(await schedulerMetrics()), ...(await batchMetrics(now))];
+  return [
+    ...(await outboxMetrics(now)),
+    ...(await schedulerMetrics()),
+    ...(await workerMetrics()),
+    ...(await batchMetrics(now)),
+  ];
 }

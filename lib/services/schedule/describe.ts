@@ -1,4 +1,5 @@
-import { decidingRun, describeRuns, MOST_ATTEMPTS, type TaskRun } from "@/lib/model/task";
+import { decidingRun, describeRuns, MOST_ATTEMPTS } from "@/lib/model/task";
+import type { TaskRun } from "@/lib/model/task-protocol";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
 import type { Outcome, TaskSummary } from "@/lib/model/views/schedule";
 import type { Task } from "@/lib/platform/generated/sqlite/client";
@@ -22,13 +23,17 @@ function sentenceOf(task: Task): string {
   return [describeRuns(runsOf(task)), because].filter(Boolean).join(" ");
 }
 
-export function describeTask(task: Task): TaskSummary {
+/** `stranding` says why nobody can take the dataset's tasks, if that is so. */
+export function describeTask(task: Task, stranding?: string): TaskSummary {
+  const stranded = task.state === "queued" && stranding !== undefined;
   const { id, share, requestedBy, slots, attempts } = task;
   return {
     id,
     state: task.state as TaskSummary["state"],
     outcome: task.outcome as Outcome | null,
-    sentence: sentenceOf(task),
+    sentence: stranded ? [task.because, stranding].filter(Boolean).join(" ") : sentenceOf(task),
+    stranded,
+    ranBy: task.state === "queued" ? null : task.runner,
     share,
     requestedBy,
     slotAt: isoTimeOrNull(task.slotAt),
@@ -49,7 +54,8 @@ const BARE_OUTCOMES: Record<Outcome, string> = {
 
 /** An ingest token learns the verdict that it asked for, and no name, path, count or message. */
 export function withoutDetails(task: TaskSummary): TaskSummary {
-  const { outcome, state } = task;
-  const sentence = outcome ? BARE_OUTCOMES[outcome] : state === "queued" ? "Waiting for its turn" : "Running";
-  return { ...task, sentence, requestedBy: null };
+  const { outcome, state, stranded } = task;
+  const waiting = stranded ? "Waiting for a worker: none that can take it is running" : "Waiting for its turn";
+  const sentence = outcome ? BARE_OUTCOMES[outcome] : state === "queued" ? waiting : "Running";
+  return { ...task, sentence, requestedBy: null, ranBy: null };
 }

@@ -4,7 +4,7 @@ import { storable } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import type { Run } from "@/lib/model/report";
 import { decidingRun, MOST_ATTEMPTS, worseOutcome } from "@/lib/model/task";
-import { MINUTE } from "@/lib/model/time";
+import type { Ending, Lease } from "@/lib/model/task-protocol";
 import type { Task } from "@/lib/platform/generated/sqlite/client";
 import { db } from "@/lib/platform/store/current";
 import { wakeJob } from "@/lib/platform/wake";
@@ -14,20 +14,13 @@ import { Tally } from "@/lib/services/ingest/intake";
 import { storeSlice } from "@/lib/services/ingest/store-slice";
 import { errorRunId, runsOf } from "./describe";
 import { settleDue } from "./due";
-import { type Lease, UNHELD } from "./leases";
+import { UNHELD } from "./leases";
+import { readRunLimits } from "./limits";
 import { endOf } from "./queue";
 import { runnerIn } from "./report";
 
-export type Ending =
-  | { type: "finished" }
-  /** Another attempt would fare the same. */
-  | { type: "failed"; because: string }
-  | { type: "died"; because: string }
-  /** Its server is stopping, which is no fault of the task's. */
-  | { type: "handedBack" };
-
-/** Before the second attempt, and before any later one. */
-const RETRY_MS = { first: 10_000, later: MINUTE };
+/** In leases: before the second attempt, and before any later one. */
+const RETRY_AFTER = { first: 1 / 3, later: 2 };
 const TASKS_KEPT = 50;
 
 /** Every contract has this check, so the next run that reads the source clears the error. */
@@ -67,14 +60,18 @@ async function finish(changes: Changes, task: Task, problem: string | undefined)
 
 async function end(changes: Changes, task: Task, ending: Ending): Promise<void> {
   const { prisma, now } = changes.tx;
-  const { id, attempts } = task;
+  const { id, attempts, runnerId } = task;
+  const because = storable((ending.because ?? "It failed.").slice(0, LIMITS.textLength));
+  const retryMs = readRunLimits().leaseMs * RETRY_AFTER[attempts === 1 ? "first" : "later"];
+  if (runnerId && (ending.type === "finished" || ending.type === "failed"))
+    await prisma.runner.updateMany({ where: { id: runnerId }, data: { finished: { increment: 1 } } });
   const requeue = (data: Partial<Task>): Promise<unknown> =>
     prisma.task.update({ where: { id }, data: { ...UNHELD, state: "queued", begun: false, ...data } });
   if (ending.type === "finished") await finish(changes, task, undefined);
-  else if (ending.type === "failed") await finish(changes, task, ending.because);
+  else if (ending.type === "failed") await finish(changes, task, because);
   else if (ending.type === "handedBack") await requeue({ attempts: attempts - 1 });
-  else if (attempts >= MOST_ATTEMPTS) await finish(changes, task, `${ending.because} It was tried ${attempts} times.`);
-  else await requeue({ because: ending.because, notBefore: now + RETRY_MS[attempts === 1 ? "first" : "later"] });
+  else if (attempts >= MOST_ATTEMPTS) await finish(changes, task, `${because} It was tried ${attempts} times.`);
+  else await requeue({ because, notBefore: now + retryMs });
 }
 
 /** Does nothing for a lease that is no longer held. */
@@ -92,7 +89,7 @@ export async function expireLeases(): Promise<void> {
   for (const { id } of await db().prisma.task.findMany({ where: expired(Date.now()), select: { id: true } })) {
     await changeDatasets(async (changes) => {
       const task = await changes.tx.prisma.task.findFirst({ where: { id, ...expired(changes.tx.now) } });
-      if (task) await end(changes, task, { type: "died", because: "The server that was running it went silent." });
+      if (task) await end(changes, task, { type: "died", because: `The ${task.runner} went silent while running it.` });
     });
     wakeJob(endOf(id));
   }

@@ -1,44 +1,50 @@
 // Whether a dataset's file can be run. Only the file on disk ever runs: any ingest token can send a contract's text.
 import { dirname } from "node:path";
+import type { Contract } from "@/lib/model/contract/schema";
+import { isTopic } from "@/lib/model/contract/source";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
-import { noSource } from "@/lib/model/task";
+import { NEVER_ENDS, requireRunnable } from "@/lib/model/task";
 import type { Obstacle } from "@/lib/model/views/schedule";
 import { isAllowedPath, realPath } from "@/lib/platform/allowed-folders";
-import { type ContractFile, parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
-import { contractVersion } from "@/lib/platform/contract-version";
+import type { ContractFile } from "@/lib/platform/contract-file";
 import type { Dataset, Schedule } from "@/lib/platform/generated/sqlite/client";
+import { parseRegistered, readChangedText } from "@/lib/platform/registered-file";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { findContractFile } from "@/lib/services/contracts/file";
-import { findEntries, findParsed } from "@/lib/services/contracts/find";
+import { findCurrent, findParsed } from "@/lib/services/contracts/find";
+import { covers, findRunners, type Place } from "./runners";
 
 export async function namesOf(datasetId: number): Promise<string[]> {
   return (await db().prisma.alias.findMany({ where: { datasetId } })).map(({ name }) => name);
 }
 
 /** Gives the file if it is not the version last read, and throws if it cannot be run. */
-export async function readIfChanged({ datasetId, file, table, version }: Schedule): Promise<ContractFile | undefined> {
-  const text = readAllowedContractText(file);
-  if (contractVersion(text) === version) return undefined;
-  const notOurs = new SluiceError("invalid", `${file} is not a valid contract of this dataset.`);
-  let parsed: ContractFile;
-  try {
-    parsed = parseContractFile(file, text, table ?? undefined);
-  } catch (error) {
-    // A fault quotes the text, and a file that has never been this dataset's contract could hold anything.
-    throw version === null ? notOurs : error;
-  }
-  if ((await namesOf(datasetId)).includes(parsed.contract.dataset)) return parsed;
-  throw notOurs;
+export async function readIfChanged(schedule: Schedule): Promise<ContractFile | undefined> {
+  const text = readChangedText(schedule);
+  return text === undefined ? undefined : parseRegistered(schedule, text, await namesOf(schedule.datasetId));
 }
 
-/** Two environments would take each other's deliveries, and publish into one target. */
+/** What the file held when it was last read. */
+export async function findRegistered({ datasetId, version }: Schedule): Promise<Contract | undefined> {
+  return version === null ? undefined : (await findParsed(db(), datasetId, [version])).get(version)?.contract;
+}
+
+/**
+ * Two environments would take each other's deliveries, and publish into one target. Workers that each serve one
+ * environment may well have different files at one path.
+ */
 export async function refuseSharing(name: string, environment: string, file: string): Promise<void> {
-  const others = await db().query<{ file: string; environment: string }>(sql`
+  const others = await db().query<Place>(sql`
     SELECT s.file, a.environment FROM "Schedule" s CROSS JOIN "Alias" a
     WHERE s.version IS NOT NULL AND a."datasetId" = s."datasetId" AND a.name = ${name} AND a.environment <> ${environment}`);
-  const other = others.find((each) => isAllowedPath(each.file) && realPath(each.file) === realPath(file));
+  const runners = others.length > 0 ? await findRunners() : [];
+  const other = others.find((each) =>
+    isAllowedPath(each.file)
+      ? realPath(each.file) === realPath(file)
+      : each.file === file && runners.some((runner) => covers(runner, each) && covers(runner, { file, environment })),
+  );
   if (!other) return;
   throw new SluiceError(
     "conflict",
@@ -51,45 +57,64 @@ function shellWord(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
 
-function pushCommand(file: string | undefined, environment: string): string {
+function commandOn(verb: string, file: string | undefined, environment: string): string {
   const option = environment === DEFAULT_ENVIRONMENT ? "" : ` --environment ${environment}`;
-  return `sluice contract push ${file ? shellWord(file) : "CONTRACT"}${option}`;
+  return `sluice ${verb} ${file ? shellWord(file) : "CONTRACT"}${option}`;
 }
 
-function notAllowed(file: string): Obstacle {
+export function allowCommand(verb: "serve" | "worker", file: string): string {
+  return `sluice ${verb} --allow-folder ${shellWord(dirname(file))}`;
+}
+
+/** A worker that is only down is no obstacle: the task waits for it. */
+async function ifOutOfReach(place: Place): Promise<Obstacle | undefined> {
+  const { file } = place;
+  if (isAllowedPath(file) || (await findRunners()).some((runner) => covers(runner, place))) return undefined;
   return {
     type: "notAllowed",
-    because: `Its contract, ${file}, is not in a folder that this server may use. Start the server with that folder allowed, or push a copy that is in one.`,
-    command: `sluice serve --allow-folder ${shellWord(dirname(file))}`,
+    because: `Its contract, ${file}, is not in a folder that this server or a worker may use. Push a copy that is in one, or start a worker or the server with that folder allowed.`,
+    command: allowCommand("serve", file),
   };
 }
 
 async function unregistered({ id, environment }: Dataset): Promise<Obstacle> {
-  const file = await findContractFile(db(), id);
-  if (file && !isAllowedPath(file)) return notAllowed(file);
-  const command = pushCommand(file, environment);
-  if (file || (await findEntries(db(), id, 1)).length > 0) {
-    const because = "The server runs a contract from its file, once an editor has registered that file.";
+  const [file, current] = [await findContractFile(db(), id), await findCurrent(db(), id)];
+  if (isTopic(current?.contract.source))
+    return { type: "topic", because: NEVER_ENDS, command: commandOn("watch", file, environment) };
+  const outOfReach = file && (await ifOutOfReach({ file, environment }));
+  if (outOfReach) return outOfReach;
+  const command = commandOn("contract push", file, environment);
+  if (file || current) {
+    const because = "Sluice runs a contract from its file, once an editor has registered that file.";
     return { type: "unregistered", because, command };
   }
   const because = "It has no contract. Draft one with `sluice init`, and register its file with the server.";
   return { type: "noContract", because, command };
 }
 
+async function requireUsable({ environment }: Dataset, schedule: Schedule): Promise<void> {
+  const { file, version, problem } = schedule;
+  const isHere = isAllowedPath(file);
+  if (!isHere && (problem || version === null))
+    throw new SluiceError("invalid", problem ?? `No worker has read ${file} yet.`);
+  const read = isHere ? await readIfChanged(schedule) : undefined;
+  if (read) await refuseSharing(read.contract.dataset, environment, file);
+  const contract = read?.contract ?? (await findRegistered(schedule));
+  if (contract) requireRunnable(file, contract);
+}
+
 export async function findObstacle(dataset: Dataset, schedule: Schedule | null): Promise<Obstacle | undefined> {
-  if (dataset.sample) return { type: "sample", because: "It is sample data, whose runs are made up.", command: null };
+  const { sample, environment } = dataset;
+  if (sample) return { type: "sample", because: "It is sample data, whose runs are made up.", command: null };
   if (!schedule) return unregistered(dataset);
-  if (!isAllowedPath(schedule.file)) return notAllowed(schedule.file);
+  const outOfReach = await ifOutOfReach({ file: schedule.file, environment });
+  if (outOfReach) return outOfReach;
   try {
-    const read = await readIfChanged(schedule);
-    if (read) await refuseSharing(read.contract.dataset, dataset.environment, schedule.file);
-    const version = schedule.version ?? "";
-    const parsed = read ?? (await findParsed(db(), dataset.id, [version])).get(version);
-    if (parsed && !parsed.contract.source) throw noSource(schedule.file);
+    await requireUsable(dataset, schedule);
     return undefined;
   } catch (error) {
     if (!isSluiceError(error)) throw error;
     const because = `${error.message} Mend the file, or register another.`;
-    return { type: "unusable", because, command: pushCommand(undefined, dataset.environment) };
+    return { type: "unusable", because, command: commandOn("contract push", undefined, environment) };
   }
 }

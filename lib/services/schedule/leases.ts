@@ -1,58 +1,54 @@
 // A running task belongs to whoever holds its lease. Every change names the lease, so a stale holder changes nothing.
 import { randomUUID } from "node:crypto";
 import { SluiceError } from "@/lib/model/errors";
-import { isAllowedPath } from "@/lib/platform/allowed-folders";
+import type { Assignment, Lease } from "@/lib/model/task-protocol";
 import type { Prisma } from "@/lib/platform/generated/sqlite/client";
-import { readSettings } from "@/lib/platform/settings";
 import { type Db, db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { transact } from "@/lib/platform/store/transaction";
 import { namesOf } from "./inspect";
-import { LEASE_MS } from "./limits";
+import { readRunLimits } from "./limits";
+import { type Card, covers, labelOf, thisServer } from "./runners";
 
 export const UNHELD = { lease: null, leaseUntil: null, doing: null, share: null };
 
-export interface Lease {
-  id: string;
-  lease: string;
+type Candidate = Pick<Assignment, "id" | "dataset" | "environment" | "file" | "table"> & { datasetId: number };
+
+/** Counted here, so that a worker's waiting call takes a task as soon as another has ended. */
+async function hasRoom({ prisma }: Db, { id, kind, concurrency }: Card): Promise<boolean> {
+  if (kind === "server") return true;
+  if (await prisma.runner.count({ where: { id, stopped: true } })) return false;
+  return (await prisma.task.count({ where: { state: "running", runnerId: id } })) < concurrency;
 }
 
-/** All that a runner needs. It is plain JSON, and holds nothing of the store. */
-export interface Assignment extends Lease {
-  environment: string;
-  /** The file must give its dataset one of these names. */
-  names: string[];
-  file: string;
-  table: string | null;
-}
-
-type Candidate = Omit<Assignment, "lease" | "names"> & { datasetId: number };
-
-/** A dataset's tasks run one at a time, in the order they came. A server passes over files that it may not read. */
-async function findNext(db: Db, now: number): Promise<Candidate | undefined> {
+/** A dataset's tasks run one at a time, in the order they came. A runner passes over files that it may not read. */
+async function findNext(db: Db, now: number, runner: Card): Promise<Candidate | undefined> {
   const ready = await db.query<Candidate>(sql`
-    SELECT t.id, t."datasetId", d.environment, s.file, s."table" FROM "Task" t CROSS JOIN "Schedule" s CROSS JOIN "Dataset" d
+    SELECT t.id, t."datasetId", d.name AS dataset, d.environment, s.file, s."table"
+    FROM "Task" t CROSS JOIN "Schedule" s CROSS JOIN "Dataset" d
     WHERE t.state = 'queued' AND t."notBefore" <= ${now} AND s."datasetId" = t."datasetId" AND d.id = t."datasetId"
       AND NOT EXISTS (
         SELECT 1 FROM "Task" o WHERE o."datasetId" = t."datasetId"
           AND (o.state = 'running' OR (o.state = 'queued' AND o."queuedAt" < t."queuedAt")))
     ORDER BY t.rank, t.id`);
-  return ready.find(({ file }) => isAllowedPath(file));
+  const next = ready.find((candidate) => covers(runner, candidate));
+  return next && (await hasRoom(db, runner)) ? next : undefined;
 }
 
-export async function claimTask(): Promise<Assignment | undefined> {
-  // An idle server must not take the writers' lock.
-  if (readSettings().allowedFolders.length === 0 || !(await findNext(db(), Date.now()))) return undefined;
-  const lease = randomUUID();
+export async function claimTask(runner = thisServer()): Promise<Assignment | undefined> {
+  // An idle runner must not take the writers' lock.
+  if (!(await findNext(db(), Date.now(), runner))) return undefined;
+  const { timeoutMs, leaseMs } = readRunLimits();
+  const held = { state: "running", lease: randomUUID(), runnerId: runner.id, runner: labelOf(runner), because: null };
   const claimed = await transact(async (tx) => {
-    const next = await findNext(tx, tx.now);
-    const data = { state: "running", lease, leaseUntil: tx.now + LEASE_MS, startedAt: tx.now, because: null };
-    if (next) await tx.prisma.task.update({ where: { id: next.id }, data: { ...data, attempts: { increment: 1 } } });
+    const next = await findNext(tx, tx.now, runner);
+    const data = { ...held, leaseUntil: tx.now + leaseMs, startedAt: tx.now, attempts: { increment: 1 } };
+    if (next) await tx.prisma.task.update({ where: { id: next.id }, data });
     return next;
   });
   if (!claimed) return undefined;
   const { datasetId, ...assignment } = claimed;
-  return { ...assignment, lease, names: await namesOf(datasetId) };
+  return { ...assignment, lease: held.lease, names: await namesOf(datasetId), timeoutMs, leaseMs };
 }
 
 export function leaseLost(): SluiceError {
@@ -63,13 +59,13 @@ export function leaseLost(): SluiceError {
 export async function renewLease({ id, lease }: Lease, data: Prisma.TaskUpdateManyMutationInput = {}): Promise<void> {
   const { count } = await db().prisma.task.updateMany({
     where: { id, lease },
-    data: { ...data, leaseUntil: Date.now() + LEASE_MS },
+    data: { ...data, leaseUntil: Date.now() + readRunLimits().leaseMs },
   });
   if (count === 0) throw leaseLost();
 }
 
-/** The leases that are held, on any server. */
-export async function findLeases(): Promise<Set<string | null>> {
-  const running = await db().prisma.task.findMany({ where: { state: "running" }, select: { lease: true } });
-  return new Set(running.map(({ lease }) => lease));
+/** The leases that are held, on any server or worker unless `where` says. */
+export async function findLeases(where: Prisma.TaskWhereInput = {}): Promise<Lease[]> {
+  const select = { id: true, lease: true };
+  return (await db().prisma.task.findMany({ where: { ...where, state: "running" }, select })) as Lease[];
 }

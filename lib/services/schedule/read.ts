@@ -1,5 +1,6 @@
 import cronstrue from "cronstrue";
 import type { Actor } from "@/lib/model/actor";
+import type { Source } from "@/lib/model/contract/source";
 import { nextSlots } from "@/lib/model/cron";
 import { isoTime } from "@/lib/model/time";
 import type { OneDataset } from "@/lib/model/views/common";
@@ -10,7 +11,8 @@ import { findEntries } from "@/lib/services/contracts/find";
 import { loadDataset, refuseConsumer } from "@/lib/services/datasets/load";
 import { describeUnapplied } from "@/lib/services/promotions/settle";
 import { describeTask } from "./describe";
-import { findObstacle } from "./inspect";
+import { allowCommand, findObstacle, findRegistered } from "./inspect";
+import { describeStranding, findRunners, takersOf } from "./runners";
 import { timetableOf } from "./slots";
 
 const SLOTS_SHOWN = 3;
@@ -24,6 +26,10 @@ function wordsOf(cron: string): string {
   return /^At \d\d:/.test(words) ? cronstrue.toString(spelt, { ...options, verbose: true }) : words;
 }
 
+function describeTable({ connection, table, incremental }: Source = {}): ScheduleView["table"] {
+  return connection && table ? { connection, name: table, incremental: incremental ?? null } : null;
+}
+
 export async function readSchedule(actor: Actor, input: OneDataset): Promise<ScheduleView> {
   const dataset = await loadDataset(db(), actor, "viewer", input);
   refuseConsumer(dataset, "schedule");
@@ -35,6 +41,9 @@ export async function readSchedule(actor: Actor, input: OneDataset): Promise<Sch
   const [newest] = await findEntries(db(), dataset.id, 1);
   const timetable = schedule && timetableOf(schedule);
   const runsAgain = timetable && schedule.nextAt !== null && dataset.health !== "retired";
+  const place = schedule && { file: schedule.file, environment: dataset.environment };
+  const runners = place ? await findRunners() : [];
+  const stranding = place ? describeStranding(runners, place) : undefined;
   return {
     dataset: dataset.name,
     environment: dataset.environment,
@@ -46,6 +55,9 @@ export async function readSchedule(actor: Actor, input: OneDataset): Promise<Sch
     timetable: timetable ? { ...timetable, words: wordsOf(timetable.cron) } : null,
     next: runsAgain ? nextSlots(timetable, Date.now(), SLOTS_SHOWN).map(isoTime) : [],
     paused: schedule?.pausedAt ? { at: isoTime(schedule.pausedAt), by: schedule.pausedBy ?? "" } : null,
-    tasks: tasks.map(describeTask),
+    table: schedule && describeTable((await findRegistered(schedule))?.source),
+    runners: place ? takersOf(runners, place) : [],
+    stranding: place && stranding ? { because: stranding, command: allowCommand("worker", place.file) } : null,
+    tasks: tasks.map((task) => describeTask(task, stranding)),
   };
 }

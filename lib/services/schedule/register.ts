@@ -2,27 +2,34 @@
 import { isAbsolute, resolve } from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Actor, may } from "@/lib/model/actor";
+import { isTopic } from "@/lib/model/contract/source";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
+import { NEVER_ENDS } from "@/lib/model/task";
 import type { ContractReceipt, SentContract } from "@/lib/model/views/contract";
 import type { Registration, ScheduleView } from "@/lib/model/views/schedule";
-import { type ContractFile, parseContractFile, readAllowedContractText } from "@/lib/platform/contract-file";
+import { isAllowedPath } from "@/lib/platform/allowed-folders";
+import { type ContractFile, parseContractFile } from "@/lib/platform/contract-file";
 import { contractVersion } from "@/lib/platform/contract-version";
 import type { Schedule } from "@/lib/platform/generated/sqlite/client";
+import { readToRegister } from "@/lib/platform/registered-file";
 import { readSettings } from "@/lib/platform/settings";
 import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
 import { authoriseIn, SYSTEM } from "@/lib/services/authorise";
+import { findParsed } from "@/lib/services/contracts/find";
 import { recordContract } from "@/lib/services/contracts/record";
 import { findDatasetId } from "@/lib/services/datasets/find";
 import { subjectOf } from "@/lib/services/datasets/load";
 import { changeDatasets } from "@/lib/services/health/refresh";
+import { askWorkerForFile } from "@/lib/services/workers/file-requests";
 import { settleDue } from "./due";
 import { readIfChanged, refuseSharing } from "./inspect";
 import { readSchedule } from "./read";
+import { findRunners, type Place, readerOf } from "./runners";
 import { nextAtOf } from "./slots";
 
-async function register(
+export async function register(
   actor: Actor,
   environment: string,
   file: string,
@@ -44,7 +51,7 @@ async function register(
     const nextAt = isSameTimes
       ? before.nextAt
       : nextAtOf({ cron, timezone, pausedAt: before?.pausedAt ?? null }, tx.now);
-    const data = { file, table: table ?? null, version, cron, timezone, nextAt };
+    const data = { file, table: table ?? null, version, cron, timezone, nextAt, problem: null };
     await tx.prisma.schedule.upsert({ where: { datasetId }, create: { datasetId, ...data }, update: data });
     await settleDue(changes, datasetId);
     if (isSameTimes && before.file === file && before.version !== null) return;
@@ -54,21 +61,20 @@ async function register(
   });
 }
 
+/** The server reads it if it may, and otherwise asks a worker that may. */
+async function readWherever(place: Place, { table, text }: Registration): Promise<ContractFile> {
+  const wanted = { file: place.file, table: table ?? null, version: text === undefined ? null : contractVersion(text) };
+  const worker = isAllowedPath(place.file) ? undefined : readerOf(await findRunners(), place);
+  return worker ? parseContractFile(place.file, await askWorkerForFile(worker, wanted), table) : readToRegister(wanted);
+}
+
 export async function registerFile(actor: Actor, input: Registration): Promise<ScheduleView> {
   const environment = authoriseIn(actor, "editor", input.environment);
-  if (!isAbsolute(input.file)) throw new SluiceError("invalid", "file: must be an absolute path on the server.");
+  if (!isAbsolute(input.file))
+    throw new SluiceError("invalid", "file: must be an absolute path on the server or a worker.");
   const file = resolve(input.file);
-  const text = readAllowedContractText(file);
-  if (input.text !== undefined && contractVersion(input.text) !== contractVersion(text))
-    throw new SluiceError("conflict", `The server's ${file} is not the same as yours. Copy yours there first.`);
-  let read: ContractFile;
-  try {
-    read = parseContractFile(file, text, input.table);
-  } catch (error) {
-    // A fault quotes the text, which only a sender that has it may see.
-    if (input.text !== undefined) throw error;
-    throw new SluiceError("invalid", `${file} is not a valid contract. \`sluice contract push\` on it says why.`);
-  }
+  const read = await readWherever({ file, environment }, input);
+  if (isTopic(read.contract.source)) throw new SluiceError("invalid", `${file}: ${NEVER_ENDS}`);
   await register(actor, environment, file, read, false);
   return readSchedule(actor, { name: read.contract.dataset, environment });
 }
@@ -102,6 +108,8 @@ export async function receiveContract(actor: Actor, input: SentContract): Promis
   if (!input.file || !isAbsolute(input.file) || !may(actor, "editor")) return receipt;
   const environment = authoriseIn(actor, "editor", input.environment);
   const where = { datasetId: await findDatasetId(db(), environment, receipt.dataset) };
+  const sent = (await findParsed(db(), where.datasetId, [receipt.version])).get(receipt.version);
+  if (isTopic(sent?.contract.source)) return receipt;
   const data = { file: resolve(input.file), table: input.table ?? null };
   let schedule = await db().prisma.schedule.findUnique({ where });
   if (!schedule || (schedule.version === null && schedule.file !== data.file)) {

@@ -14,9 +14,10 @@ import { followFile } from "./register";
 /** For an ingest token, which is told no path. */
 const BARE_REASONS: Record<Obstacle["type"], string> = {
   sample: "It is sample data.",
+  topic: "Its source is a topic, which `sluice watch` checks.",
   noContract: "It has no contract. An editor can register one with `sluice contract push`.",
   unregistered: "An editor must first register its contract's file with `sluice contract push`.",
-  notAllowed: "Its contract is not in a folder that the server may use. See `sluice serve --allow-folder`.",
+  notAllowed: "Its contract is not in a folder that the server or a worker may use. See `sluice serve --allow-folder`.",
   unusable: "Its contract's file is missing or has a fault, which the dataset's page names.",
 };
 

@@ -901,6 +901,7 @@ CREATE TABLE "Schedule" (
     "nextAt" DOUBLE PRECISION,
     "pausedAt" DOUBLE PRECISION,
     "pausedBy" TEXT,
+    "problem" TEXT,
 
     CONSTRAINT "Schedule_pkey" PRIMARY KEY ("datasetId")
 );
@@ -919,6 +920,8 @@ CREATE TABLE "Task" (
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "lease" TEXT,
     "leaseUntil" DOUBLE PRECISION,
+    "runnerId" TEXT,
+    "runner" TEXT,
     "startedAt" DOUBLE PRECISION,
     "begun" BOOLEAN NOT NULL DEFAULT false,
     "doing" TEXT,
@@ -929,6 +932,38 @@ CREATE TABLE "Task" (
     "because" TEXT,
 
     CONSTRAINT "Task_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Runner" (
+    "id" TEXT NOT NULL,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "folders" TEXT NOT NULL,
+    "environment" TEXT,
+    "token" TEXT,
+    "concurrency" INTEGER NOT NULL,
+    "finished" INTEGER NOT NULL DEFAULT 0,
+    "startedAt" DOUBLE PRECISION NOT NULL,
+    "seenAt" DOUBLE PRECISION NOT NULL,
+    "stopped" BOOLEAN NOT NULL DEFAULT false,
+
+    CONSTRAINT "Runner_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "FileRequest" (
+    "id" TEXT NOT NULL,
+    "runnerId" TEXT NOT NULL,
+    "file" TEXT NOT NULL,
+    "table" TEXT,
+    "version" TEXT,
+    "askedAt" DOUBLE PRECISION NOT NULL,
+    "text" TEXT,
+    "problem" TEXT,
+
+    CONSTRAINT "FileRequest_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateIndex

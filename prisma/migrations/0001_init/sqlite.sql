@@ -814,7 +814,8 @@ CREATE TABLE "Schedule" (
     "timezone" TEXT,
     "nextAt" REAL,
     "pausedAt" REAL,
-    "pausedBy" TEXT
+    "pausedBy" TEXT,
+    "problem" TEXT
 );
 
 -- CreateTable
@@ -831,6 +832,8 @@ CREATE TABLE "Task" (
     "attempts" INTEGER NOT NULL DEFAULT 0,
     "lease" TEXT,
     "leaseUntil" REAL,
+    "runnerId" TEXT,
+    "runner" TEXT,
     "startedAt" REAL,
     "begun" BOOLEAN NOT NULL DEFAULT false,
     "doing" TEXT,
@@ -839,6 +842,34 @@ CREATE TABLE "Task" (
     "finishedAt" REAL,
     "outcome" TEXT,
     "because" TEXT
+);
+
+-- CreateTable
+CREATE TABLE "Runner" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "name" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "folders" TEXT NOT NULL,
+    "environment" TEXT,
+    "token" TEXT,
+    "concurrency" INTEGER NOT NULL,
+    "finished" INTEGER NOT NULL DEFAULT 0,
+    "startedAt" REAL NOT NULL,
+    "seenAt" REAL NOT NULL,
+    "stopped" BOOLEAN NOT NULL DEFAULT false
+);
+
+-- CreateTable
+CREATE TABLE "FileRequest" (
+    "id" TEXT NOT NULL PRIMARY KEY,
+    "runnerId" TEXT NOT NULL,
+    "file" TEXT NOT NULL,
+    "table" TEXT,
+    "version" TEXT,
+    "askedAt" REAL NOT NULL,
+    "text" TEXT,
+    "problem" TEXT
 );
 
 -- CreateIndex

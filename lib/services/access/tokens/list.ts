@@ -1,8 +1,7 @@
-import { may } from "@/lib/model/actor";
+import { may, TOKEN_ROLES } from "@/lib/model/actor";
 import { isoTime } from "@/lib/model/time";
 import type { TokenView } from "@/lib/model/views/access";
 import type { Page } from "@/lib/model/views/common";
-import { ROLES } from "@/lib/model/vocabulary";
 import type { Prisma, Token } from "@/lib/platform/generated/sqlite/client";
 import { db } from "@/lib/platform/store/current";
 import { type Caller, effectiveRole } from "@/lib/services/access/caller";
@@ -12,7 +11,7 @@ export const WITH_USER = { user: { select: { email: true, role: true } } } as co
 
 /** Admins reach every token and others their own. A token reaches only those that it could have made. */
 export function tokensInReach(actor: Caller): Prisma.TokenWhereInput {
-  const roles = [...ROLES, "ingest" as const].filter((role) => may(actor, role));
+  const roles = TOKEN_ROLES.filter((role) => may(actor, role));
   return {
     ...(actor.confined && { environment: actor.environment }),
     ...(actor.token && { role: { in: roles } }),
