@@ -87,7 +87,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     partition: parseOrExplain(Label.max(150).optional(), options.partition, "--partition"),
     allRows: options.allRows,
     findConnection,
-    askMark: options.report ? askServerForMark(contract.dataset, environment) : undefined,
+    askMark: options.report ? askServerForMark(contract, environment) : undefined,
     signal,
     dryRun,
     limits,

@@ -24,7 +24,7 @@ export async function printSql(path: string, options: SqlOptions): Promise<void>
     limits: limitsOf(options),
     partition: parseOrExplain(Label.max(150).optional(), options.partition, "--partition"),
     findConnection,
-    findMark: (key) => findMark(marksFileOf(path, dataset, environment), key, askServerForMark(dataset, environment)),
+    findMark: (key) => findMark(marksFileOf(path, dataset, environment), key, askServerForMark(contract, environment)),
   });
   console.log(select);
 }

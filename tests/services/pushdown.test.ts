@@ -293,7 +293,7 @@ test("with a server: new rows are taken once on any machine, an outage alerts an
   const outage = await sluice("check", "load.yml", await closedAddress());
   expect(outage.code).toBe(2);
   expect(outage.stdout + outage.stderr).not.toContain("hunter2");
-  expect((await server.api.get("datasets/shop.events")).health).toBe("unknown");
+  expect((await server.api.get("datasets/shop.events")).health).toBe("unhealthy");
   await vi.waitFor(() => expect(JSON.stringify(receiver.requests)).toContain("shop.events"), 60_000);
 
   expect((await sluice("check", "load.yml")).stdout).toContain("2 rows with id after 2");

@@ -142,7 +142,12 @@ export async function checkTable(request: CheckRequest, source: TableSource): Pr
       request,
       rulesOf(contract).map((rule) => resultOf(rule, { status: "error", message: error.message })),
     );
-    return { run, files: [`${source.table} on ${source.connection}`], rowsFile, interrupted: true };
+    return {
+      run: isLoad ? { ...run, stopped: true } : run,
+      files: [`${source.table} on ${source.connection}`],
+      rowsFile,
+      interrupted: true,
+    };
   });
   const profileProblem = contract.profile && "No profile was made: only files can be profiled.";
   await request.onChecked({ ...outcome, notes, origins: new Map(), profileProblem });

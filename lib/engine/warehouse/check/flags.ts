@@ -73,7 +73,7 @@ export function flagRows(pushdown: Pushdown, from: string, rules: RowRule[], isR
   const anyBy = (nameOf: (rule: Rule) => string, some: Rule[]): string => `coalesce(${anyOf(some.map(nameOf))}, false)`;
 
   const flags = rules.map((rule) => `${breaksByItself(pushdown, rule)} AS ${own(rule)}`);
-  const select = `SELECT ${["*", ...flags].join(", ")} FROM ${withLookups(pushdown, from, rules)} typed`;
+  const select = `SELECT ${["*", ...flags].join(",\n  ")}\nFROM ${withLookups(pushdown, from, rules)} typed`;
   const alone = isRouting ? dialect.fenced(select) : `(${select})`;
   const isRemoved = anyBy(own, rules.filter(removes));
   const surplus = repeating.map(

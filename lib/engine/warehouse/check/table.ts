@@ -111,7 +111,7 @@ export function typeTable(warehouse: Warehouse, from: string, found: WarehouseCo
       ),
     },
     rows(where = "true"): string {
-      const select = `SELECT ${selected.join(", ")} FROM ${from} WHERE ${where}`;
+      const select = `SELECT ${selected.join(",\n  ")}\nFROM ${from} WHERE ${where}`;
       return columns.some(({ raw }) => raw) ? dialect.fenced(select) : `(${select})`;
     },
   };

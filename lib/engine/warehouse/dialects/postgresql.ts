@@ -5,6 +5,11 @@ import { wholePattern } from "./pattern";
 const FLAVOUR = { end: "\\Z", anyCase: "(?i)", lacksProperties: "PostgreSQL" };
 const NUMBER = `'^[+-]?([0-9]{1,255}[.]?[0-9]{0,255}|[.][0-9]{1,255})([eE][+-]?[0-9]{1,3})?$'`;
 
+/** In quotes it is a constant from the start. A bare 0 is first a cast, and rules out a parallel scan. */
+function fenced(select: string): string {
+  return `(${select} OFFSET '0')`;
+}
+
 /** The session has standard_conforming_strings on. */
 export const POSTGRESQL: WarehouseDialect = {
   quoteName,
@@ -31,15 +36,15 @@ export const POSTGRESQL: WarehouseDialect = {
     family === "text" ? `${quoteText(text)} COLLATE "C"` : `CAST(${quoteText(text)} AS ${storage})`,
   epochMs: (time) => `floor(extract(epoch FROM CAST(${time} AS timestamptz)) * 1000)`,
   checksum: (values) => `sum(hashtextextended(CAST(ROW(${values.join(", ")}) AS text), 0))`,
-  fenced: (select) => `(${select} OFFSET 0)`,
+  fenced,
   inlined: "NOT MATERIALIZED",
-  // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory. Behind the OFFSET the planner
+  // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory. Behind the fence the planner
   // cannot take them for as many as the rows, which would keep it from using several cores.
   countRepeatedIntegers: (
     keyed,
   ) => `SELECT sum(n - length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', ''))) FROM (
       SELECT count(*) AS n, bit_or(place) AS seen
-      FROM (SELECT k0 >> 6 AS bucket, CAST(1 AS bigint) << CAST(k0 & 63 AS integer) AS place FROM ${keyed} OFFSET 0) placed
+      FROM ${fenced(`SELECT k0 >> 6 AS bucket, CAST(1 AS bigint) << CAST(k0 & 63 AS integer) AS place FROM ${keyed}`)} placed
       GROUP BY bucket) buckets`,
   makeRoom: `SELECT set_config('work_mem', '64MB', true) WHERE pg_size_bytes(current_setting('work_mem')) < pg_size_bytes('64MB')`,
   // An index says nothing of the rows in a table that inherits from its own.
