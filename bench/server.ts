@@ -8,8 +8,13 @@ import { text } from "node:stream/consumers";
 export interface Server {
   /** Resolves when the whole answer has arrived, and throws unless it is a 200. */
   send(method: string, path: string, body?: object | string): Promise<string>;
-  /** Peak resident memory. Linux only. */
+  pid: number;
   peakMib(): number;
+}
+
+/** Peak resident memory. Linux only. */
+export function peakMibOf(pid: number): number {
+  return Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
 }
 
 /** Runs `use` against the built server, signed in as a user. */
@@ -40,9 +45,8 @@ export async function withServer<Result>(dataDir: string, use: (server: Server) 
     }
     const admin = { name: "Bench", email: "bench@example.com", password: "a password for the benchmark" };
     await send("POST", "/api/v1/invitations/accept", { token: searchParams.get("token"), ...admin });
-    const peakMib = (): number =>
-      Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, "utf8"))?.[1]) / 1024;
-    return await use({ send, peakMib });
+    const pid = child.pid as number;
+    return await use({ send, pid, peakMib: () => peakMibOf(pid) });
   } finally {
     agent.destroy();
     if (child.kill()) await once(child, "exit");

@@ -27,7 +27,7 @@ export function within(place: string, step: string): string {
   return place ? `${place}, ${step}` : step;
 }
 
-function tryJson(text: string): unknown {
+export function tryJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

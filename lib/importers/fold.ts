@@ -5,6 +5,7 @@ import { foldInvocation } from "./dbt/fold";
 import { foldParts } from "./fold-parts";
 import { foldUpdate } from "./lakeflow/fold";
 import { foldLineageRun } from "./openlineage/fold";
+import { foldDqxRun } from "./tables/dqx-fold";
 
 /** Each fold takes the facts that its own importer made, sorted by key. */
 const FOLDS: Record<Source, (events: SourceEvent<never>[], group: string) => Report> = {
@@ -12,6 +13,7 @@ const FOLDS: Record<Source, (events: SourceEvent<never>[], group: string) => Rep
   lakeflow: foldUpdate,
   openlineage: foldLineageRun,
   dbt: foldInvocation,
+  dqx: foldDqxRun,
 };
 
 /** All that a group's events say. Their order and any repeats make no difference. */

@@ -108,7 +108,7 @@ function refuseFieldsBesideRuns({ value, place }: JsonDocument): void {
   if (stray) throw invalid(place, `"${stray}" belongs in each run, not beside "runs"`);
 }
 
-function readRunRecords(documents: JsonDocument[]): ParsedInput {
+function readRunRecords(documents: Iterable<JsonDocument>): ParsedInput {
   const batches = new Map<string | undefined, Batch>();
   for (const document of documents) {
     refuseFieldsBesideRuns(document);
@@ -152,4 +152,5 @@ export function parseRunsRequest(text: string): ParsedInput {
 export const runRecords: Format = {
   recognises: (first) => "runs" in first || ("dataset" in first && !isObject(first.dataset)),
   read: readRunRecords,
+  readLines: readRunRecords,
 };

@@ -3,7 +3,7 @@ const MIB = 1024 * 1024;
 /** Every limit on input. `docs/operations.md` lists them. */
 export const LIMITS = {
   /** One imported file, before and after decompression. */
-  uploadBytes: 256 * MIB,
+  uploadBytes: 2048 * MIB,
   /** One that has to be held whole: anything but JSON lines of events, run records or system tables' rows. */
   wholeFileBytes: 256 * MIB,
   /** Runs or lineage events in one request, before and after decompression. */

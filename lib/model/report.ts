@@ -1,5 +1,6 @@
 import type { Comparison } from "./comparison";
 import type { Ledger } from "./ledger";
+import type { TableRows } from "./quarantine/table-rows";
 import type { Action, ConsumerType, Kind, Status, UpdateState } from "./vocabulary";
 
 // What every importer produces and the store takes in. All of it is plain JSON.
@@ -130,12 +131,12 @@ export interface Report {
   definitions: Definition[];
 }
 
-export const SOURCES = ["parts", "lakeflow", "openlineage", "dbt"] as const;
+export const SOURCES = ["parts", "lakeflow", "openlineage", "dbt", "dqx"] as const;
 export type Source = (typeof SOURCES)[number];
 
 /**
- * One piece of something that grows, cut down to the facts that matter. The store keeps it, and folds all the
- * events of its group again whenever one is new, so pieces may overlap and come in any order.
+ * One piece of something that grows, cut down to the facts that matter. The store keeps it, or adds it to a sum, and
+ * folds its group again whenever one is new, so pieces may overlap and come in any order.
  */
 export interface SourceEvent<Fact = unknown> {
   source: Source;
@@ -162,6 +163,8 @@ export interface Batch {
   events: SourceEvent[];
   definitions: Definition[];
   lookups: Lookup[];
+  /** Rows of a pipeline's own quarantine table, in pieces that are each one transaction. */
+  tables?: TableRows[];
 }
 
 /** Records that were left out on purpose, and why. */

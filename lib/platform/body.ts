@@ -20,6 +20,11 @@ function upTo(limit: number): (chunks: AsyncIterable<Buffer>) => AsyncIterable<B
   };
 }
 
+export function explainGzip(error: NodeJS.ErrnoException): never {
+  if (!error.code?.startsWith("Z_")) throw error;
+  throw new SluiceError("invalid", `It is not whole gzip data: ${error.message}.`);
+}
+
 /** Streams a request's body, gunzipped if it says so, and stops as soon as it passes the limit. */
 export async function pipeBody(request: Request, limit: number, sink: Writable): Promise<void> {
   if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
@@ -28,13 +33,8 @@ export async function pipeBody(request: Request, limit: number, sink: Writable):
     throw new SluiceError("invalid", "Content-Encoding must be gzip, or absent.");
   }
   const body = request.body ? Readable.fromWeb(request.body as ReadableStream) : Readable.from([]);
-  try {
-    if (encoding === "gzip") await pipeline(body, upTo(limit), createGunzip(), upTo(limit), sink);
-    else await pipeline(body, upTo(limit), sink);
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).code?.startsWith("Z_")) throw error;
-    throw new SluiceError("invalid", `It is not whole gzip data: ${(error as Error).message}.`);
-  }
+  if (encoding === "gzip") await pipeline(body, upTo(limit), createGunzip(), upTo(limit), sink).catch(explainGzip);
+  else await pipeline(body, upTo(limit), sink);
 }
 
 async function readBody(request: Request, limit: number): Promise<Buffer> {

@@ -1,4 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { performance } from "node:perf_hooks";
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
 
 export type Pace = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
@@ -13,4 +14,19 @@ export function pacedFor(stopping: AbortSignal | undefined): Pace {
     if (stopping) await sleep(REST_PER_WORK * (performance.now() - started), undefined, { signal: stopping });
     return result;
   };
+}
+
+const LONGEST_WAIT_MS = 200;
+
+/** For work that someone waits for: between its transactions it rests only while the process is busy with other things. */
+export async function giveWay(): Promise<void> {
+  const until = performance.now() + LONGEST_WAIT_MS;
+  let isBusy = true;
+  while (isBusy && performance.now() < until) {
+    // The caller's own turn must not count.
+    await nextTurn();
+    const before = performance.eventLoopUtilization();
+    await sleep(1);
+    isBusy = performance.eventLoopUtilization(before).utilization > 0.5;
+  }
 }

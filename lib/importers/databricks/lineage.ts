@@ -6,6 +6,7 @@ import { batchOf, type Format, type ImportContext, SkipTally } from "@/lib/impor
 import { needsHints } from "@/lib/importers/hints";
 import { nameDataset } from "@/lib/importers/openlineage/names";
 import { entryOf, known } from "@/lib/model/collections";
+import { DASHBOARD_TYPES } from "@/lib/model/databricks";
 import { parseOrExplain } from "@/lib/model/errors";
 import { eventTime } from "@/lib/model/fields";
 import { EVERY_COLUMN } from "@/lib/model/lineage";
@@ -39,7 +40,6 @@ type Access = z.output<typeof Access>;
 
 const Dated = z.object({ event_date: eventTime("utc") });
 
-export const DASHBOARD_TYPES = ["DASHBOARD_V3", "DBSQL_DASHBOARD"];
 const END_COLUMNS = ["source_table_full_name", "target_table_full_name"];
 const PERSONAL_FOLDER = /\/(users|repos|home)\/[^/]*(@|%40)/i;
 
@@ -51,7 +51,7 @@ interface Link {
 }
 
 function dashboardOf({ entity_type, entity_id, entity_metadata }: Access): DeclaredConsumer | undefined {
-  const isDashboard = DASHBOARD_TYPES.includes(entity_type?.toUpperCase() ?? "");
+  const isDashboard = DASHBOARD_TYPES.some((type) => type === entity_type?.toUpperCase());
   const id = (isDashboard && entity_id) || (entity_metadata?.dashboard_id ?? entity_metadata?.legacy_dashboard_id);
   if (!id) return undefined;
   return { key: fitName(consumerKey(`databricks/${id}`)), name: fitName(`Dashboard ${id}`), type: "dashboard" };
@@ -141,4 +141,5 @@ export const lineageRows: Format = {
     (hasColumn(first, "source_path") && hasColumn(first, "source_type")),
   csvColumn: "source_table_full_name",
   read: readLineage,
+  readLines: readLineage,
 };

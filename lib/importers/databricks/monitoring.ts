@@ -115,4 +115,5 @@ export const monitoringResults: Format = {
     ["status", "freshness", "completeness"].some((column) => hasColumn(first, column)),
   csvColumn: "catalog_name",
   read: readMonitoring,
+  readLines: readMonitoring,
 };

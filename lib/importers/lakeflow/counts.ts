@@ -17,6 +17,10 @@ export function hasCounts(event: FlowProgress): boolean {
   return (event.output ?? event.upserted ?? event.dropped ?? event.rules) !== undefined;
 }
 
+export function measuresQuality(event: FlowProgress): boolean {
+  return (event.dropped ?? event.rules) !== undefined;
+}
+
 function isOwn({ dataset }: Pick<RuleCounts, "dataset">, flow: Flow): boolean {
   return !dataset || sameObject(dataset, flow.dataset) || sameObject(dataset, flow.name);
 }

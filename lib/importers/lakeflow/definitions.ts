@@ -3,7 +3,7 @@ import { fitName } from "@/lib/importers/foreign-text";
 import { walkThrough } from "@/lib/importers/graph";
 import { groupBy } from "@/lib/model/collections";
 import type { Definition } from "@/lib/model/report";
-import { sumCounts, traitsOf } from "./counts";
+import { measuresQuality, sumCounts, traitsOf } from "./counts";
 import type { LakeflowFact } from "./facts";
 import type { Flow } from "./flows";
 
@@ -46,7 +46,7 @@ function graphOf(pipelineId: string, facts: LakeflowFact[], flows: Flow[]): Defi
 function expectationsOf(pipelineId: string, flow: Flow): Definition[] {
   // Without its definition, the flow's table is only a guess.
   if (!flow.definition || flow.definition.view) return [];
-  const measured = flow.progress.filter((event) => event.rules || event.dropped !== undefined);
+  const measured = flow.progress.filter(measuresQuality);
   const newest = measured.at(-1);
   if (!newest) return [];
   const completed = flow.progress.some((event) => event.status === "COMPLETED");

@@ -3,19 +3,13 @@ import { exportRows } from "@/lib/importers/databricks/rows";
 import { isStatement, statementColumns } from "@/lib/importers/databricks/statement";
 import { invalid, isObject, type JsonObject, type Located, recordsIn } from "@/lib/importers/documents";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
+import { USED_EVENTS } from "@/lib/model/databricks";
 import { parseOrExplain } from "@/lib/model/errors";
 import type { ParsedInput, SourceEvent } from "@/lib/model/report";
 import { LogEvent } from "./event-schema";
 import { groupOf } from "./facts";
 import { toFact } from "./to-fact";
 
-const USED_TYPES = new Set([
-  "create_update",
-  "update_progress",
-  "flow_definition",
-  "dataset_definition",
-  "flow_progress",
-]);
 const CompiledEvent = z.compile(LogEvent);
 const Typed = z.compile(z.object({ event_type: z.string().trim().toLowerCase() }));
 
@@ -70,7 +64,7 @@ export function readLog(documents: Iterable<Located>): ParsedInput {
   let used = 0;
   let detailed = 0;
   for (const { value, place } of rowsIn(documents, notes)) {
-    if (!USED_TYPES.has(parseOrExplain(Typed, value, place).event_type)) {
+    if (!USED_EVENTS.includes(parseOrExplain(Typed, value, place).event_type)) {
       skipped.add("the event type says nothing about flows, counts or lineage");
       continue;
     }
@@ -91,4 +85,5 @@ export const lakeflowLog: Format = {
   recognises: (first) => "event_type" in first || "events" in first || isPaging(first) || isStatement(first),
   csvColumn: "event_type",
   read: readLog,
+  readLines: readLog,
 };

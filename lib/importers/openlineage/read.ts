@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { invalid, isObject, type JsonDocument, locate, recordsIn } from "@/lib/importers/documents";
+import { eachRecord, invalid, isObject, type JsonDocument, locate } from "@/lib/importers/documents";
 import { digest } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
 import { parseOrExplain } from "@/lib/model/errors";
@@ -14,11 +14,11 @@ const CompiledEvent = z.compile(LineageEvent);
 /** Inputs times outputs, each of which may become an edge. */
 const MAX_PAIRS = 250_000;
 
-function readEvents(documents: JsonDocument[]): ParsedInput {
+function readEvents(documents: Iterable<JsonDocument>): ParsedInput {
   const batch = batchOf();
   const skipped = new SkipTally();
   const notes = new Set<string>();
-  for (const { value, place } of recordsIn(documents, "events")) {
+  for (const { value, place } of eachRecord(documents, "events")) {
     const event = parseOrExplain(CompiledEvent, value, place);
     if (!event.job && (event.run || !event.dataset))
       throw invalid(place, "an OpenLineage event needs a job or a dataset");
@@ -55,4 +55,5 @@ export const lineageEvents: Format = {
   // Marquez exports them as `{ events: [...] }`.
   recognises: (first) => isEvent(first) || (Array.isArray(first.events) && isEvent(first.events[0])),
   read: readEvents,
+  readLines: readEvents,
 };

@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { serveParent } from "@/lib/platform/child";
 import { INPUT_FILE, type ParserTask, sliceFile } from "@/lib/services/imports/parse-apart";
-import { readSpooled } from "@/lib/services/imports/read-input";
+import { readSpooled } from "@/lib/services/imports/read-spooled";
 import { type Summary, sliceInput } from "@/lib/services/ingest/slices";
 
 await serveParent<ParserTask, Summary, string[]>(async ({ kind, folder, hints }, tell) => {

@@ -27,6 +27,8 @@ export const KIND_WORDS: Record<MessageKind, { label: string; mood: Mood }> = {
   resolved: { label: "Resolved", mood: "good" },
   digest: { label: "Daily digest", mood: "neutral" },
   test: { label: "Test", mood: "neutral" },
+  cutOff: { label: "No results", mood: "bad" },
+  restored: { label: "Results again", mood: "good" },
 };
 
 /** A letter's words, cut to length and not yet escaped. Every channel lays out the same ones. */

@@ -34,6 +34,8 @@ export function followsPage(kind: MessageKind): boolean {
   return kind === "acknowledged" || kind === "resolved";
 }
 
+const UNPAGED_NEWS: MessageKind[] = ["affected", "digest", "cutOff", "restored"];
+
 function carries(type: ChannelType, kind: MessageKind): boolean {
   if (type === "pagerduty") return pages(kind);
   // An acknowledgement is news to a program, and noise to people.
@@ -49,8 +51,7 @@ export function recipientOf(
   team: string | null,
   kind?: MessageKind,
 ): string | null {
-  const usable =
-    kind === "affected" || kind === "digest" ? channels.filter(({ type }) => carries(type, kind)) : channels;
+  const usable = kind && UNPAGED_NEWS.includes(kind) ? channels.filter(({ type }) => carries(type, kind)) : channels;
   const withChannel = (name: string | null): string | undefined =>
     name === null ? undefined : usable.find((channel) => sameTeam(channel.team, name))?.team;
   return withChannel(team) ?? withChannel(fallbackTeam) ?? null;

@@ -10,7 +10,7 @@ import { readRouting } from "./routing";
 
 /** Of the last day. Only news of a fault counts: a digest or a recovery that nobody got did no harm. */
 export function countUnrouted({ prisma }: Db, now: number): Promise<number> {
-  const kind = { in: ["opened", "worsened", "reminder", "affected"] };
+  const kind = { in: ["opened", "worsened", "reminder", "affected", "cutOff"] };
   return prisma.alert.count({ where: { queuedAt: { gt: now - DAY }, routedTo: null, kind } });
 }
 

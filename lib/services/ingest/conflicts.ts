@@ -21,10 +21,6 @@ export function fingerprintRun(run: Run): string {
   return fingerprint({ ...run, dataset: undefined, checks, quarantine });
 }
 
-export function fingerprintEvent(event: SourceEvent): string {
-  return isPart(event) ? fingerprintRun(event.fact) : fingerprint(event.fact);
-}
-
 export function runConflict({ dataset, id }: Run, part?: string): SluiceError {
   const what = `${part === undefined ? "Run" : `Part "${part}" of run`} "${id}" of ${dataset}`;
   return new SluiceError("conflict", `${what} is already known with other content. Give a new evaluation a new id.`);

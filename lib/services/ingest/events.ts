@@ -1,10 +1,11 @@
 import { foldEvents } from "@/lib/importers/fold";
+import { addEvents, isSummed } from "@/lib/importers/sums";
 import { groupBy, known } from "@/lib/model/collections";
 import type { QuarantinedRow, Report, Source, SourceEvent } from "@/lib/model/report";
-import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
-import { idList, textList } from "@/lib/platform/store/dialect";
-import { sql } from "@/lib/platform/store/statement";
-import { fingerprintEvent, isPart } from "./conflicts";
+import { insertForIds, insertRows, onConflict, readRows, readTuples } from "@/lib/platform/store/bulk";
+import { idList, selectRows, textList } from "@/lib/platform/store/dialect";
+import { literal, sql } from "@/lib/platform/store/statement";
+import { fingerprintRun, isPart } from "./conflicts";
 import type { Intake } from "./intake";
 
 export interface FoldedGroup extends Report {
@@ -41,38 +42,67 @@ function withoutRows(event: SourceEvent): SourceEvent {
   return isPart(event) ? { ...event, fact: { ...event.fact, quarantine: undefined } } : event;
 }
 
-async function foldSource(intake: Intake, source: Source, events: SourceEvent[]): Promise<FoldedGroup[]> {
-  const sent = groupBy(events, ({ group }) => group);
-  const groupIds = await resolveGroups(intake, source, [...sent.keys()]);
-  const storedEvents = await intake.tx.query<{ groupId: number; key: string; fact: string }>(sql`
-    SELECT "groupId", key, fact FROM "SourceEvent" WHERE "groupId" IN ${idList(groupIds.values())}`);
-  const storedOf = groupBy(storedEvents, ({ groupId }) => groupId);
+interface StoredEvent {
+  groupId: number;
+  key: string;
+  hash?: string;
+  fact: string;
+}
 
-  const inserts: { groupId: number; key: string; hash: string; fact: string }[] = [];
-  const folded: FoldedGroup[] = [];
-  for (const [group, groupEvents] of sent) {
-    const groupId = known(groupIds, group);
-    const stored = storedOf.get(groupId) ?? [];
-    const keys = new Set(stored.map(({ key }) => key));
-    const fresh = groupEvents.filter(({ key }) => !keys.has(key));
-    intake.tally.records.added += fresh.length;
-    intake.tally.records.known += groupEvents.length - fresh.length;
-    if (fresh.length === 0) continue;
-    for (const event of fresh) {
-      const row = {
-        groupId,
-        key: event.key,
-        hash: fingerprintEvent(event),
-        fact: JSON.stringify(withoutRows(event).fact),
-      };
-      inserts.push(row);
-      stored.push(row);
+type Placed = { groupId: number; event: SourceEvent };
+
+const EVENT_KEY = { groupId: "int", key: "text" } as const;
+
+/** The events that their groups do not have yet. A summed event leaves no row of its own, so its id is noted. */
+async function takeFresh({ tx }: Intake, source: Source, sent: Placed[]): Promise<Placed[]> {
+  const table = isSummed(source) ? "SeenEvent" : "SourceEvent";
+  const keys = sent.map(({ groupId, event }, position) => ({ groupId, key: event.key, position }));
+  const found = await readTuples<[number]>(
+    tx,
+    ["position"],
+    sql`FROM (${selectRows({ ...EVENT_KEY, position: "int" }, keys)}) AS s CROSS JOIN ${literal(`"${table}"`)} e
+      WHERE e."groupId" = s."groupId" AND e.key = s.key`,
+  );
+  const seen = new Set(found.flat());
+  const isFresh = (_: unknown, position: number): boolean => !seen.has(position);
+  if (isSummed(source)) await insertRows(tx, table, EVENT_KEY, keys.filter(isFresh));
+  return sent.filter(isFresh);
+}
+
+async function foldSource(intake: Intake, source: Source, events: SourceEvent[]): Promise<FoldedGroup[]> {
+  const { tx, tally } = intake;
+  const groupIds = await resolveGroups(intake, source, [...new Set(events.map(({ group }) => group))]);
+  const sent = events.map((event) => ({ groupId: known(groupIds, event.group), event }));
+  const fresh = await takeFresh(intake, source, sent);
+  tally.records.added += fresh.length;
+  tally.records.known += sent.length - fresh.length;
+
+  const grown = groupBy(fresh, ({ groupId }) => groupId);
+  const stored = await readRows<StoredEvent>(
+    tx,
+    ["groupId", "key", "fact"],
+    sql`FROM "SourceEvent" WHERE "groupId" IN ${idList(grown.keys())}`,
+  );
+  const storedOf = groupBy(stored, ({ groupId }) => groupId);
+  const writes: StoredEvent[] = [];
+  const folded = Array.from(grown, ([groupId, placed]): FoldedGroup => {
+    const own = placed.map(({ event }) => event);
+    const parts = own.filter(isPart);
+    const hashes = new Map(parts.map(({ key, fact }) => [key, fingerprintRun(fact)]));
+    const facts = new Map<string, unknown>(storedOf.get(groupId)?.map(({ key, fact }) => [key, JSON.parse(fact)]));
+    for (const key of addEvents(facts, own.map(withoutRows))) {
+      const fact = JSON.stringify(facts.get(key));
+      writes.push({ groupId, key, hash: hashes.get(key), fact });
+      // As a later fold will read it, or a run's hash would depend on which of its events came last.
+      facts.set(key, JSON.parse(fact));
     }
-    const all = stored.map(({ key, fact }) => ({ source, group, key, fact: JSON.parse(fact) }));
-    const rows = fresh.filter(isPart).flatMap(({ fact }) => fact.quarantine ?? []);
-    folded.push({ ...foldEvents(source, group, all), groupId, rows });
-  }
-  await insertRows(intake.tx, "SourceEvent", { groupId: "int", key: "text", hash: "text", fact: "text" }, inserts);
+    const rows = parts.flatMap(({ fact }) => fact.quarantine ?? []);
+    const { group } = own[0] as SourceEvent;
+    const all = Array.from(facts, ([key, fact]) => ({ source, group, key, fact }));
+    return { ...foldEvents(source, group, all), groupId, rows };
+  });
+  const newSum = onConflict("SourceEvent", Object.keys(EVENT_KEY), ["fact"]);
+  await insertRows(tx, "SourceEvent", { ...EVENT_KEY, hash: "text", fact: "text" }, writes, newSum);
   return folded;
 }
 

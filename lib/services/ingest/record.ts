@@ -1,6 +1,7 @@
 import type { Actor } from "@/lib/model/actor";
 import type { Batch } from "@/lib/model/report";
 import type { ImportAccount } from "@/lib/model/views/imports";
+import { giveWay } from "@/lib/platform/pace";
 import { db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
 import { changeDatasets } from "@/lib/services/health/refresh";
@@ -34,10 +35,16 @@ export async function recordInput(
   const environmentOf = (slice: Batch): string =>
     authoriseIn(actor, "ingest", slice.environment ?? destination.environment);
   const environments = new Set<string>();
-  if (summary.slices > 1) for await (const slice of slices) await newRunsOf(db(), environmentOf(slice), slice);
+  if (summary.slices > 1 && summary.canConflict) {
+    for await (const slice of slices) {
+      await newRunsOf(db(), environmentOf(slice), slice);
+      await giveWay();
+    }
+  }
   const tally = new Tally();
   for await (const slice of slices) {
     const environment = environmentOf(slice);
+    if (environments.size > 0) await giveWay();
     environments.add(environment);
     await changeDatasets((changes) =>
       storeSlice({ ...changes, actor, environment, sample: destination.sample ?? false, tally, ids: new Map() }, slice),

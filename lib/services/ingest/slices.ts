@@ -1,18 +1,16 @@
-import { chunksOf, compareText, groupBy } from "@/lib/model/collections";
+import { chunksOf, compareText } from "@/lib/model/collections";
 import type { Batch, Definition, ParsedInput, Run, SourceEvent } from "@/lib/model/report";
-import { fingerprintEvent, fingerprintRun, isPart, runConflict } from "./conflicts";
-
-/** About 50 ms of work, in units of one result. */
-const SLICE_WEIGHT = 8000;
-const RUN_WEIGHT = 6;
-const EVENT_WEIGHT = 16;
-const DECLARATION_WEIGHT = 6;
+import { fingerprintRun, isPart, runConflict } from "./conflicts";
+import { piecesOfGroups } from "./groups";
+import { DECLARATION_WEIGHT, SLICE_WEIGHT, weighDefinition, weighEvents, weighRun } from "./weights";
 
 /** What an input holds, apart from its slices. */
 export interface Summary extends Omit<ParsedInput, "batches"> {
   /** Records that the input itself repeats. */
   repeats: number;
   slices: number;
+  /** It holds runs or their parts, which a stored namesake can contradict. */
+  canConflict: boolean;
 }
 
 function pack<Item>(items: Iterable<Item>, weigh: (item: Item) => number): Item[][] {
@@ -28,17 +26,6 @@ function pack<Item>(items: Iterable<Item>, weigh: (item: Item) => number): Item[
     room -= weight;
   }
   return packs;
-}
-
-function weighRun(run: Run): number {
-  return RUN_WEIGHT + run.checks.length + (run.quarantine?.length ?? 0);
-}
-
-function weighDefinition({ datasets, consumers, checks, edges, columnEdges }: Definition): number {
-  return [datasets, consumers, checks, edges, columnEdges].reduce(
-    (sum, items) => sum + DECLARATION_WEIGHT * (items?.length ?? 0),
-    1,
-  );
 }
 
 /** Only the last piece says that the list is complete, so nothing is retired while the rest is on its way. */
@@ -69,31 +56,16 @@ function distinctRuns(runs: Run[], events: SourceEvent[]): Run[] {
   return [...distinct.values()].sort((a, b) => compareText(a.dataset, b.dataset) || a.at - b.at);
 }
 
-function distinctEvents(events: SourceEvent[]): SourceEvent[] {
-  const distinct = new Map<string, SourceEvent>();
-  for (const event of events) {
-    const earlier = distinct.get(event.key);
-    if (!earlier) distinct.set(event.key, event);
-    else if (isPart(event) && fingerprintEvent(earlier) !== fingerprintEvent(event))
-      throw runConflict(event.fact, event.key);
-  }
-  return [...distinct.values()];
-}
-
-function sliceBatch({ environment, runs, events, definitions, lookups }: Batch): Batch[] {
+function sliceBatch({ environment, runs, events, definitions, lookups, tables = [] }: Batch): Batch[] {
   const empty: Batch = { environment, runs: [], events: [], definitions: [], lookups: [] };
-  // A group stays whole, since each slice that touches it would fold all of it again.
-  const groups = Array.from(groupBy(events, ({ source, group }) => `${source} ${group}`).values(), distinctEvents);
-  const weighGroup = (group: SourceEvent[]): number =>
-    group.reduce((sum, event) => sum + EVENT_WEIGHT + (isPart(event) ? weighRun(event.fact) : 0), 0);
   const pieces = [
     ...lookups.map((lookup) => ({ weight: 1, addTo: (slice: Batch) => slice.lookups.push(lookup) })),
     ...definitions.flatMap(splitDefinition).map((definition) => ({
       weight: weighDefinition(definition),
       addTo: (slice: Batch) => slice.definitions.push(definition),
     })),
-    ...groups.map((group) => ({
-      weight: weighGroup(group),
+    ...piecesOfGroups(events).map((group) => ({
+      weight: weighEvents(group),
       addTo: (slice: Batch) => {
         for (const event of group) slice.events.push(event);
       },
@@ -102,6 +74,7 @@ function sliceBatch({ environment, runs, events, definitions, lookups }: Batch):
       weight: weighRun(run),
       addTo: (slice: Batch) => slice.runs.push(run),
     })),
+    ...tables.map((table) => ({ weight: Infinity, addTo: (slice: Batch) => (slice.tables = [table]) })),
   ];
   return pack(pieces, ({ weight }) => weight).map((packed) => {
     const slice = structuredClone(empty);
@@ -117,8 +90,14 @@ function countRecords(batches: Batch[]): number {
 /** Cuts an input into transactions short enough that pages stay quick. An input that contradicts itself is refused. */
 export function sliceInput({ batches, repeats = 0, ...described }: ParsedInput): { summary: Summary; slices: Batch[] } {
   const slices = batches.flatMap(sliceBatch);
+  const canConflict = batches.some(({ runs, events }) => runs.length > 0 || events.some(isPart));
   return {
-    summary: { ...described, repeats: repeats + countRecords(batches) - countRecords(slices), slices: slices.length },
+    summary: {
+      ...described,
+      repeats: repeats + countRecords(batches) - countRecords(slices),
+      slices: slices.length,
+      canConflict,
+    },
     slices,
   };
 }

@@ -1,5 +1,6 @@
 import { known } from "@/lib/model/collections";
 import type { Batch, Run } from "@/lib/model/report";
+import { takeTableRows } from "@/lib/services/quarantine/tables/take";
 import { fingerprintRun, newRunsOf, runConflict } from "./conflicts";
 import { namesIn, storeDefinitions } from "./definitions";
 import { failEarlyUpdates } from "./early-failures";
@@ -51,4 +52,5 @@ export async function storeSlice(intake: Intake, slice: Batch): Promise<void> {
   await storeRuns(intake, arrivals, updateIds);
   await replaceFoldedRuns(intake, groups, updateIds);
   await failEarlyUpdates(intake, reported, updateIds);
+  await takeTableRows(intake, slice.tables);
 }

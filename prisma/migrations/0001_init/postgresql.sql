@@ -416,10 +416,18 @@ CREATE TABLE "SourceGroup" (
 CREATE TABLE "SourceEvent" (
     "groupId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
-    "hash" TEXT NOT NULL,
+    "hash" TEXT,
     "fact" TEXT NOT NULL,
 
     CONSTRAINT "SourceEvent_pkey" PRIMARY KEY ("groupId","key")
+);
+
+-- CreateTable
+CREATE TABLE "SeenEvent" (
+    "groupId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
+
+    CONSTRAINT "SeenEvent_pkey" PRIMARY KEY ("groupId","key")
 );
 
 -- CreateTable
@@ -703,6 +711,33 @@ CREATE TABLE "Promotion" (
     "evidence" TEXT NOT NULL,
 
     CONSTRAINT "Promotion_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Pull" (
+    "id" SERIAL NOT NULL,
+    "connection" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "only" TEXT NOT NULL,
+    "everyMinutes" INTEGER NOT NULL,
+    "overlapHours" INTEGER NOT NULL,
+    "team" TEXT,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "startAt" DOUBLE PRECISION NOT NULL,
+    "position" DOUBLE PRECISION,
+    "epoch" INTEGER NOT NULL DEFAULT 0,
+    "dueAt" DOUBLE PRECISION,
+    "workedAt" DOUBLE PRECISION,
+    "isBehind" BOOLEAN NOT NULL DEFAULT false,
+    "brought" TEXT,
+    "error" TEXT,
+    "failingSince" DOUBLE PRECISION,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "toldOf" TEXT,
+
+    CONSTRAINT "Pull_pkey" PRIMARY KEY ("id")
 );
 
 -- CreateTable
@@ -1109,6 +1144,9 @@ CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", 
 
 -- CreateIndex
 CREATE INDEX "Promotion_datasetId_idx" ON "Promotion"("datasetId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Pull_connection_environment_kind_source_key" ON "Pull"("connection", "environment", "kind", "source");
 
 -- CreateIndex
 CREATE INDEX "QuarantineBlock_datasetId_revision_idx" ON "QuarantineBlock"("datasetId", "revision");

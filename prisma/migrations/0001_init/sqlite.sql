@@ -374,8 +374,16 @@ CREATE TABLE "SourceGroup" (
 CREATE TABLE "SourceEvent" (
     "groupId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
-    "hash" TEXT NOT NULL,
+    "hash" TEXT,
     "fact" TEXT NOT NULL,
+
+    PRIMARY KEY ("groupId", "key")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "SeenEvent" (
+    "groupId" INTEGER NOT NULL,
+    "key" TEXT NOT NULL,
 
     PRIMARY KEY ("groupId", "key")
 ) WITHOUT ROWID;
@@ -635,6 +643,31 @@ CREATE TABLE "Promotion" (
     "comment" TEXT,
     "outcome" TEXT,
     "evidence" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Pull" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "connection" TEXT NOT NULL,
+    "environment" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "source" TEXT NOT NULL,
+    "only" TEXT NOT NULL,
+    "everyMinutes" INTEGER NOT NULL,
+    "overlapHours" INTEGER NOT NULL,
+    "team" TEXT,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "startAt" REAL NOT NULL,
+    "position" REAL,
+    "epoch" INTEGER NOT NULL DEFAULT 0,
+    "dueAt" REAL,
+    "workedAt" REAL,
+    "isBehind" BOOLEAN NOT NULL DEFAULT false,
+    "brought" TEXT,
+    "error" TEXT,
+    "failingSince" REAL,
+    "failures" INTEGER NOT NULL DEFAULT 0,
+    "toldOf" TEXT
 );
 
 -- CreateTable
@@ -1015,6 +1048,9 @@ CREATE INDEX "ProfileColumn_datasetId_part_idx" ON "ProfileColumn"("datasetId", 
 
 -- CreateIndex
 CREATE INDEX "Promotion_datasetId_idx" ON "Promotion"("datasetId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Pull_connection_environment_kind_source_key" ON "Pull"("connection", "environment", "kind", "source");
 
 -- CreateIndex
 CREATE INDEX "QuarantineBlock_datasetId_revision_idx" ON "QuarantineBlock"("datasetId", "revision");

@@ -150,7 +150,6 @@ describe.skipIf(!hasSamples)("samples", () => {
     ["soda", /Soda/],
     ["odcs", /ODCS/],
     ["dqx", /DQX/],
-    ["databricks-system-tables", /Databricks' .* table/],
   ])("files of %s are named and refused", async (folder, message) => {
     expect(samplesIn(folder)).not.toEqual([]);
     for (const { path } of samplesIn(folder)) expect(await refusal(readSample(path)), path).toMatch(message);

@@ -1,11 +1,14 @@
 import type { Letter } from "@/lib/model/alerts/letter";
+import type { MessageKind } from "@/lib/model/alerts/message";
 import { isoTime } from "@/lib/model/time";
+
+const OF_NO_INCIDENT: MessageKind[] = ["digest", "test", "cutOff", "restored"];
 
 /** In the envelope of the Standard Webhooks specification. A program reads it, so no text is cut or changed. */
 export function webhookPayload({ message, team, routedTo, queuedAt, origin }: Letter): object {
   const { kind, title, sentences, firstStep, dashboards = [], sections = [], path, incidentId, dataset } = message;
   return {
-    type: kind === "digest" || kind === "test" ? `sluice.${kind}` : `incident.${kind}`,
+    type: OF_NO_INCIDENT.includes(kind) ? `sluice.${kind}` : `incident.${kind}`,
     timestamp: isoTime(queuedAt),
     data: {
       incident: incidentId ?? null,
