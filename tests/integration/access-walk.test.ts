@@ -29,6 +29,10 @@ const INGEST = [
   "GET /api/v1/quarantine/waiting",
   "POST /api/v1/quarantine/batches/{id}/pull",
   "POST /api/v1/quarantine/batches/{id}/acknowledge",
+  "POST /api/v1/quarantine/tables",
+  "GET /api/v1/marks",
+  "POST /api/v1/marks",
+  "GET /api/v1/connections/{name}/sealed",
 ];
 const OWN_ACCOUNT = ["PATCH /api/v1/me", "POST /api/v1/me/password", "POST /api/v1/tokens"];
 const ADMINS_READ = [
@@ -39,6 +43,11 @@ const ADMINS_READ = [
   "GET /api/v1/channels",
   "GET /api/v1/alerts",
   "GET /api/v1/alerts/settings",
+  "GET /api/v1/connections",
+  "GET /api/v1/connections/{name}",
+  "GET /api/v1/connections/{name}/sealed",
+  "GET /api/v1/workers",
+  "GET /api/v1/workers/{worker}/files",
 ];
 
 const DATASET = "sales.orders";
