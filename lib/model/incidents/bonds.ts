@@ -13,9 +13,12 @@ export interface Reporter {
 const SILENT = "silent ";
 const CRASHED = "crashed ";
 const OUTLASTED = "outlasted ";
+const SHARED = "shared ";
 
 export function bondOf(findings: Finding[], { pipeline, crashedUpdate }: Reporter): string | null {
   if (findings.every(isSilence)) return SILENT + (pipeline ?? "");
+  const shared = findings.find(({ isShared }) => isShared);
+  if (shared && findings.every((each) => each === shared || isSilence(each))) return SHARED + shared.because;
   return crashedUpdate === null ? null : `${CRASHED}${crashedUpdate} of ${pipeline}`;
 }
 
@@ -26,6 +29,7 @@ export function outlastingBond(incidentId: number, owner: string | null): string
 
 /** How far apart two troubles with this bond may begin. */
 export function slackOf(bond: string): number {
+  if (bond.startsWith(SHARED)) return TIMING.silentTogether;
   if (!bond.startsWith(SILENT)) return Infinity;
   return bond === SILENT ? TIMING.silentTogether : TIMING.effectAfterCause;
 }
@@ -38,6 +42,7 @@ export function describeBond(bond: string | null, datasets: number): string | un
   if (bond === null || datasets < 2) return undefined;
   const all = counted(datasets, "dataset");
   if (bond.startsWith(CRASHED)) return `Update ${bond.slice(CRASHED.length)} failed before it built any of ${all}.`;
+  if (bond.startsWith(SHARED)) return `The same is true of ${all} in all.`;
   if (bond === SILENT) return `${all} went silent together, so what reports them may have stopped.`;
   return `The pipeline ${bond.slice(SILENT.length)} has gone silent on ${all}.`;
 }

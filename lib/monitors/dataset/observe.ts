@@ -1,5 +1,6 @@
 // What a dataset's runs say about its data, whichever tool reported them.
 import { entryOf } from "@/lib/model/collections";
+import { readLookVersion } from "@/lib/model/schemas/look-version";
 import type { Status } from "@/lib/model/vocabulary";
 
 /** A delivery that changes more often than this is one file, overwritten with each export. */
@@ -54,6 +55,8 @@ export interface Observations {
   foundFresh: number[];
   loads: Load[];
   sizes: Size[];
+  /** When a schema monitor could not look, or was told not to, and nothing else reported an update. */
+  blindSpells: { since: number; until: number }[];
 }
 
 function rowsLoaded({ mode, received, written }: SeenRun): number | null {
@@ -88,15 +91,19 @@ function versionsByDelivery(published: SeenRun[]): Map<string, SeenRun[]> {
 
 /** Takes runs oldest first. */
 export function observe(runs: SeenRun[]): Observations {
-  const seen: Observations = { updates: [], reports: [], foundFresh: [], loads: [], sizes: [] };
-  for (const { at, status, freshness } of runs) {
-    if (status !== "skipped") seen.reports.push(at);
+  const seen: Observations = { updates: [], reports: [], foundFresh: [], loads: [], sizes: [], blindSpells: [] };
+  for (const { at, status, freshness, dataVersion } of runs) {
+    // A schema monitor reports when it has news, which is no rhythm to hold it to.
+    if (status !== "skipped" && readLookVersion(dataVersion) === undefined) seen.reports.push(at);
     if (freshness === "pass") seen.foundFresh.push(at);
   }
   const published = runs.filter((run) => !publishedNothing(run));
   const versions = versionsByDelivery(published);
   let lastVersion: string | null = null;
   let lastLook: SeenRun | undefined;
+  let lastPoll = { at: -Infinity, changedAt: 0 };
+  /** The last sign of life came from a schema monitor, and not from a tool that reports by itself. */
+  let isPolled = false;
 
   function noteLoad(run: SeenRun): boolean {
     const rows = rowsLoaded(run);
@@ -122,16 +129,32 @@ export function observe(runs: SeenRun[]): Observations {
     return lastLook !== undefined && differs(run, lastLook) && (seen.updates.at(-1) ?? 0) <= lastLook.at;
   }
 
+  /** A schema monitor says itself when the data changed, so its looks are not compared with another tool's. */
+  function notePoll({ at }: SeenRun, changedAt: number): boolean {
+    const updated = changedAt > lastPoll.changedAt && (seen.updates.at(-1) ?? -Infinity) <= lastPoll.at;
+    lastPoll = { at, changedAt: Math.max(changedAt, lastPoll.changedAt) };
+    return updated;
+  }
+
   for (const run of published) {
+    const poll = readLookVersion(run.dataVersion);
+    const spell = seen.blindSpells.at(-1);
+    if (poll === "blind") {
+      if (isPolled && spell?.until !== Infinity) seen.blindSpells.push({ since: run.at, until: Infinity });
+      continue;
+    }
     const size = sizeOf(run);
     const isWrite = run.mode === "load" || run.written !== null || run.build !== null;
-    const isLook = size !== null || run.dataVersion !== null;
-    const updated = isWrite ? noteLoad(run) : isLook && noteLook(run);
+    const isLook = poll === undefined && (size !== null || run.dataVersion !== null);
+    const updated = isWrite ? noteLoad(run) : poll === undefined ? isLook && noteLook(run) : notePoll(run, poll);
     if (updated) seen.updates.push(run.at);
+    const isSignOfLife = updated || run.freshness === "pass";
+    if (isSignOfLife) isPolled = poll !== undefined;
+    if (spell?.until === Infinity && (isSignOfLife || poll !== undefined)) spell.until = run.at;
     if (size !== null)
       seen.sizes.push({ at: run.at, rows: size, updated: updated || size !== seen.sizes.at(-1)?.rows });
     if (isLook && !isWrite) lastLook = run;
-    lastVersion = run.dataVersion ?? lastVersion;
+    if (poll === undefined) lastVersion = run.dataVersion ?? lastVersion;
   }
   return seen;
 }

@@ -8,6 +8,7 @@ import { describeFailure, type Finding, isSilence, STOPPED } from "@/lib/model/i
 import { routeOf } from "@/lib/model/incidents/policy";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
 import type { CheckResult } from "@/lib/model/report";
+import { sharedCauseOf } from "@/lib/model/schemas/shared-causes";
 import { insertRows } from "@/lib/platform/store/bulk";
 import type { Changes, Mark } from "@/lib/services/health/changes";
 
@@ -45,6 +46,8 @@ function findingOf(fault: Fault, judged: Judged): Finding {
     return { type, check: name, learned, because, at: at ?? now, isNews: now - (at ?? now) <= TIMING.newsFor };
   };
   const check = name === undefined ? undefined : checks.get(name);
+  const shared = check && (type === "failed" || type === "broken") ? sharedCauseOf(check) : undefined;
+  if (shared) return { ...found(shared, check?.at), isShared: true };
   if (type === "failed" && check)
     return { ...found(describeFailed(check, mark), check.at), isBuild: check.kind === "build" };
   if (type === "broken") return found(`${name} could not be evaluated.`, check?.at);

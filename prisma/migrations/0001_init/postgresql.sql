@@ -1001,6 +1001,47 @@ CREATE TABLE "FileRequest" (
     CONSTRAINT "FileRequest_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "MonitoredSchema" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "connection" TEXT NOT NULL,
+    "catalog" TEXT NOT NULL,
+    "schema" TEXT NOT NULL,
+    "suffix" TEXT NOT NULL,
+    "include" TEXT NOT NULL,
+    "exclude" TEXT NOT NULL,
+    "countViews" BOOLEAN NOT NULL,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "askedAt" DOUBLE PRECISION,
+    "allDueAt" DOUBLE PRECISION NOT NULL,
+    "dueAt" DOUBLE PRECISION NOT NULL,
+    "lookedAt" DOUBLE PRECISION,
+    "lookMs" DOUBLE PRECISION,
+    "queries" INTEGER,
+    "error" TEXT,
+    "errorSince" DOUBLE PRECISION,
+
+    CONSTRAINT "MonitoredSchema_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "MonitoredTable" (
+    "id" SERIAL NOT NULL,
+    "schemaId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "dataset" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "method" TEXT NOT NULL,
+    "lookedAt" DOUBLE PRECISION NOT NULL,
+    "scanMs" DOUBLE PRECISION NOT NULL,
+    "finding" TEXT,
+    "state" TEXT NOT NULL,
+
+    CONSTRAINT "MonitoredTable_pkey" PRIMARY KEY ("id")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -1198,6 +1239,15 @@ CREATE INDEX "Task_datasetId_queuedAt_idx" ON "Task"("datasetId", "queuedAt");
 
 -- CreateIndex
 CREATE INDEX "Task_state_rank_idx" ON "Task"("state", "rank");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MonitoredSchema_environment_connection_catalog_schema_key" ON "MonitoredSchema"("environment", "connection", "catalog", "schema");
+
+-- CreateIndex
+CREATE INDEX "MonitoredTable_datasetId_idx" ON "MonitoredTable"("datasetId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MonitoredTable_schemaId_name_key" ON "MonitoredTable"("schemaId", "name");
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

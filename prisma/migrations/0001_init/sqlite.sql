@@ -905,6 +905,43 @@ CREATE TABLE "FileRequest" (
     "problem" TEXT
 );
 
+-- CreateTable
+CREATE TABLE "MonitoredSchema" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "connection" TEXT NOT NULL,
+    "catalog" TEXT NOT NULL,
+    "schema" TEXT NOT NULL,
+    "suffix" TEXT NOT NULL,
+    "include" TEXT NOT NULL,
+    "exclude" TEXT NOT NULL,
+    "countViews" BOOLEAN NOT NULL,
+    "paused" BOOLEAN NOT NULL DEFAULT false,
+    "askedAt" REAL,
+    "allDueAt" REAL NOT NULL,
+    "dueAt" REAL NOT NULL,
+    "lookedAt" REAL,
+    "lookMs" REAL,
+    "queries" INTEGER,
+    "error" TEXT,
+    "errorSince" REAL
+);
+
+-- CreateTable
+CREATE TABLE "MonitoredTable" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "schemaId" INTEGER NOT NULL,
+    "name" TEXT NOT NULL,
+    "datasetId" INTEGER NOT NULL,
+    "dataset" TEXT NOT NULL,
+    "kind" TEXT NOT NULL,
+    "method" TEXT NOT NULL,
+    "lookedAt" REAL NOT NULL,
+    "scanMs" REAL NOT NULL,
+    "finding" TEXT,
+    "state" TEXT NOT NULL
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
@@ -1102,4 +1139,13 @@ CREATE INDEX "Task_datasetId_queuedAt_idx" ON "Task"("datasetId", "queuedAt");
 
 -- CreateIndex
 CREATE INDEX "Task_state_rank_idx" ON "Task"("state", "rank");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MonitoredSchema_environment_connection_catalog_schema_key" ON "MonitoredSchema"("environment", "connection", "catalog", "schema");
+
+-- CreateIndex
+CREATE INDEX "MonitoredTable_datasetId_idx" ON "MonitoredTable"("datasetId");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "MonitoredTable_schemaId_name_key" ON "MonitoredTable"("schemaId", "name");
 
