@@ -1,0 +1,69 @@
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { LIMITS } from "@/lib/model/limits";
+import { DAY, dayOf, isoTime, MINUTE } from "@/lib/model/time";
+import { db } from "@/lib/platform/store/current";
+import { call, get, importText } from "@/tests/support/api";
+import { readRecentFixture } from "@/tests/support/samples";
+import { storedState } from "@/tests/support/state";
+import { resetStore, withEmptyStore } from "@/tests/support/store";
+
+withEmptyStore();
+
+const FILES = ["table-lineage", "column-lineage", "table-results"].map((name) =>
+  readRecentFixture(`databricks/${name}.ndjson`),
+);
+const [TABLES, COLUMNS, SCANS] = FILES;
+
+test("the account has every row, and a second import adds none", async () => {
+  for (const [text, added, known, skipped] of [
+    [TABLES, 5, 1, 4],
+    [COLUMNS, 3, 1, 1],
+    [SCANS, 5, 0, 0],
+  ]) {
+    const first = await importText("export", text);
+    expect(first.lines[0]).toMatchObject({ added, known });
+    expect(first.skipped.reduce((sum, { count }) => sum + count, 0)).toBe(skipped);
+    expect((await importText("export", text)).lines[0]).toMatchObject({ added: 0, known: added + known });
+  }
+  expect(await get("overview")).toMatchObject({ healthy: 1, unhealthy: 1, unknown: 1 });
+  expect(
+    (await get("datasets/lake.web.clicks/impact")).items.map(({ type, hops }) => `${type} ${hops}`).sort(),
+  ).toEqual(["dashboard 1", "dashboard 2", "dataset 1"]);
+});
+
+test("row by row and backwards gives the same state", async () => {
+  for (const text of FILES) await importText("whole", text);
+  const expected = await storedState();
+  await resetStore();
+  for (const line of FILES.join("").trim().split("\n").reverse()) await importText("row", line);
+  expect(await storedState()).toEqual(expected);
+});
+
+const START = (dayOf(Date.now()) - 3) * DAY;
+const microBatch = (index) =>
+  JSON.stringify({
+    id: `event-${index}`,
+    timestamp: isoTime(START + (index * MINUTE) / 4),
+    event_type: "flow_progress",
+    origin: { pipeline_id: "p", update_id: "u", flow_name: "lake.web.clicks" },
+    details: {
+      flow_progress: { status: "RUNNING", metrics: { num_output_rows: 9 }, data_quality: { dropped_records: 1 } },
+    },
+    message: "Ein Mikro-Batch wurde übernommen. ".repeat(4),
+  });
+const LOG = Array.from({ length: 7000 }, (_, index) => microBatch(index));
+
+test("a continuous update is kept as a sum for each day, and a long log is read line by line", async () => {
+  const text = `\uFEFF${LOG.toReversed().join("\r\n")}\r\n\r\n`;
+  expect(text.length).toBeGreaterThan(LIMITS.inlineParseBytes);
+  expect((await call("POST", "imports", `${text}{"id": `)).text).toMatch(/line 7002.*cut off/);
+  await importText("overlap", LOG.slice(5000, 6000).join("\n"));
+  expect((await importText("log", gzipSync(text))).lines[0]).toEqual({ what: "events", added: 6000, known: 1000 });
+  const { items } = await get("datasets/lake.web.clicks/runs");
+  expect(items.map(({ rows }) => [rows.received, rows.dropped])).toEqual([
+    [12_400, 1240],
+    [57_600, 5760],
+  ]);
+  expect(await db().prisma.sourceEvent.count()).toBe(2);
+});
