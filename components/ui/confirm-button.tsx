@@ -15,6 +15,8 @@ interface ConfirmButtonProps {
   path: string;
   body?: object;
   variant?: ComponentProps<typeof Button>["variant"];
+  /** Where to go afterwards, when the call removes what the page shows. */
+  leaveFor?: string;
 }
 
 /** Asks, then makes one API call. */
@@ -26,9 +28,10 @@ export function ConfirmButton({
   path,
   body,
   variant,
+  leaveFor,
 }: ConfirmButtonProps): ReactNode {
   const [asking, setAsking] = useState(false);
-  const { send, busy, error } = useApi();
+  const { send, busy, error } = useApi(leaveFor);
   return (
     <>
       <Button variant={variant} busy={busy && !asking} onClick={() => setAsking(true)}>

@@ -17,7 +17,7 @@ interface Api {
 export { UNREACHABLE } from "./call-api";
 
 /** Pages change things through the public API, so that whatever a page does a script can do. */
-export function useApi(): Api {
+export function useApi(leaveFor?: string): Api {
   const router = useRouter();
   const { attempt, busy, failure } = useAttempt();
   const [refreshing, startRefresh] = useTransition();
@@ -25,7 +25,7 @@ export function useApi(): Api {
   function send<Answer>(method: ApiCall["method"], path: string, body?: object): Promise<Answer | undefined> {
     return attempt(async () => {
       const answer = await callApi<Answer>({ method, path, body });
-      startRefresh(() => router.refresh());
+      startRefresh(() => (leaveFor ? router.replace(leaveFor) : router.refresh()));
       return answer;
     });
   }

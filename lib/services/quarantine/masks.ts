@@ -11,6 +11,7 @@ import {
 import type { QuarantinedRow } from "@/lib/model/report";
 import { IGNORE_KNOWN, insertRows, onConflict } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
+import { forgetMaskedExamples } from "@/lib/services/diffs/masks";
 import { forgetMaskedValues } from "@/lib/services/profiles/forget";
 import { withholdInResults } from "./withhold";
 
@@ -36,6 +37,7 @@ export async function writeMasks(db: Db, datasetId: number, masks: ColumnMask[])
     onConflict("ColumnMask", ["datasetId", "column"], ["masked", "byHand"]),
   );
   await forgetMaskedValues(db, datasetId);
+  await forgetMaskedExamples(db, datasetId);
   await withholdInResults(db, datasetId);
 }
 

@@ -7,6 +7,7 @@ import { ORDERS_CONTRACT, underOrdersContract } from "@/lib/sample/orders";
 import { authoriseIn } from "@/lib/services/authorise";
 import { recordContract } from "@/lib/services/contracts/record";
 import { readCatalog } from "@/lib/services/datasets/catalog";
+import { addSampleDiffs } from "@/lib/services/diffs/sample";
 import { addSampleIncidents } from "@/lib/services/incidents/sample";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
@@ -39,7 +40,14 @@ export async function loadSample(actor: Actor, input: InEnvironment): Promise<Do
   const parsed = parseRunRecords(runs);
   parsed.batches[0]?.definitions.push(sampleDefinition(now));
   await recordInput(actor, sliceInput(parsed), { environment, sample: true });
-  for (const add of [addSampleProfiles, addSampleVerdicts, addSampleQueue, addSampleIncidents, addSamplePromotions])
+  for (const add of [
+    addSampleProfiles,
+    addSampleVerdicts,
+    addSampleQueue,
+    addSampleIncidents,
+    addSamplePromotions,
+    addSampleDiffs,
+  ])
     await add({ actor, environment, now });
   return DONE;
 }

@@ -482,6 +482,24 @@ CREATE TABLE "ColumnEdge" (
 );
 
 -- CreateTable
+CREATE TABLE "Diff" (
+    "id" SERIAL NOT NULL,
+    "environment" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "datasetId" INTEGER,
+    "at" DOUBLE PRECISION NOT NULL,
+    "sentBy" TEXT NOT NULL,
+    "labelA" TEXT NOT NULL,
+    "labelB" TEXT NOT NULL,
+    "equal" BOOLEAN NOT NULL,
+    "summary" TEXT NOT NULL,
+    "cleared" TEXT NOT NULL,
+    "found" TEXT NOT NULL,
+
+    CONSTRAINT "Diff_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
 CREATE TABLE "GateSetting" (
     "datasetId" INTEGER NOT NULL,
     "byContract" TEXT NOT NULL DEFAULT '[]',
@@ -1143,6 +1161,15 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Diff_environment_at_idx" ON "Diff"("environment", "at");
+
+-- CreateIndex
+CREATE INDEX "Diff_datasetId_at_idx" ON "Diff"("datasetId", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Diff_environment_key_key" ON "Diff"("environment", "key");
 
 -- CreateIndex
 CREATE INDEX "GateOverride_until_idx" ON "GateOverride"("until");

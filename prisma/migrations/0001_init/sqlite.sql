@@ -440,6 +440,22 @@ CREATE TABLE "ColumnEdge" (
 ) WITHOUT ROWID;
 
 -- CreateTable
+CREATE TABLE "Diff" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "environment" TEXT NOT NULL,
+    "key" TEXT NOT NULL,
+    "datasetId" INTEGER,
+    "at" REAL NOT NULL,
+    "sentBy" TEXT NOT NULL,
+    "labelA" TEXT NOT NULL,
+    "labelB" TEXT NOT NULL,
+    "equal" BOOLEAN NOT NULL,
+    "summary" TEXT NOT NULL,
+    "cleared" TEXT NOT NULL,
+    "found" TEXT NOT NULL
+);
+
+-- CreateTable
 CREATE TABLE "GateSetting" (
     "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "byContract" TEXT NOT NULL DEFAULT '[]',
@@ -1043,6 +1059,15 @@ CREATE INDEX "Edge_scope_idx" ON "Edge"("scope");
 
 -- CreateIndex
 CREATE INDEX "ColumnEdge_toId_toColumn_idx" ON "ColumnEdge"("toId", "toColumn");
+
+-- CreateIndex
+CREATE INDEX "Diff_environment_at_idx" ON "Diff"("environment", "at");
+
+-- CreateIndex
+CREATE INDEX "Diff_datasetId_at_idx" ON "Diff"("datasetId", "at");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Diff_environment_key_key" ON "Diff"("environment", "key");
 
 -- CreateIndex
 CREATE INDEX "GateOverride_until_idx" ON "GateOverride"("until");

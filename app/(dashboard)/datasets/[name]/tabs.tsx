@@ -23,6 +23,7 @@ import { listRuns } from "@/lib/services/runs/list";
 import { readRun } from "@/lib/services/runs/read";
 import { ApprovedVersionSection } from "./approved-version";
 import { CatalogSection } from "./catalog";
+import { DiffsSection } from "./diffs";
 import { GateSection } from "./gate";
 import { IncidentSection } from "./incident";
 import { LedgerSection } from "./ledger";
@@ -60,6 +61,7 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
       <CatalogSection {...props} />
       <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
+      <DiffsSection {...props} />
       <RunbookSection {...props} />
     </>
   );

@@ -1,0 +1,95 @@
+// The little of a diff's SQL that differs between engines.
+import { DUCKDB } from "@/lib/engine/duckdb/dialect";
+import type { Dialect } from "@/lib/engine/plan";
+import { quoteText } from "@/lib/engine/sql";
+import { DATABRICKS } from "@/lib/engine/warehouse/dialects/databricks";
+import type { WarehouseDialect } from "@/lib/engine/warehouse/dialects/dialect";
+import { POSTGRESQL } from "@/lib/engine/warehouse/dialects/postgresql";
+import { TRINO } from "@/lib/engine/warehouse/dialects/trino";
+import type { WarehouseEngine } from "@/lib/model/connection";
+
+export interface DiffDialect
+  extends Pick<Dialect, "quoteName" | "quoteText" | "asText">,
+    Pick<WarehouseDialect, "replace"> {
+  types: { double: string };
+  /** The most that a decimal can have. */
+  mostDigits: number;
+  /** Text that is equal only to the same characters, whatever its column's collation. */
+  bytewise(text: string): string;
+  /** A whole number, of either sign. */
+  hash(text: string): string;
+  hex(binary: string): string;
+  /** The JSON of an array, map, row or JSON value. */
+  asJson(value: string, storage: string): string;
+  /** Something equal for the same JSON, whatever its spacing and order of keys. */
+  sortedJson(text: string): string;
+  /** Whether `sortedJson` passes over text that is no JSON. */
+  toleratesBadJson: boolean;
+  /** Whether two values of a type that is no text or number can be compared and grouped as they are. */
+  hasEquality(storage: string): boolean;
+  /** A date or a time without a zone as a timestamp, which has the session's zone if `zoned`. */
+  asTimestamp(value: string, storage: string, zoned: boolean): string;
+  /** Where the engine's own name for a type with a zone does not say so. */
+  respell?(storage: string): string;
+}
+
+const STANDARD = {
+  mostDigits: 38,
+  toleratesBadJson: true,
+  bytewise: (text: string): string => `(${text} COLLATE "C")`,
+  hash: (text: string): string => `hash(${text})`,
+  hex: (binary: string): string => `lower(hex(${binary}))`,
+  asTimestamp: (value: string, _storage: string, zoned: boolean): string =>
+    `CAST(${value} AS ${zoned ? "timestamptz" : "timestamp"})`,
+};
+
+export const LOCAL: DiffDialect = {
+  ...DUCKDB,
+  ...STANDARD,
+  types: { double: "DOUBLE" },
+  replace: (text, pattern, replacement) =>
+    `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement.replaceAll("$", "\\"))}, 'g')`,
+  asJson: (value) => `CAST(to_json(${value}) AS VARCHAR)`,
+  // The pattern passes over texts, and makes 1.0 the 1 that it is in PostgreSQL.
+  sortedJson: (text) => `CASE WHEN json_valid(${text})
+    THEN ${LOCAL.replace(`json_normalize(${text})`, String.raw`("(?:[^"\\]|\\.)*")|\.0\b`, "$1")} ELSE ${text} END`,
+  hasEquality: (storage) => !/json|variant|map|varchar/.test(storage),
+};
+
+export const DIFF_DIALECTS: Record<WarehouseEngine, DiffDialect> = {
+  postgresql: {
+    ...POSTGRESQL,
+    ...STANDARD,
+    mostDigits: Number.POSITIVE_INFINITY,
+    hash: (text) => `hashtext(${text})`,
+    hex: (binary) => `encode(${binary}, 'hex')`,
+    asJson: (value, storage) => `CAST(${storage === "json" ? value : `to_jsonb(${value})`} AS text)`,
+    sortedJson: (text) => `CAST(${text} AS jsonb)`,
+    toleratesBadJson: false,
+    hasEquality: (storage) => /^(uuid|jsonb|bytea)$/.test(storage),
+  },
+  trino: {
+    ...TRINO,
+    ...STANDARD,
+    bytewise: (text) => text,
+    hash: (text) => `crc32(to_utf8(${text}))`,
+    hex: (binary) => `lower(to_hex(${binary}))`,
+    asJson: (value) => `json_format(CAST(${value} AS json))`,
+    sortedJson: (text) => `coalesce(json_format(try(json_parse(${text}))), ${text})`,
+    hasEquality: (storage) => /^(uuid|varbinary|array|map|row|interval|time)/.test(storage),
+    asTimestamp: (value, storage, zoned) =>
+      `CAST(${value} AS timestamp${/\(\d+\)/.exec(storage)?.[0] ?? "(3)"}${zoned ? " with time zone" : ""})`,
+  },
+  databricks: {
+    ...DATABRICKS,
+    ...STANDARD,
+    // The cast to string has already dropped any collation.
+    bytewise: (text) => text,
+    asJson: (value, storage) =>
+      `to_json(${storage.startsWith("map") ? `map_from_entries(transform(array_sort(map_keys(${value})), k -> struct(k, ${value}[k])))` : value}, map('ignoreNullFields', 'false', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'))`,
+    sortedJson: (text) => text,
+    hasEquality: (storage) => /^(binary|array|struct)/.test(storage) && !/map<|variant|collate/.test(storage),
+    asTimestamp: (value, _storage, zoned) => `CAST(${value} AS ${zoned ? "timestamp" : "timestamp_ntz"})`,
+    respell: (storage) => (storage === "timestamp" ? "timestamp with time zone" : storage),
+  },
+};
