@@ -11,7 +11,13 @@ const DEBIAN_HOME = "/usr/lib/postgresql";
 /** PostgreSQL refuses to run as root. */
 const NOBODY = 65_534;
 
-const SETTINGS = ["listen_addresses=127.0.0.1", "unix_socket_directories=", "ssl=on", "fsync=off"];
+const SETTINGS = [
+  "listen_addresses=127.0.0.1",
+  "unix_socket_directories=",
+  "ssl=on",
+  "fsync=off",
+  "max_connections=200",
+];
 const SELF_SIGN =
   "req -x509 -newkey rsa:2048 -nodes -days 7 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.crt";
 
@@ -23,8 +29,12 @@ function findInitdb(): string | undefined {
   );
 }
 
-export async function startPostgres(): Promise<Service> {
+export function installPostgres(): void {
   if (!findInitdb()) installPackage("postgresql");
+}
+
+export async function startPostgres(): Promise<Service> {
+  installPostgres();
   const programs = dirname(realpathSync(findInitdb() ?? "initdb"));
   const folder = mkdtempSync(join(tmpdir(), "sluice-postgres-"));
   if (IS_ROOT) chownSync(folder, NOBODY, NOBODY);
@@ -41,11 +51,11 @@ export async function startPostgres(): Promise<Service> {
   const port = await freePort();
   const settings = `-p ${port} ${SETTINGS.map((setting) => `-c ${setting}`).join(" ")}`;
   execute("pg_ctl", "start", "--wait", "--log=log", `--options=${settings}`);
-  return {
-    url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`,
-    stop(): void {
-      execute("pg_ctl", "stop", "--mode=immediate");
-      rmSync(folder, { recursive: true });
-    },
-  };
+  function stop(): void {
+    process.off("exit", stop);
+    execute("pg_ctl", "stop", "--mode=immediate");
+    rmSync(folder, { recursive: true });
+  }
+  process.on("exit", stop);
+  return { url: `postgresql://sluice:${password}@127.0.0.1:${port}/postgres`, stop };
 }

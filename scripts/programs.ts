@@ -21,7 +21,13 @@ export function installPackage(name: string): void {
   }
   console.error(`Installing ${name} with apt-get…`);
   for (const args of [["update"], ["install", "--yes", "--no-install-recommends", name]]) {
-    const command = ["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", ...args];
+    const command = [
+      "DEBIAN_FRONTEND=noninteractive",
+      "apt-get",
+      "--quiet",
+      "--option=DPkg::Lock::Timeout=300",
+      ...args,
+    ];
     if (IS_ROOT) run("env", command);
     else run("sudo", ["env", ...command]);
   }

@@ -7,6 +7,8 @@ import { fileURLToPath } from "node:url";
 import { installPackage } from "./programs";
 import { CACHE, install } from "./service";
 
+export const OPENLINEAGE = ["openlineage-python==1.56.0"];
+
 const VENVS = join(CACHE, "venvs");
 const THIS_SCRIPT = fileURLToPath(import.meta.url);
 

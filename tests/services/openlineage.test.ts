@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { pythonWith } from "@/scripts/python";
+import { OPENLINEAGE, pythonWith } from "@/scripts/python";
 import { cleanEnvironment, ROOT, startServer } from "../support/server";
 
 const execute = promisify(execFile);
@@ -17,7 +17,7 @@ function emit(token) {
 }
 
 beforeAll(async () => {
-  python = pythonWith(["openlineage-python==1.56.0"]);
+  python = pythonWith(OPENLINEAGE);
   server = await startServer();
   await emit((await server.api.ok("POST", "tokens", { name: "pipeline", role: "ingest" })).token);
 });

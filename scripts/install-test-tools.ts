@@ -1,0 +1,12 @@
+// Installs at once what the tests would each install on first use, so that the downloads can overlap other work.
+import { obtainChromium } from "./chromium";
+import { installPostgres } from "./postgres";
+import { installPython, OPENLINEAGE } from "./python";
+import { installSpark } from "./spark";
+import { installTrino } from "./trino";
+
+process.on("SIGTERM", () => process.exit(143));
+const downloads = Promise.all([installTrino(), installSpark(), installPython(OPENLINEAGE)]);
+obtainChromium();
+installPostgres();
+await downloads;
