@@ -13,6 +13,7 @@ const FOR_ADMINS = [
   { label: "Users", href: "/settings/users" },
   { label: "Teams", href: "/settings/teams" },
   { label: "Connections", href: "/settings/connections" },
+  { label: "Workers", href: "/settings/workers" },
   { label: "Channels", href: "/settings/channels" },
   { label: "Deliveries", href: "/settings/deliveries" },
   { label: "Audit log", href: "/settings/audit" },

@@ -30,7 +30,11 @@ export function TestButton({ name }: { name: string }): ReactNode {
   );
 }
 
-export function RemoveButton({ connection: { name, variable, uses } }: { connection: ConnectionView }): ReactNode {
+export function RemoveButton({
+  connection: { name, engine, variable, uses },
+}: {
+  connection: ConnectionView;
+}): ReactNode {
   const router = useRouter();
   const { attempt, busy, failure } = useAttempt();
   const [isAsking, setAsking] = useState(false);
@@ -53,8 +57,8 @@ export function RemoveButton({ connection: { name, variable, uses } }: { connect
         <Dialog title={`Remove ${name}?`} onClose={() => setAsking(false)}>
           {users.length > 0 && (
             <Notice tone="warn">
-              It is in use by {formatList(users, USES_NAMED)}. That work will end in errors until there is a connection
-              of this name again.
+              It is in use by {formatList(users, USES_NAMED)}. Checks on it will end in errors until there is a
+              connection of this name again.{engine === "databricks" && " Its pulls are removed with it."}
             </Notice>
           )}
           <p className="text-muted">

@@ -107,7 +107,7 @@ export function UsesCard({ connection: { name, engine, uses } }: { connection: C
                   {by}
                 </Link>
               </td>
-              <td className="text-muted wrap-anywhere">{what}</td>
+              <td className="text-muted wrap-anywhere first-letter:uppercase">{what}</td>
             </tr>
           ))}
         </tbody>

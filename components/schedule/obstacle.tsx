@@ -4,7 +4,7 @@ import { Copyable } from "@/components/ui/copyable";
 import { Notice } from "@/components/ui/notice";
 import type { ScheduleView } from "@/lib/model/views/schedule";
 
-/** Why the server cannot run a dataset, and what to do. */
+/** Why a dataset cannot be run, and what to do. */
 export function ObstacleNotice({ schedule, mayEdit }: { schedule: ScheduleView; mayEdit: boolean }): ReactNode {
   const { obstacle, file, environment, version } = schedule;
   if (!obstacle) return null;
@@ -20,14 +20,14 @@ export function ObstacleNotice({ schedule, mayEdit }: { schedule: ScheduleView; 
         <div>
           <ConfirmButton
             label="Register file"
-            question="Let the server run this file?"
+            question="Let Sluice run this file?"
             method="POST"
             path="/api/v1/schedules"
             body={{ file, environment }}
           >
             A pipeline reported <span className="font-mono text-xs text-ink wrap-anywhere">{file}</span> as this
-            dataset's contract. The server will read its source and publish to its target, on its schedule and on
-            request.
+            dataset's contract. Sluice will read its source, through any connection that it names, and publish to its
+            target, on its schedule and on request.
           </ConfirmButton>
         </div>
       )}

@@ -4,8 +4,9 @@ import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { Copyable } from "@/components/ui/copyable";
 import { Notice } from "@/components/ui/notice";
-import { formatDuration, formatTime } from "@/lib/model/format";
+import { formatDuration, formatList, formatTime } from "@/lib/model/format";
 import { formatLocalTime } from "@/lib/model/local-time";
 import type { ScheduleView } from "@/lib/model/views/schedule";
 import { ObstacleNotice } from "./obstacle";
@@ -41,10 +42,10 @@ function NextRuns({ next, timezone }: { next: string[]; timezone: string }): Rea
 }
 
 function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNode {
-  const { timetable, next, file, version } = schedule;
+  const { timetable, next, file, version, table, runners } = schedule;
   const nameStart = file?.search(/[^/\\]*$/);
   return (
-    <dl className="grid gap-x-8 gap-y-3 md:grid-cols-3">
+    <dl className="grid gap-x-8 gap-y-3 md:auto-cols-fr md:grid-flow-col">
       <Fact label="Runs">
         <p className="font-medium">{timetable?.words ?? "On request only"}</p>
         <p className="text-xs text-muted">
@@ -65,12 +66,22 @@ function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNo
           <NextRuns next={next} timezone={timetable.timezone} />
         </Fact>
       )}
+      {table && (
+        <Fact label="Table">
+          <p className="font-medium">{table.name}</p>
+          <p className="text-xs text-muted">
+            On {table.connection}
+            {table.incremental && ` · new rows only, by ${table.incremental}`}
+          </p>
+        </Fact>
+      )}
       <Fact label="File">
         <p className="font-medium">{file?.slice(nameStart)}</p>
         <p className="text-xs text-muted">{file?.slice(0, nameStart)}</p>
         {version && (
           <p className="text-xs text-muted">
             Version <VersionLink version={version} href={links.contract(version)} />
+            {runners.length > 0 && ` · run by ${formatList(runners)}`}
           </p>
         )}
       </Fact>
@@ -79,13 +90,13 @@ function Facts({ schedule, links }: Omit<ScheduleCardProps, "mayEdit">): ReactNo
 }
 
 export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): ReactNode {
-  const { version, newestVersion, notice, obstacle, paused, tasks } = schedule;
+  const { version, newestVersion, notice, obstacle, stranding, paused, tasks } = schedule;
   const path = apiPathOf(schedule, "/schedule");
   return (
     <Card
       flush
       title="Schedule"
-      hint={!version && obstacle && "The server does not run this dataset."}
+      hint={!version && obstacle && "This dataset is not scheduled."}
       actions={
         mayEdit &&
         version && (
@@ -97,7 +108,7 @@ export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): R
               method="DELETE"
               path={path}
             >
-              The server will no longer run it, and cancels what is running. Its runs and its contract's history stay.
+              Sluice will no longer run it, and cancels what is running. Its runs and its contract's history stay.
             </ConfirmButton>
             <PauseButton path={path} isPaused={paused !== null} />
           </div>
@@ -106,6 +117,12 @@ export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): R
     >
       <div className="grid gap-3 px-4 pb-4">
         <ObstacleNotice schedule={schedule} mayEdit={mayEdit} />
+        {stranding && !obstacle && (
+          <div className="grid gap-2">
+            <Notice tone="warn">{stranding.because}</Notice>
+            <Copyable text={stranding.command} />
+          </div>
+        )}
         {paused && (
           <Notice tone="warn">
             Paused by {paused.by} <Ago time={paused.at} />. Only an editor can run it until it is resumed.
@@ -114,7 +131,7 @@ export function ScheduleCard({ schedule, mayEdit, links }: ScheduleCardProps): R
         {version && newestVersion && version !== newestVersion && !obstacle && (
           <Notice>
             The contract's newest version, <VersionLink version={newestVersion} href={links.contract(newestVersion)} />,
-            is not what the file holds. The server runs the file, so change that to have the new version run.
+            is not what the file holds. Sluice runs the file, so change that to have the new version run.
           </Notice>
         )}
         {notice && <Notice tone="warn">{notice}</Notice>}

@@ -22,7 +22,7 @@ interface TaskPanelProps {
 /** Floats in a corner, so that it stays in view on every tab while the page behind it changes. */
 export function TaskPanel({ schedule, task, isCutOff, mayEdit, onClose }: TaskPanelProps): ReactNode {
   const { send, busy, error } = useApi();
-  const { state, sentence, share, attempts, run } = task;
+  const { state, sentence, share, attempts, run, ranBy } = task;
   const percent = share === null ? undefined : Math.floor(share * 100);
   return (
     <section
@@ -33,6 +33,7 @@ export function TaskPanel({ schedule, task, isCutOff, mayEdit, onClose }: TaskPa
         <TaskBadge task={task} />
         <span className="min-w-0 flex-1 truncate text-xs text-muted">
           {state === "running" && attempts > 1 ? `Attempt ${attempts} of ${MOST_ATTEMPTS}` : schedule.dataset}
+          {ranBy && ` · ${ranBy}`}
         </span>
         <button type="button" aria-label="Close" onClick={onClose} className="rounded p-1 text-muted hover:text-ink">
           <X className="size-4" />

@@ -34,6 +34,7 @@ export function TaskTable({ tasks, links }: { tasks: TaskSummary[]; links: Datas
           <th className="w-0 max-sm:hidden">Asked</th>
           <th className="w-0 max-md:hidden">By</th>
           <th>What happened</th>
+          <th className="w-0 whitespace-nowrap max-lg:hidden">Ran on</th>
           <th className="numeric max-md:hidden">Took</th>
         </tr>
       </thead>
@@ -59,6 +60,7 @@ export function TaskTable({ tasks, links }: { tasks: TaskSummary[]; links: Datas
                 <Ago time={task.queuedAt} /> · {causeOf(task)}
               </p>
             </td>
+            <td className="max-w-48 truncate text-muted max-lg:hidden">{task.ranBy}</td>
             <td className="numeric whitespace-nowrap max-md:hidden">{timeTaken(task)}</td>
           </tr>
         ))}

@@ -75,6 +75,8 @@ export async function removeConnection(actor: Actor, { name, force }: Connection
       throw new SluiceError("conflict", `${name} is in use by ${users}. To remove it all the same, add force=true.`);
     await tx.prisma.connection.delete({ where: { name } });
     await tx.prisma.connectionTest.deleteMany({ where: { name, address } });
+    // They are managed on the connection's page, so they would fail for ever with no way to remove them.
+    if (uses.length > 0) await tx.prisma.pull.deleteMany({ where: { connection: name } });
     await audit(tx, actor, "connection.remove", name, uses.length > 0 ? `${address}, in use by ${users}` : address);
   });
   return DONE;

@@ -6,6 +6,8 @@ import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
 import type { ConnectionUse } from "@/lib/model/views/connections";
 import type { Db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
+import { findPullUses } from "@/lib/services/pulls/read";
+import { findSchemaUses } from "@/lib/services/schemas/find";
 
 export interface Use extends ConnectionUse {
   connection: string;
@@ -30,7 +32,7 @@ async function findContractUses(db: Db): Promise<Use[]> {
   return [...new Map(uses.map((use) => [JSON.stringify(use), use])).values()];
 }
 
-const FINDERS: ((db: Db) => Promise<Use[]>)[] = [findContractUses];
+const FINDERS: ((db: Db) => Promise<Use[]>)[] = [findContractUses, findSchemaUses, findPullUses];
 
 /** Of every connection. */
 export async function findUses(db: Db): Promise<Use[]> {

@@ -19,5 +19,6 @@ export async function ScheduleSection({ actor, dataset, links }: TabProps): Prom
 
 export async function RunNowAction({ actor, dataset }: TabProps): Promise<ReactNode> {
   const schedule = await scheduleOf(actor, dataset.key, dataset.environment);
+  if (schedule?.obstacle?.type === "topic") return null;
   return schedule && <RunNow key={dataset.key} schedule={schedule} mayEdit={may(actor, "editor")} />;
 }

@@ -5,8 +5,8 @@ import { ConnectionCard, UsesCard } from "@/components/connections/connection-ca
 import { currentActor, orNotFound, type PageProps } from "@/lib/pages/request";
 import { managesAccess } from "@/lib/services/access/caller";
 import { readConnection } from "@/lib/services/connections/read";
-import { PullsSection } from "./pulls";
-import { SchemasSection } from "./schemas";
+import { PullsSection } from "./pulls-section";
+import { SchemasSection } from "./schemas-section";
 
 export const metadata: Metadata = { title: "Connection" };
 
