@@ -3,7 +3,7 @@ import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { importOrder } from "@/lib/model/import-files";
 import type { TypedHints } from "@/lib/model/import-hints";
 import { withQuery } from "@/lib/model/links";
-import type { ImportAccount } from "@/lib/model/views/imports";
+import type { FileAccount } from "@/lib/model/views/namesakes";
 import { call } from "./client/call";
 import { connect } from "./client/connect";
 import { EXIT } from "./exit";
@@ -39,7 +39,7 @@ function findFiles(paths: string[], report: (outcome: Outcome) => void): FoundFi
 
 function send(server: Server, { path: file, name }: FoundFile, query: Omit<ImportOptions, "json">): Promise<Outcome> {
   const path = withQuery("/api/v1/imports", { name, ...query });
-  return call<ImportAccount>(server, { method: "POST", path, upload: createReadStream(file) }).then(
+  return call<FileAccount>(server, { method: "POST", path, upload: createReadStream(file) }).then(
     (account) => ({ file, account }),
     (error) => ({ file, error: failureOf(error) }),
   );

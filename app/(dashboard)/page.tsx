@@ -9,6 +9,7 @@ import { readDropRates } from "@/lib/services/drop-rates/read";
 import { readOverview } from "@/lib/services/overview/read";
 import { BrokenChannels } from "./overview-channels";
 import { OpenIncidents } from "./overview-incidents";
+import { FailingPulls } from "./overview-pulls";
 
 export const metadata: Metadata = { title: "Overview" };
 
@@ -17,7 +18,7 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const query = readQuery(OverviewQuery, await searchParams);
   const overview = await readOverview(actor, query);
   const isEmpty = overview.coverage === null && overview.retired === 0;
-  if (isEmpty) return <Welcome canImport={may(actor, "editor")} />;
+  if (isEmpty) return <Welcome canImport={may(actor, "editor")} isAdmin={may(actor, "admin")} />;
   const { drops, lastRunAt, range } = overview;
   const lacksOnlyCounts = drops.days.length === 0 && lastRunAt !== null && lastRunAt >= range.from;
   const lastCounted = lacksOnlyCounts ? (await readDropRates(actor, { ...query, cursor: 0, limit: 1 })).newest : null;
@@ -27,7 +28,12 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
       overview={overview}
       query={query}
       lastCounted={lastCounted}
-      notices={<BrokenChannels {...asked} />}
+      notices={
+        <>
+          <BrokenChannels {...asked} />
+          <FailingPulls {...asked} />
+        </>
+      }
       incidents={<OpenIncidents {...asked} />}
     />
   );

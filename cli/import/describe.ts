@@ -1,15 +1,15 @@
 import { plain, styled } from "@/cli/terminal";
 import { counted, formatCount } from "@/lib/model/format";
-import type { ImportAccount } from "@/lib/model/views/imports";
+import type { FileAccount } from "@/lib/model/views/namesakes";
 
 export interface Failure {
   code: string;
   message: string;
 }
 
-export type Outcome = { file: string } & ({ account: ImportAccount } | { error: Failure });
+export type Outcome = { file: string } & ({ account: FileAccount } | { error: Failure });
 
-function describeCounts(lines: ImportAccount["lines"]): string[] {
+function describeCounts(lines: FileAccount["lines"]): string[] {
   const width = Math.max(...lines.map(({ what }) => what.length));
   const digits = Math.max(...lines.map(({ added }) => formatCount(added).length));
   return lines.map(({ what, added, known }) => {
@@ -21,12 +21,15 @@ function describeCounts(lines: ImportAccount["lines"]): string[] {
 export function describeOutcome(outcome: Outcome): string {
   const file = styled("bold", plain(outcome.file));
   if ("error" in outcome) return `${styled("red", "✗")} ${file}\n    ${plain(outcome.error.message)}`;
-  const { format, environments, lines, skipped, notes } = outcome.account;
+  const { format, environments, lines, skipped, notes, merges } = outcome.account;
   const into = environments.length > 0 ? `, into ${environments.join(", ")}` : "";
   return [
     `${styled("green", "✓")} ${file} ${styled("dim", plain(`(${format}${into})`))}`,
     ...describeCounts(lines),
     ...skipped.map(({ count, reason }) => `${styled("yellow", `Skipped ${formatCount(count)}:`)} ${plain(reason)}`),
+    ...merges.map(
+      ({ from, into, reason }) => `${styled("yellow", "Same table?")} ${plain(`${from} and ${into}: ${reason}`)}`,
+    ),
     ...notes.map(plain),
   ].join("\n    ");
 }
@@ -35,5 +38,7 @@ export function describeTotal(outcomes: Outcome[], url: string): string {
   const imported = outcomes.filter((outcome) => "account" in outcome).length;
   if (imported === 0) return "Nothing was imported.";
   const share = imported < outcomes.length ? `${formatCount(imported)} of ` : "";
-  return `Imported ${share}${counted(outcomes.length, "file")}. See ${url}`;
+  const suggests = outcomes.some((outcome) => "account" in outcome && outcome.account.merges.length > 0);
+  const merges = suggests ? `\nMerge or dismiss the suggestions at ${url}/merges` : "";
+  return `Imported ${share}${counted(outcomes.length, "file")}. See ${url}${merges}`;
 }

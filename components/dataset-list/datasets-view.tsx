@@ -1,9 +1,10 @@
-import { Download, SearchX, Table2 } from "lucide-react";
+import { Download, Merge, SearchX, Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { ImportLink } from "@/components/import/import-link";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { counted } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
@@ -19,7 +20,7 @@ function NoDatasets({ filter }: { filter: DatasetFilter }): ReactNode {
   }
   return (
     <EmptyState icon={Table2} title="No datasets yet" command="sluice import target/" actions={<ImportLink />}>
-      They appear when you import a Lakeflow event log, dbt artifacts, OpenLineage events or run records.
+      They appear when results arrive from dbt, Databricks, OpenLineage, Great Expectations, Soda or your own code.
     </EmptyState>
   );
 }
@@ -27,8 +28,9 @@ function NoDatasets({ filter }: { filter: DatasetFilter }): ReactNode {
 export function DatasetsView({
   list,
   query,
+  merges,
   ...facets
-}: Facets & { list: DatasetList; query: DatasetsPageQuery }): ReactNode {
+}: Facets & { list: DatasetList; query: DatasetsPageQuery; merges: number }): ReactNode {
   const { cursor, ...filter } = query;
   const matches = isFiltered(filter) ? ` ${list.total === 1 ? "matches" : "match"}` : "";
   const exportLink = (
@@ -37,12 +39,23 @@ export function DatasetsView({
       Export CSV
     </a>
   );
+  const mergesLink = (
+    <Link href={withQuery("/merges", { environment: query.environment })} className={buttonClass()}>
+      <Merge />
+      {counted(merges, "suggested merge")}
+    </Link>
+  );
   return (
     <>
       <DatasetsHeader
         query={query}
         lead={`${counted(list.total, "dataset")}${matches}${filter.sort || filter.order || list.total < 2 ? "" : ", worst first"}.`}
-        actions={list.total > 0 && exportLink}
+        actions={
+          <>
+            {merges > 0 && mergesLink}
+            {list.total > 0 && exportLink}
+          </>
+        }
       />
       <DatasetFilters query={filter} {...facets} />
       <Card flush>

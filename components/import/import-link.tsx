@@ -2,11 +2,16 @@ import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
 
-/** The way out of a page that has no data yet. */
+/** The ways out of a page that has no data yet. */
 export function ImportLink(): ReactNode {
   return (
-    <Link href="/import" className={buttonClass("primary")}>
-      Import files
-    </Link>
+    <div className="flex flex-wrap gap-2">
+      <Link href="/import" className={buttonClass("primary")}>
+        Import files
+      </Link>
+      <Link href="/integrations" className={buttonClass()}>
+        Connect a tool
+      </Link>
+    </div>
   );
 }

@@ -1,12 +1,13 @@
-import { Clock, LoaderCircle } from "lucide-react";
+import { CircleHelp, Clock, LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
+import { MergesCard } from "@/components/namesakes/merges-card";
 import { Badge, StateIcon } from "@/components/ui/status";
 import { formatCount, formatDate } from "@/lib/model/format";
-import type { ImportAccount } from "@/lib/model/views/imports";
+import type { FileAccount } from "@/lib/model/views/namesakes";
 import type { Progress } from "./upload";
 
-function Account({ account }: { account: ImportAccount }): ReactNode {
-  const { lines, skipped, notes, newestRunAt } = account;
+function Account({ account }: { account: FileAccount }): ReactNode {
+  const { lines, skipped, notes, newestRunAt, merges } = account;
   return (
     <>
       {lines.length === 0 && <p className="text-muted">It holds nothing to store.</p>}
@@ -37,6 +38,7 @@ function Account({ account }: { account: ImportAccount }): ReactNode {
           {note}
         </p>
       ))}
+      <MergesCard title="The same table under another name?" merges={merges} mayEdit />
     </>
   );
 }
@@ -45,10 +47,19 @@ const ICONS: Record<Progress["step"], ReactNode> = {
   waiting: <Clock className="size-4 text-muted" />,
   sending: <LoaderCircle className="size-4 animate-spin text-accent" />,
   done: <StateIcon state="pass" />,
+  asking: <CircleHelp className="size-4 text-warn" />,
   refused: <StateIcon state="fail" />,
 };
 
-export function ImportResult({ name, progress }: { name: string; progress: Progress }): ReactNode {
+export function ImportResult({
+  name,
+  progress,
+  children,
+}: {
+  name: string;
+  progress: Progress;
+  children?: ReactNode;
+}): ReactNode {
   return (
     <li aria-label={name} className="flex gap-3 border-t px-4 py-3">
       <span className="mt-0.5">{ICONS[progress.step]}</span>
@@ -68,6 +79,8 @@ export function ImportResult({ name, progress }: { name: string; progress: Progr
             {progress.message}
           </p>
         )}
+        {progress.step === "asking" && <p>{progress.message}</p>}
+        {children}
       </div>
     </li>
   );

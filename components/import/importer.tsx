@@ -1,53 +1,20 @@
 "use client";
 
 import clsx from "clsx";
-import { ArrowRight, Upload } from "lucide-react";
+import { Upload } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ChangeEvent, type DragEvent, type ReactNode, useRef, useState } from "react";
 import { savePreference } from "@/components/shell/preference";
-import { Button, buttonClass } from "@/components/ui/button";
-import { Card } from "@/components/ui/card";
+import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/field";
-import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { ENVIRONMENT_COOKIE } from "@/lib/model/cookies";
-import { counted } from "@/lib/model/format";
+import type { TypedHints } from "@/lib/model/import-hints";
 import { describeBytes, LIMITS } from "@/lib/model/limits";
 import { type ChosenFile, filesDropped, filesPicked, inImportOrder } from "./dropped-files";
-import { ImportResult } from "./import-result";
+import { ALL_HINTS, HintFields } from "./hint-fields";
+import { Results, type Row } from "./results";
 import { type Progress, upload } from "./upload";
-
-interface Row extends ChosenFile {
-  id: number;
-  progress: Progress;
-}
-
-function Results({ rows }: { rows: Row[] }): ReactNode {
-  const count = (step: Progress["step"]): number => rows.filter(({ progress }) => progress.step === step).length;
-  const refused =
-    count("refused") > 0
-      ? ` ${counted(count("refused"), "file")} refused: nothing from ${count("refused") > 1 ? "them" : "it"} was stored.`
-      : "";
-  const overview = (
-    <Link href="/" className={buttonClass("primary")}>
-      See the overview <ArrowRight />
-    </Link>
-  );
-  return (
-    <Card
-      flush
-      title="Imports"
-      hint={`${count("done")} of ${counted(rows.length, "file")} imported.${refused}`}
-      actions={count("done") > 0 && overview}
-    >
-      <ul aria-live="polite">
-        {rows.map(({ id, name, progress }) => (
-          <ImportResult key={id} name={name} progress={progress} />
-        ))}
-      </ul>
-    </Card>
-  );
-}
 
 export function Importer({ environment: current }: { environment: string }): ReactNode {
   const router = useRouter();
@@ -59,6 +26,7 @@ export function Importer({ environment: current }: { environment: string }): Rea
     setFollowed(current);
     setEnvironment(current);
   }
+  const [hints, setHints] = useState<TypedHints>({});
   const [hovering, setHovering] = useState(false);
   const [foundNothing, setFoundNothing] = useState(false);
   const fileInput = useRef<HTMLInputElement>(null);
@@ -72,16 +40,26 @@ export function Importer({ environment: current }: { environment: string }): Rea
     if (into) savePreference(ENVIRONMENT_COOKIE, into);
   }
 
+  function send(waiting: Row[]): void {
+    queue.current.last = queue.current.last.then(async () => {
+      for (const row of waiting) await upload(row, (progress) => report(row.id, progress));
+      router.refresh();
+    });
+  }
+
   async function take(files: ChosenFile[]): Promise<void> {
     setFoundNothing(files.length === 0);
     const added = (await inImportOrder(files)).map(
-      (file): Row => ({ ...file, id: queue.current.nextId++, progress: { step: "waiting" } }),
+      (file): Row => ({ ...file, environment, hints, id: queue.current.nextId++, progress: { step: "waiting" } }),
     );
     setRows((all) => [...added, ...all]);
-    queue.current.last = queue.current.last.then(async () => {
-      for (const row of added) await upload(row, environment, (progress) => report(row.id, progress));
-      router.refresh();
-    });
+    send(added);
+  }
+
+  function retry(refused: Row, given: TypedHints): void {
+    const again: Row = { ...refused, hints: given, progress: { step: "waiting" } };
+    setRows((all) => all.map((row) => (row.id === again.id ? again : row)));
+    send([again]);
   }
 
   function onPick({ target }: ChangeEvent<HTMLInputElement>): void {
@@ -112,7 +90,8 @@ export function Importer({ environment: current }: { environment: string }): Rea
         <div>
           <p className="text-base font-semibold">Drop files or a folder here</p>
           <p className="text-muted">
-            JSON, JSON lines or CSV, gzipped or not, up to {describeBytes(LIMITS.uploadBytes)} each.
+            JSON, JSON lines, CSV or Parquet, up to {describeBytes(LIMITS.wholeFileBytes)} each, or{" "}
+            {describeBytes(LIMITS.uploadBytes)} as JSON lines.
           </p>
         </div>
         <div className="flex gap-2">
@@ -140,12 +119,23 @@ export function Importer({ environment: current }: { environment: string }): Rea
           {...{ webkitdirectory: "" }}
         />
       </section>
+      <details className="rounded-lg border bg-surface">
+        <summary className="cursor-pointer px-4 py-3 wrap-anywhere">
+          <span className="font-medium">Dataset, time and quarantine columns</span>{" "}
+          <span className="ml-1 text-muted">
+            {Object.values(hints).filter(Boolean).join(", ") || "Optional. A file that needs them asks."}
+          </span>
+        </summary>
+        <div className="px-4 pb-4">
+          <HintFields names={ALL_HINTS} hints={hints} onChange={setHints} />
+        </div>
+      </details>
       {foundNothing && (
         <Notice tone="warn">
-          That folder holds no dbt artifacts, and no .json, .jsonl, .ndjson, .csv or .tsv file at its top.
+          That folder holds no dbt artifacts, and no .json, .jsonl, .ndjson, .csv, .tsv or .parquet file at its top.
         </Notice>
       )}
-      {rows.length > 0 && <Results rows={rows} />}
+      {rows.length > 0 && <Results rows={rows} onRetry={retry} />}
     </>
   );
 }

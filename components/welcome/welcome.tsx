@@ -1,8 +1,10 @@
-import { FlaskConical, type LucideIcon, Upload } from "lucide-react";
+import { DatabaseZap, FlaskConical, type LucideIcon, Upload } from "lucide-react";
 import type { ReactNode } from "react";
 import { ImportLink } from "@/components/import/import-link";
+import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
+import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { LoadSampleButton } from "./load-sample-button";
 
@@ -30,9 +32,9 @@ function Choice({
 }
 
 /** The first screen, until an environment has a dataset. */
-export function Welcome({ canImport }: { canImport: boolean }): ReactNode {
+export function Welcome({ canImport, isAdmin }: { canImport: boolean; isAdmin: boolean }): ReactNode {
   return (
-    <div className="mx-auto grid w-full max-w-3xl gap-4 md:pt-16">
+    <div className="mx-auto grid w-full max-w-5xl gap-4 md:pt-16">
       <header className="mb-2">
         <h1 className="text-2xl font-semibold tracking-tight">Welcome to Sluice</h1>
         <p className="mt-1 text-base text-muted">
@@ -42,11 +44,25 @@ export function Welcome({ canImport }: { canImport: boolean }): ReactNode {
       </header>
       {canImport ? (
         <>
-          <div className="grid gap-4 sm:grid-cols-2">
+          <div className="grid gap-4 lg:auto-cols-fr lg:grid-flow-col">
             <Choice icon={Upload} title="Bring your own" action={<ImportLink />}>
-              Drop in dbt's target folder, a Databricks pipeline's event log or OpenLineage events. Sluice recognises
-              each from its content.
+              Drop in dbt's target folder, or results from Databricks, Great Expectations, Soda or OpenLineage. Sluice
+              recognises each from its content.
             </Choice>
+            {isAdmin && (
+              <Choice
+                icon={DatabaseZap}
+                title="Monitor a database"
+                action={
+                  <Link href="/schemas" className={buttonClass()}>
+                    Monitor a schema
+                  </Link>
+                }
+              >
+                Connect PostgreSQL, Trino or Databricks and pick a schema. Sluice watches the freshness, volume and
+                columns of all its tables.
+              </Choice>
+            )}
             <Choice icon={FlaskConical} title="Look around first" action={<LoadSampleButton />}>
               Ninety days of an invented shop, in which a change at the source reaches a finance dashboard. One click
               removes it again.

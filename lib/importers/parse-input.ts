@@ -1,13 +1,14 @@
 import type { ImportHints } from "@/lib/model/import-hints";
 import type { ParsedInput } from "@/lib/model/report";
 import { readCsv } from "./csv";
+import { lineageRows } from "./databricks/lineage";
+import { monitoringResults } from "./databricks/monitoring";
 import { dbtArtifact } from "./dbt/read";
 import { invalid, isObject, type JsonDocument, readDocuments } from "./documents";
 import type { Format, ImportContext } from "./format";
 import { greatExpectations } from "./great-expectations/read";
 import { noteUnusedHints } from "./hints";
 import { lakeflowLog } from "./lakeflow/read";
-import { LAKEHOUSE_FORMATS } from "./lakehouse/formats";
 import { lineageEvents } from "./openlineage/read";
 import { nullifyNonFinite } from "./python-json";
 import { runRecords } from "./run-records";
@@ -20,7 +21,8 @@ export type { ImportContext };
 /** The first that recognises a file reads it. Quarantine tables lead, because their other columns may have any name. */
 const FORMATS: Format[] = [
   ...TABLE_FORMATS,
-  ...LAKEHOUSE_FORMATS,
+  lineageRows,
+  monitoringResults,
   dbtArtifact,
   lineageEvents,
   greatExpectations,

@@ -16,9 +16,9 @@ export function chooseFromFolder(paths: string[]): string[] {
   return paths.filter((path) => path.startsWith(dbtFolder) && DBT_ARTIFACT.test(path.slice(dbtFolder.length))).sort();
 }
 
-/** Manifests go first, since dbt's results cannot be read without one. `head` is the file's start, as text. */
+/** A manifest names the tables of dbt's results, and DQX's summary those of its quarantine, so both go first. */
 export function importOrder<File extends { name: string; head: string }>(files: File[]): File[] {
-  const isManifest = ({ name, head }: File): boolean =>
-    /dbt\\?\/manifest\\?\/v\d/.test(head) || /manifest[^/]*$/i.test(name);
-  return [...files.filter(isManifest), ...files.filter((file) => !isManifest(file))];
+  const leads = ({ name, head }: File): boolean =>
+    /dbt\\?\/manifest\\?\/v\d|metric_name/.test(head) || /manifest[^/]*$|(summary|metrics)[^/]*\.parquet$/i.test(name);
+  return [...files.filter(leads), ...files.filter((file) => !leads(file))];
 }

@@ -7,6 +7,7 @@ import { DatasetsPageQuery } from "@/lib/model/views/dataset-list";
 import { currentActor, type PageProps, readQuery } from "@/lib/pages/request";
 import { listDatasets } from "@/lib/services/datasets/list";
 import { listHealthGroups } from "@/lib/services/datasets/list-groups";
+import { listMerges } from "@/lib/services/namesakes/list";
 
 export const metadata: Metadata = { title: "Datasets" };
 
@@ -23,10 +24,11 @@ export default async function DatasetsPage({ searchParams }: PageProps): Promise
     );
   }
   const options = { environment, limit: OPTIONS, cursor: 0 };
-  const [list, schemas, owners] = await Promise.all([
+  const [list, schemas, owners, merges] = await Promise.all([
     listDatasets(actor, { ...query, limit: PAGE_ROWS, checks: false, activity: true }),
     listHealthGroups(actor, { ...options, by: "schema" }),
     listHealthGroups(actor, { ...options, by: "owner" }),
+    listMerges(actor, { environment, cursor: 0, limit: 1 }),
   ]);
-  return <DatasetsView list={list} query={query} schemas={schemas} owners={owners} />;
+  return <DatasetsView list={list} query={query} schemas={schemas} owners={owners} merges={merges.total} />;
 }

@@ -1,12 +1,10 @@
 import type { Metadata } from "next";
-import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { Importer } from "@/components/import/importer";
-import { SourceGuide } from "@/components/import/source-guide";
+import { ToolGrid } from "@/components/integrations/tool-grid";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
 import { LoadSampleButton } from "@/components/welcome/load-sample-button";
-import { originOf } from "@/lib/api/browser";
 import { may } from "@/lib/model/actor";
 import { currentActor } from "@/lib/pages/request";
 import { hasSample } from "@/lib/services/sample/load";
@@ -28,7 +26,7 @@ export default async function ImportPage(): Promise<ReactNode> {
       ) : (
         <Notice>Importing needs the editor role. Ask an admin for it.</Notice>
       )}
-      <SourceGuide url={originOf(await headers())} />
+      <ToolGrid />
     </>
   );
 }

@@ -3,7 +3,9 @@ import { type Endpoint, endpoint } from "@/lib/api/endpoint";
 import { RunRecord } from "@/lib/model/run-record";
 import { Done, InEnvironment } from "@/lib/model/views/common";
 import { ImportAccount, ImportInput } from "@/lib/model/views/imports";
-import { importFile, receive } from "@/lib/services/imports/receive";
+import { FileAccount } from "@/lib/model/views/namesakes";
+import { receive } from "@/lib/services/imports/receive";
+import { importAndSuggest } from "@/lib/services/namesakes/after-import";
 import { loadSample } from "@/lib/services/sample/load";
 import { removeSample } from "@/lib/services/sample/remove";
 
@@ -32,8 +34,8 @@ export const INTAKE_ENDPOINTS: Endpoint[] = [
     summary: "Import a file of any supported format",
     input: ImportInput,
     rawBody: "application/octet-stream",
-    output: ImportAccount,
-    run: importFile,
+    output: FileAccount,
+    run: importAndSuggest,
   }),
   endpoint({
     method: "POST",

@@ -55,7 +55,10 @@ function auditOf(validation: Validation, subject: Subject, at: number): Audit {
     at,
     title: suite ? `suite ${suite}` : "validation",
     checks,
-    trouble: checks.length === 0 ? "The suite has no expectations, so nothing was checked." : undefined,
+    trouble:
+      checks.length === 0
+        ? `The suite ${validation.success === false ? "could not run" : "has no expectations"}, so nothing was checked.`
+        : undefined,
     wholeLists: new Map(isWhole ? [["", checks.map(({ name }) => name)]] : []),
     ...volumeOf(validation),
   };

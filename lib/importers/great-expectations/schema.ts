@@ -45,6 +45,7 @@ export const Counts = z.compile(
 );
 
 export const Validation = z.object({
+  success: z.boolean().nullish(),
   results: z.array(Expectation),
   suite_name: LooseLabel,
   statistics: z.object({ successful_expectations: LooseCount }).nullish(),

@@ -678,6 +678,15 @@ CREATE TABLE "TeamCalendar" (
 );
 
 -- CreateTable
+CREATE TABLE "DismissedMerge" (
+    "environment" TEXT NOT NULL,
+    "fromName" TEXT NOT NULL,
+    "intoName" TEXT NOT NULL,
+
+    CONSTRAINT "DismissedMerge_pkey" PRIMARY KEY ("environment","fromName","intoName")
+);
+
+-- CreateTable
 CREATE TABLE "Profile" (
     "id" SERIAL NOT NULL,
     "datasetId" INTEGER NOT NULL,

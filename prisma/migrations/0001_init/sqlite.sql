@@ -612,6 +612,15 @@ CREATE TABLE "TeamCalendar" (
 );
 
 -- CreateTable
+CREATE TABLE "DismissedMerge" (
+    "environment" TEXT NOT NULL,
+    "fromName" TEXT NOT NULL,
+    "intoName" TEXT NOT NULL,
+
+    PRIMARY KEY ("environment", "fromName", "intoName")
+) WITHOUT ROWID;
+
+-- CreateTable
 CREATE TABLE "Profile" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "datasetId" INTEGER NOT NULL,

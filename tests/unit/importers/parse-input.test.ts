@@ -43,6 +43,9 @@ test.each([
   ["a manifest", manifest],
   ["run results", readFixture("dbt/target/run_results.json")],
   ["source freshness", readFixture("dbt/target/sources.json")],
+  ["a validation", readFixture("great-expectations/1.25-table.json")],
+  ["a Soda 3 scan", readFixture("soda/3-unevaluated.json")],
+  ["a Soda 4 verification", readFixture("soda/4-crash.json")],
   ["OpenLineage events", `[${lineage}]`],
 ])("any value in any field of %s gives storable text or a clear error", async (_name, text) => {
   const odd = [
