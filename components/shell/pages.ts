@@ -1,5 +1,7 @@
 import {
   ArrowBigUpDash,
+  DatabaseZap,
+  GitCompareArrows,
   Inbox,
   LayoutDashboard,
   type LucideIcon,
@@ -22,10 +24,12 @@ export const DATA_PAGES: PageLink[] = [
   { href: "/", label: "Overview", Icon: LayoutDashboard },
   { href: "/incidents", label: "Incidents", Icon: Siren },
   { href: "/datasets", label: "Datasets", Icon: Table2 },
+  { href: "/schemas", label: "Schemas", Icon: DatabaseZap },
   { href: "/drop-rates", label: "Drop rates", Icon: TrendingUp },
   { href: "/pipelines", label: "Pipelines", Icon: Workflow },
   { href: "/quarantine", label: "Quarantine", Icon: Inbox },
   { href: "/promotions", label: "Promotions", Icon: ArrowBigUpDash },
+  { href: "/diffs", label: "Diffs", Icon: GitCompareArrows },
   { href: "/lineage", label: "Lineage", Icon: Network },
 ];
 

@@ -29,6 +29,7 @@ const INGEST = [
   "GET /api/v1/quarantine/waiting",
   "POST /api/v1/quarantine/batches/{id}/pull",
   "POST /api/v1/quarantine/batches/{id}/acknowledge",
+  "POST /api/v1/diffs",
   "POST /api/v1/quarantine/tables",
   "GET /api/v1/marks",
   "POST /api/v1/marks",
@@ -46,6 +47,8 @@ const ADMINS_READ = [
   "GET /api/v1/connections",
   "GET /api/v1/connections/{name}",
   "GET /api/v1/connections/{name}/sealed",
+  "GET /api/v1/connections/{name}/schemas",
+  "GET /api/v1/connections/{name}/pulls",
   "GET /api/v1/workers",
   "GET /api/v1/workers/{worker}/files",
 ];

@@ -211,6 +211,32 @@ test("of rows that share a key, a sound one stays, and a stopped load samples th
   ).rejects.toThrow(/positive could not be evaluated.*amout/);
 });
 
+test("UUIDs and enums are text, and lists and JSON travel with their row", async () => {
+  const mood = `${postgres.schema}.mood`;
+  await postgres.run(`CREATE TYPE ${mood} AS ENUM ('sad', 'glad')`);
+  const id = "00000000-0000-4000-8000-000000000001";
+  const { broken, quarantine } = await inPostgres.load(
+    {
+      types: { id: "uuid", mood, tags: "text[]", doc: "json" },
+      rows: [
+        [id, "sad", "{a}", '{"a": 1}'],
+        [id, "glad", "{b}", "[]"],
+      ],
+    },
+    {
+      key: "id",
+      columns: {
+        id: { type: "text", pattern: "[0-9-]+" },
+        mood: { type: "text", allowed: ["glad", "calm"], action: "drop" },
+        tags: {},
+        doc: {},
+      },
+    },
+  );
+  expect(broken).toEqual({ mood_allowed: "warn 1", unique_key: "warn 1" });
+  expect(quarantine).toMatchObject([{ values: { id, mood: "sad", tags: "{a}", doc: '{"a": 1}' } }]);
+});
+
 test("only a unique index on all of the table is taken on trust", async () => {
   const table = await postgres.create("indexed", { a: "integer", b: "integer", c: "integer" }, [
     [1, 1, 1],

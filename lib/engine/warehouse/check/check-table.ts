@@ -12,6 +12,7 @@ import type { TableSource } from "@/lib/model/contract/source";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { counted, formatDuration } from "@/lib/model/format";
 import type { CheckResult, Run } from "@/lib/model/report";
+import { unreachable } from "@/lib/model/schemas/shared-causes";
 import { evaluateTable } from "./evaluate";
 import { writeHeldRows } from "./held";
 import { openPushdown } from "./open";
@@ -138,9 +139,11 @@ export async function checkTable(request: CheckRequest, source: TableSource): Pr
   const notes: string[] = [];
   const outcome = await checkWithFallback(request, source, rowsFile, notes).catch((error: unknown): Outcome => {
     if (!isSluiceError(error) || request.signal?.aborted) throw error;
+    // Datasets whose results begin with this sentence share an incident.
+    const cause = troubleOf(error) === "down" ? `${unreachable(source.connection)} ` : "";
     const run = newRun(
       request,
-      rulesOf(contract).map((rule) => resultOf(rule, { status: "error", message: error.message })),
+      rulesOf(contract).map((rule) => resultOf(rule, { status: "error", message: cause + error.message })),
     );
     return {
       run: isLoad ? { ...run, stopped: true } : run,

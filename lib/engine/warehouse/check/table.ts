@@ -66,10 +66,19 @@ function dialectFor({ engine }: Warehouse, { source, timezone }: Typing): Wareho
   };
 }
 
-export function typeTable(warehouse: Warehouse, from: string, found: WarehouseColumn[], typing: Typing): RemoteTable {
+export function typeTable(
+  warehouse: Warehouse,
+  from: string,
+  described: WarehouseColumn[],
+  typing: Typing,
+): RemoteTable {
   const { source, declared, timezone } = typing;
   const dialect = dialectFor(warehouse, typing);
   const { quoteName, quoteText, asText } = dialect;
+  const found = described.map(
+    (column): WarehouseColumn =>
+      column.family === "other" && dialect.wordy?.test(column.storage) ? { ...column, family: "text" } : column,
+  );
   const fields = nameFields(
     found.map((column) => ({ ...column, value: quoteName(column.name) })),
     typing,

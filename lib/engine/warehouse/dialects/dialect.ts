@@ -5,6 +5,8 @@ export interface WarehouseDialect extends Dialect {
   types: Record<"text" | "double" | "timestamp", string>;
   /** Matches the types of time that hold a zone. */
   zoned: RegExp;
+  /** Matches the other types whose values are words, as text is: UUIDs and enums. */
+  wordy?: RegExp;
   /** Whether a sum of 64-bit integers has only 64 bits. */
   sumsOverflow?: boolean;
   /** A value of any type as text that can be put in order. */

@@ -15,6 +15,9 @@ export const POSTGRESQL: WarehouseDialect = {
   quoteName,
   quoteText,
   types: { text: "text", double: "double precision", timestamp: "timestamptz" },
+  // An enum goes by its own name, so this matches all that is not built in.
+  wordy:
+    /^(?!(time|interval|jsonb?|xml|bytea|bit|money|inet|cidr|macaddr8?|point|geo\w+|vector|hstore|\w*range)\b|.*\]$)/,
   zoned: /timestamptz|with time zone/,
   anyAsText: (value) => `CAST(${value} AS text)`,
   quoted: /\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$)[\s\S]*?\1|--.*|\/\*[\s\S]*?\*\//g,

@@ -9,6 +9,7 @@ export const TRINO: WarehouseDialect = {
   quoteName,
   quoteText,
   types: { text: "varchar", double: "double", timestamp: INSTANT },
+  wordy: /^uuid$/,
   zoned: /with time zone/,
   sumsOverflow: true,
   anyAsText: (value) => `format('%s', ${value})`,
