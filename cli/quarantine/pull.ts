@@ -4,10 +4,12 @@ import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { call, download } from "@/cli/client/call";
+import { findConnection } from "@/cli/client/connections";
 import type { Server } from "@/cli/local-server";
 import { printProgress } from "@/cli/terminal";
 import type { SessionLimits } from "@/lib/engine/duckdb/watchdog";
 import type { Contract } from "@/lib/model/contract/schema";
+import { type NamedTable, targetTableOf } from "@/lib/model/contract/sections/target";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { counted } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
@@ -30,8 +32,11 @@ export async function findWaiting(server: Server, { contract, environment }: Pul
   return (await call<Waiting>(server, { method: "GET", path, signal: AbortSignal.timeout(60_000) })).items;
 }
 
-export function targetOf({ path, contract, out }: Pulling): string | undefined {
-  return out ?? (contract.target?.path && resolve(dirname(path), contract.target.path));
+/** A folder or a table. */
+export type Target = string | NamedTable;
+
+export function targetOf({ path, contract, out }: Pulling): Target | undefined {
+  return out ?? targetTableOf(contract) ?? (contract.target?.path && resolve(dirname(path), contract.target.path));
 }
 
 /** Undefined when someone else has dealt with it meanwhile. A kill at any point is mended by pulling again. */
@@ -39,7 +44,7 @@ export async function pullBatch(
   server: Server,
   { path, contract, limits, reason }: Pulling,
   batch: string,
-  target: string,
+  target: Target,
 ): Promise<BatchView | undefined> {
   const url = `/api/v1/quarantine/batches/${encodeURIComponent(batch)}`;
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
@@ -56,8 +61,12 @@ export async function pullBatch(
     await pipeline(lines, createWriteStream(rowsFile)).catch(({ message }: Error) => {
       throw new SluiceError("unavailable", `Batch ${batch} did not arrive whole (${message}). Pull it again.`);
     });
-    const { deliverBatch } = await import("@/lib/engine/release/deliver");
-    const receipt = await deliverBatch({ contract, limits, rowsFile, batch, target, base: dirname(resolve(path)) });
+    const release = { contract, limits, rowsFile, batch, findConnection, base: dirname(resolve(path)) };
+    const receipt =
+      typeof target === "string"
+        ? await (await import("@/lib/engine/release/deliver")).deliverBatch({ ...release, target })
+        : await (await import("./into-table")).deliverIntoTable(server, url, { ...release, table: target });
+    if (!receipt) return undefined;
     return await call<BatchView>(server, { method: "POST", path: `${url}/acknowledge`, body: receipt });
   } finally {
     process.off("exit", tidy);

@@ -16,7 +16,7 @@ import {
   undoRepairs,
 } from "@/lib/services/quarantine/actions/ask";
 import { listActions, readAction } from "@/lib/services/quarantine/actions/read";
-import { acknowledgeBatch, listWaiting, pullBatch } from "@/lib/services/quarantine/batches/pull";
+import { acknowledgeBatch, listWaiting, planBatch, pullBatch } from "@/lib/services/quarantine/batches/pull";
 import { listBatches } from "@/lib/services/quarantine/batches/read";
 import { recallBatch } from "@/lib/services/quarantine/batches/recall";
 import { previewRepair } from "@/lib/services/quarantine/preview";
@@ -127,6 +127,18 @@ export const QUARANTINE_WORK_ENDPOINTS: Endpoint[] = [
       const headers = { "content-type": "application/x-ndjson", "content-length": String(bytes) };
       return new Response(Readable.toWeb(lines) as ReadableStream, { headers });
     },
+  }),
+  endpoint({
+    method: "POST",
+    path: `${ROOT}/batches/{id}/plan`,
+    summary: "Read or keep what a delivery to a table sets out to do",
+    input: views.OneBatch,
+    rawBody: views.Planning,
+    output: views.Planned,
+    run: (actor, input, request) =>
+      planBatch(actor, input, async () =>
+        parseOrExplain(views.Planning, await readJsonObject(request, LIMITS.requestBytes)),
+      ),
   }),
   endpoint({
     method: "POST",

@@ -1,57 +1,76 @@
-// Judges a batch and writes it to the target. The server and a pipeline that pulls both deliver through this.
+// Judges a batch and writes it to a folder. The server and a pipeline that pulls both deliver through this.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { ROW } from "@/lib/engine/duckdb/read/table";
-import { type Session, type SessionOptions, withSession } from "@/lib/engine/duckdb/session";
+import type { Session } from "@/lib/engine/duckdb/session";
 import { findFiles, type SourceFile } from "@/lib/engine/files/find";
 import { batchFileName, moveIntoPlace, noteOf, withTarget, writeWhole } from "@/lib/engine/files/target";
 import { quoteText } from "@/lib/engine/sql";
-import type { Contract } from "@/lib/model/contract/schema";
+import { quoteTable } from "@/lib/engine/warehouse/names";
+import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
+import { isTable, type TableSource } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
+import { type Release, settingOf, withJudged, withSource } from "./context";
 import { type BatchNote, findVacancies, type Identity, readNote } from "./identities";
-import { type Judged, judgeRows, releaseRulesOf } from "./judge";
+import { type Judged, releaseRulesOf } from "./judge";
+import { pagesOf } from "./pages";
 import { DELIVERY } from "./typing";
+import { Verdicts } from "./verdicts";
 
-export interface Release extends Pick<SessionOptions, "limits"> {
-  contract: Contract;
-  /** One BatchRow a line. */
-  rowsFile: string;
-  /** The folder that the contract's paths are relative to, if its files can be read from here. */
-  base?: string;
+export interface FileRelease extends Release {
   target?: string;
 }
 
 type Afterwards<Result> = (session: Session, judged: Judged, published: SourceFile[]) => Promise<Result>;
 
-function withJudged<Result>(release: Release, outputFiles: string[], use: Afterwards<Result>): Promise<Result> {
-  const { contract, rowsFile, base, target, limits } = release;
-  const rules = releaseRulesOf(contract);
-  const referred = rules.flatMap((rule) => (rule.test === "references" ? rule.source : []));
-  const otherFiles =
-    base === undefined ? undefined : new Map(referred.map((source) => [source, findFiles(source, base)]));
+async function judgeAtSource(
+  release: Release,
+  warehouse: Warehouse,
+  source: TableSource,
+  session: Session,
+  judged: Judged,
+): Promise<Judged> {
+  const { sourceJudge } = await import("./source-rules");
+  const verdicts = new Verdicts(judged);
+  const judge = sourceJudge(settingOf(release), warehouse, source, releaseRulesOf(release.contract), verdicts);
+  for await (const page of (await pagesOf(session, judged))()) await judge(page);
+  const { receipt } = verdicts;
+  await withhold(
+    session,
+    judged,
+    receipt.refused.flatMap(({ ids }) => ids),
+  );
+  return { ...judged, ...receipt };
+}
+
+function withhold(session: Session, { withheld }: Judged, ids: number[]): Promise<number> {
+  return session.run(`INSERT INTO ${withheld} SELECT unnest(CAST('[${ids.join()}]' AS BIGINT[]))`);
+}
+
+function withJudgedFiles<Result>(
+  release: FileRelease,
+  outputFiles: string[],
+  use: Afterwards<Result>,
+): Promise<Result> {
+  const {
+    target,
+    contract: { source },
+  } = release;
   // The other output of `check --out` may be there too.
   const published = target
     ? findFiles({ path: "*.parquet" }, target).filter(({ name }) => name !== "quarantined.parquet")
     : [];
-  const files = [rowsFile, ...[published, ...(otherFiles?.values() ?? [])].flat().map(({ path }) => path)];
-  return withSession(
-    { limits, files, outputFiles, timezone: contract.timezone, manyRules: rules.length > 60 },
-    async (session) =>
-      use(
-        session,
-        await judgeRows(session, {
-          contract,
-          rowsFile,
-          published,
-          otherFiles,
-          base: base ?? "",
-          rules,
-          isPreliminary: !target,
-        }),
-        published,
-      ),
-  );
+  const shape = { published, outputFiles, isPreliminary: !target };
+  return withSource(release, async (warehouse) => {
+    if (!warehouse || !isTable(source))
+      return withJudged(release, shape, (session, judged) => use(session, judged, published));
+    const { asDuckDb } = await import("./table/columns");
+    const stored = asDuckDb(await warehouse.describe(`SELECT * FROM ${quoteTable(warehouse.dialect, source.table)}`));
+    return withJudged(release, { ...shape, stored }, async (session, judged) =>
+      use(session, await judgeAtSource(release, warehouse, source, session, judged), published),
+    );
+  });
 }
 
 /** Withholds the passing rows that the target has in another form, and gives the identities of the rest in order. */
@@ -70,20 +89,20 @@ async function admitRows(
     if (admit(identity)) admitted.push(identity);
     else judged.superseded.push(passing.ids?.[position] as number);
   }
-  await session.run(`INSERT INTO ${judged.withheld} SELECT unnest(CAST('[${judged.superseded.join()}]' AS BIGINT[]))`);
+  await withhold(session, judged, judged.superseded);
   return admitted;
 }
 
 /** What delivering would do. It writes nothing. */
-export function judgeBatch(release: Release): Promise<Receipt> {
+export function judgeBatch(release: FileRelease): Promise<Receipt> {
   const { target } = release;
-  return withJudged(release, [], async (session, judged, published) => {
+  return withJudgedFiles(release, [], async (session, judged, published) => {
     if (target) await admitRows(session, judged, published, target);
     return { refused: judged.refused, superseded: judged.superseded };
   });
 }
 
-interface Delivery extends Release {
+interface Delivery extends FileRelease {
   batch: string;
   target: string;
   onWait?(): void;
@@ -109,7 +128,7 @@ export function deliverBatch(delivery: Delivery): Promise<Receipt> {
     async (drafts) => {
       const [file, draft] = [join(target, batchFileName(batch)), join(drafts, "batch")];
       if (existsSync(file)) return earlierReceipt(file);
-      return withJudged(delivery, [draft], async (session, judged, published) => {
+      return withJudgedFiles(delivery, [draft], async (session, judged, published) => {
         const identities = await admitRows(session, judged, published, target);
         const written = await session.run(`
         COPY (SELECT * EXCLUDE (${ROW}, ${DELIVERY}) FROM ${judged.shaped} ANTI JOIN ${judged.withheld} USING (${ROW}) ORDER BY ${ROW})

@@ -7,11 +7,11 @@ import type { Session } from "@/lib/engine/duckdb/session";
 import { positionsOf, type Workspace } from "@/lib/engine/duckdb/workspace";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { deliveryFileName, isBatchFile } from "@/lib/engine/files/target";
+import type { Others } from "@/lib/engine/others";
 import { scopeOf } from "@/lib/engine/plan";
 import { allOf, quoteName, quoteText, textList } from "@/lib/engine/sql";
 import { columnsOf, type Rule, type RuleOf, rulesOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
-import type { Source } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
 import { stageRows } from "./stage";
@@ -22,9 +22,8 @@ export interface Judging {
   rowsFile: string;
   /** The target's files, or none where it cannot be reached. */
   published: SourceFile[];
-  /** The files that `references` rules read. Without them those rules are passed over. */
-  otherFiles: Map<Source, SourceFile[]> | undefined;
-  base: string;
+  stored: Stored | undefined;
+  others: Others;
   rules: Rule[];
   /** Whoever delivers the rows will judge them again. */
   isPreliminary: boolean;
@@ -35,6 +34,8 @@ export interface Judged extends Receipt {
   staged: string;
   /** Has ROW and the columns, with the names, order and types of the target's files. */
   shaped: string;
+  /** The batch's own, in `shaped`, and whether some row names each. */
+  columns: { name: string; isGiven: boolean }[];
   /** Has the ROW of each row that is refused or superseded. */
   withheld: string;
 }
@@ -42,6 +43,15 @@ export interface Judged extends Receipt {
 /** Rules about a whole load, such as its row count or its reconciliation, say nothing about one row. */
 export function releaseRulesOf(contract: Contract): Rule[] {
   return rulesOf(contract).filter((rule) => isRowRule(rule) && rule.action !== "warn");
+}
+
+/** Of a contract on a table, these need none of its engine's SQL. */
+export function isJudgedHere(rule: Rule): boolean {
+  return rule.test === "type" || isKey(rule);
+}
+
+function isKey(rule: Rule): boolean {
+  return rule.test === "unique" && Boolean(rule.isKey);
 }
 
 /** Only the key is unique across deliveries. */
@@ -88,17 +98,19 @@ function refuseUnjudged({ findings }: Workspace): void {
 }
 
 export async function judgeRows(session: Session, judging: Judging): Promise<Judged> {
-  const { contract, rowsFile, published, otherFiles, base } = judging;
-  const stored = published.length > 0 ? await session.describe(readParquet(published.map(({ path }) => path))) : [];
+  const { contract, rowsFile, published, others } = judging;
+  const stored =
+    published.length > 0
+      ? await session.describe(readParquet(published.map(({ path }) => path)))
+      : (judging.stored ?? []);
   const staged = await stageRows(session, rowsFile, [...columnsOf(contract).keys(), ...stored.map(({ name }) => name)]);
-  const rules = judging.rules.filter(({ test }) => otherFiles || test !== "references").map(withinDelivery);
+  const rules = judging.rules.map(withinDelivery);
   const source = contract.source ?? { path: "" };
   const subject = {
     contract,
     rules,
     source,
-    base,
-    otherFiles: otherFiles ?? new Map(),
+    ...others,
     version: "",
     files: [],
     now: Date.now(),
@@ -122,7 +134,6 @@ export async function judgeRows(session: Session, judging: Judging): Promise<Jud
     await session.run(`INSERT INTO ${breaks} SELECT id, ${positionOf(`${column}_type`)} FROM (${select})`);
   const superseded = session.newName("superseded");
   await session.run(`CREATE TEMP TABLE ${superseded} (${ROW} BIGINT)`);
-  const isKey = (rule: Rule): boolean => rule.test === "unique" && Boolean(rule.isKey);
   // The key last: a row that still breaks another rule stays, whatever the target holds.
   for (const rule of rules.toSorted((a, b) => Number(isKey(a)) - Number(isKey(b)))) {
     const taken = rule.test === "unique" && (await selectTaken(session, rule, shaped, published, stored));
@@ -138,5 +149,8 @@ export async function judgeRows(session: Session, judging: Judging): Promise<Jud
     FROM (SELECT ${ROW}, list_sort(list(DISTINCT rule)) AS rules FROM ${breaks} ANTI JOIN ${superseded} USING (${ROW}) GROUP BY ${ROW}) GROUP BY rules`);
   const { ids } = await session.row<{ ids: number[] | null }>(`SELECT list(${ROW}::DOUBLE) AS ids FROM ${superseded}`);
   await session.run(`INSERT INTO ${superseded} SELECT ${ROW} FROM ${breaks}`);
-  return { refused, superseded: ids ?? [], staged: staged.relation, shaped, withheld: superseded };
+  const columns = table.columns
+    .filter(({ name }) => name !== DELIVERY)
+    .map(({ name }, index) => ({ name, isGiven: staged.isGiven[index] ?? false }));
+  return { refused, superseded: ids ?? [], staged: staged.relation, shaped, columns, withheld: superseded };
 }

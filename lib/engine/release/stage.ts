@@ -8,6 +8,8 @@ export interface Staged {
   /** Has `id`, `delivery`, `fingerprint`, `doubts`, and `c0`.. for the columns. */
   relation: string;
   columns: string[];
+  /** Whether some row names each column. */
+  isGiven: boolean[];
   /** The columns that some row's `doubts` names. */
   doubted: string[];
   rows: number;
@@ -45,6 +47,7 @@ export async function stageRows(session: Session, path: string, wanted: string[]
     relation,
     doubted: doubted.map(({ name }) => name),
     columns: spellings.map(([name]) => name as string),
+    isGiven: spellings.map((names) => names.some((name) => present.has(name))),
     rows,
   };
 }

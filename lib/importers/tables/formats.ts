@@ -1,4 +1,5 @@
 import type { Format } from "@/lib/importers/format";
+import { dqxSummary } from "./dqx-summary";
+import { quarantineTable } from "./quarantine-table";
 
-/** DQX's summary metrics and quarantine tables, and any other quarantine table. */
-export const TABLE_FORMATS: Format[] = [];
+export const TABLE_FORMATS: Format[] = [quarantineTable, dqxSummary];

@@ -3,19 +3,26 @@ import { QueryError } from "@/lib/engine/duckdb/session";
 import { fenced } from "@/lib/engine/files/fence";
 import { computeValues } from "@/lib/engine/release/compute";
 import { deliverBatch, judgeBatch } from "@/lib/engine/release/deliver";
+import type { Connection } from "@/lib/model/connection";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { requireAllowedPath } from "@/lib/platform/allowed-folders";
 import { serveParent } from "@/lib/platform/child";
-import type { SqlTask } from "@/lib/services/quarantine/sql-work";
+import type { SqlNote, SqlTask } from "@/lib/services/quarantine/sql-work";
 
-function work(task: SqlTask, tell: (note: "publishing") => Promise<unknown>): Promise<unknown> {
+async function work(task: SqlTask, tell: (note: SqlNote) => Promise<unknown>): Promise<unknown> {
   if (task.kind === "compute") return computeValues(task);
-  return task.kind === "judge"
-    ? judgeBatch(task)
-    : deliverBatch({ ...task, beforePublishing: () => tell("publishing") });
+  const { batch, target, table, plan = null } = task;
+  const release = { ...task, findConnection: (connection: string) => tell({ connection }) as Promise<Connection> };
+  if (!table)
+    return batch && target
+      ? deliverBatch({ ...release, batch, target, beforePublishing: () => tell({}) })
+      : judgeBatch(release);
+  const { deliverToTable, judgeForTable } = await import("@/lib/engine/release/table/deliver");
+  if (!batch) return judgeForTable({ ...release, table });
+  return deliverToTable({ ...release, table, batch, findPlan: async () => plan, keepPlan: (plan) => tell({ plan }) });
 }
 
-await serveParent<SqlTask & { scratch: string }, unknown, "publishing">(async (task, tell) => {
+await serveParent<SqlTask & { scratch: string }, unknown, SqlNote>(async (task, tell) => {
   // The engine's own scratch files hold rows, and the parent removes this folder even after a kill.
   process.env.TMPDIR = task.scratch;
   try {

@@ -189,3 +189,16 @@ export const Receipt = z.strictObject({
     .describe("Rows that break the contract. They go back to pending."),
 });
 export type Receipt = z.output<typeof Receipt>;
+
+/** Sent before rows are written to a table, which cannot say afterwards who wrote them. */
+export const Planning = z.strictObject({
+  plan: Receipt.optional().describe("What will become of the rows. It replaces the last plan."),
+  writer: Label.optional().describe("A name of your own. For 10 seconds after each call, no other is let through."),
+});
+export type Planning = z.output<typeof Planning>;
+
+export const Planned = z.object({
+  isYours: z.boolean().describe("False while another writer has the batch."),
+  plan: Receipt.nullable().describe("The plan before this call."),
+});
+export type Planned = z.output<typeof Planned>;

@@ -34,7 +34,7 @@ function firstOf(search: Search): Search {
 function verdictOf(
   matched: number,
   { refused, superseded }: Receipt,
-  { contract, base, target }: Reachable,
+  { contract, base, how }: Reachable,
 ): Preview["verdict"] {
   const reasons = new Map<string, number>();
   for (const { reasons: broken, ids } of refused) for (const reason of broken) addTo(reasons, reason, ids.length);
@@ -43,7 +43,7 @@ function verdictOf(
     contract.expectations.some(({ references }) => references) ||
     Object.values(contract.columns).some(({ references }) => references);
   const notes = [
-    target ? [] : "What the target already holds is checked when the batch is delivered.",
+    how === "direct" ? [] : "What the target already holds is checked when the batch is delivered.",
     refers && !base ? "References to other files are checked when the batch is delivered." : [],
   ].flat();
   return {
@@ -63,7 +63,7 @@ export async function previewRepair(actor: Actor, input: PreviewRequest): Promis
   const all = await searchBlocks(datasetId, spec.filter, { asOf: input.asOf });
   const search = firstOf(all);
   const found = await findDestination(datasetId);
-  const destination = found.how === "none" ? undefined : found;
+  const destination = found.how !== "none" && found.canJudge ? found : undefined;
   const declared = destination ? [...columnsOf(destination.contract).keys()] : [];
   const written = writtenBy(spec);
 
@@ -97,7 +97,7 @@ export async function previewRepair(actor: Actor, input: PreviewRequest): Promis
 
     const judged =
       destination && file.rows > 0
-        ? await judgeOrDeliver({ ...destination, kind: "judge", rowsFile: file.path }, { scratch })
+        ? await judgeOrDeliver({ ...destination, rowsFile: file.path }, { scratch })
         : { refused: [], superseded: [] };
     const receipt = {
       ...judged,

@@ -4,8 +4,9 @@ import { appendFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Computing } from "@/lib/engine/release/compute";
-import type { Release } from "@/lib/engine/release/deliver";
+import type { FileRelease } from "@/lib/engine/release/deliver";
 import type { Contract } from "@/lib/model/contract/schema";
+import type { NamedTable } from "@/lib/model/contract/sections/target";
 import { SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
@@ -14,10 +15,19 @@ import type { RepairSpec } from "@/lib/model/quarantine/repair";
 import { valueIn } from "@/lib/model/quarantine/row";
 import type { BatchRow, Receipt } from "@/lib/model/views/quarantine-actions";
 import { runChild } from "@/lib/platform/child";
+import { findConnection } from "@/lib/services/connections/find";
 
-type Judge = { kind: "judge" } & Release;
-type Deliver = { kind: "deliver"; batch: string; target: string } & Release;
-export type SqlTask = ({ kind: "compute" } & Computing) | Judge | Deliver;
+/** With a `batch` the rows are delivered, to the `table` or the `target`. Without, they are only judged. */
+interface Releasing extends Omit<FileRelease, "findConnection" | "signal"> {
+  table?: NamedTable;
+  batch?: string;
+  /** Of an earlier attempt to deliver to the table. */
+  plan?: Receipt | null;
+}
+export type SqlTask = ({ kind: "compute" } & Computing) | ({ kind: "release" } & Releasing);
+
+/** The child asks for a connection, or for leave to publish. */
+export type SqlNote = { connection: string } | { plan?: Receipt };
 
 const { quarantineSqlSeconds: seconds, quarantineSqlMemoryMib: memoryMib } = LIMITS;
 const CHILDREN_AT_ONCE = 3;
@@ -37,25 +47,32 @@ async function inLane<Answer>(run: () => Promise<Answer>): Promise<Answer> {
 export interface Setting {
   scratch: string;
   signal?: AbortSignal;
-  beforePublishing?(): Promise<unknown>;
+  beforePublishing?(plan: Receipt | undefined): Promise<unknown>;
 }
 
-function runSql<Answer>(task: object, { scratch, signal, beforePublishing }: Setting): Promise<Answer> {
+function runSql<Answer>(
+  task: object,
+  { scratch, signal, beforePublishing }: Setting,
+  mayConnect = false,
+): Promise<Answer> {
   const whenKilled = new SluiceError(
     "unavailable",
     `The engine was stopped. It has ${seconds} seconds and ${memoryMib} MiB of memory.`,
   );
-  const options = { seconds: seconds + 10, memoryMib, signal, whenKilled, onNote: beforePublishing };
+  async function onNote(note: SqlNote): Promise<unknown> {
+    if (!("connection" in note)) return beforePublishing?.(note.plan);
+    if (!mayConnect)
+      throw new SluiceError("forbidden", "The contract's file is in no folder that this server may use.");
+    return findConnection(note.connection);
+  }
+  const options = { seconds: seconds + 10, memoryMib, signal, whenKilled, onNote };
   return inLane(() =>
-    runChild<Answer, "publishing">("quarantine-sql", { ...task, scratch, limits: { seconds, memoryMib } }, options),
+    runChild<Answer, SqlNote>("quarantine-sql", { ...task, scratch, limits: { seconds, memoryMib } }, options),
   );
 }
 
-export function judgeOrDeliver(
-  task: Omit<Judge, "limits"> | Omit<Deliver, "limits">,
-  setting: Setting,
-): Promise<Receipt> {
-  return runSql(task, setting);
+export function judgeOrDeliver(task: Omit<Releasing, "limits">, setting: Setting): Promise<Receipt> {
+  return runSql({ ...task, kind: "release" }, setting, task.base !== undefined);
 }
 
 /** Half a surrogate pair is no text, and would make the whole file unreadable. */

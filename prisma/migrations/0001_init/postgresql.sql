@@ -859,6 +859,8 @@ CREATE TABLE "QuarantineBatch" (
     "pulledAt" DOUBLE PRECISION,
     "pulledBy" TEXT,
     "deliveredAt" DOUBLE PRECISION,
+    "writer" TEXT,
+    "writerUntil" DOUBLE PRECISION NOT NULL DEFAULT 0,
     "receipt" TEXT,
 
     CONSTRAINT "QuarantineBatch_pkey" PRIMARY KEY ("id")

@@ -779,6 +779,8 @@ CREATE TABLE "QuarantineBatch" (
     "pulledAt" REAL,
     "pulledBy" TEXT,
     "deliveredAt" REAL,
+    "writer" TEXT,
+    "writerUntil" REAL NOT NULL DEFAULT 0,
     "receipt" TEXT
 );
 

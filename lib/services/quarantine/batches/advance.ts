@@ -126,9 +126,10 @@ async function judge(lease: Lease, batch: QuarantineBatch): Promise<void> {
   if (releasingIn(batch) === 0) return update(lease, id, { stage: "closed" });
   const destination = await findDestination(batch.datasetId);
   if (destination.how === "none") throw new SluiceError("conflict", destination.because);
-  const { contract, version, target, because } = destination;
+  const { contract, version, because, canJudge } = destination;
+  const isDirect = destination.how === "direct";
   // Judging it again could send back to the queue a row that is already in the target.
-  if (!target && batch.attempted) return update(lease, id, { stage: "waiting", because });
+  if (!isDirect && (batch.attempted || !canJudge)) return update(lease, id, { stage: "waiting", because });
   const receipt = await withScratch(async (scratch) => {
     const { path: rowsFile } = await collectBatch(batch, contract, scratch);
     await update(
@@ -137,15 +138,15 @@ async function judge(lease: Lease, batch: QuarantineBatch): Promise<void> {
       { contract: version },
       { doing: "Checking the rows against the contract", progress: PROGRESS.collected },
     );
-    const setting = { scratch, signal: lease.signal, beforePublishing: () => update(lease, id, { attempted: true }) };
+    const beforePublishing = (plan: Receipt | undefined): Promise<void> =>
+      update(lease, id, { attempted: true, receipt: plan && JSON.stringify(plan) });
     return judgeOrDeliver(
-      target
-        ? { ...destination, kind: "deliver", batch: id, target, rowsFile }
-        : { ...destination, kind: "judge", rowsFile },
-      setting,
+      { ...destination, rowsFile, batch: isDirect ? id : undefined, plan: JSON.parse(batch.receipt ?? "null") },
+      { scratch, signal: lease.signal, beforePublishing },
     );
   });
-  if (target) return update(lease, id, { stage: "closing", receipt: JSON.stringify(receipt), deliveredAt: Date.now() });
+  if (isDirect)
+    return update(lease, id, { stage: "closing", receipt: JSON.stringify(receipt), deliveredAt: Date.now() });
   if (receipt.refused.length > 0) await settle(lease, batch, receipt, "wait");
   await update(lease, id, { stage: releasingIn(await load(db(), id)) > 0 ? "waiting" : "closed", because });
 }

@@ -3,7 +3,15 @@ import { open } from "node:fs/promises";
 import type { Readable } from "node:stream";
 import { type Actor, may, maySeeRows } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
-import type { BatchView, OneBatch, Pull, Receipt, Waiting } from "@/lib/model/views/quarantine-actions";
+import type {
+  BatchView,
+  OneBatch,
+  Planned,
+  Planning,
+  Pull,
+  Receipt,
+  Waiting,
+} from "@/lib/model/views/quarantine-actions";
 import type { InQueue } from "@/lib/model/views/quarantine-rows";
 import type { Role } from "@/lib/model/vocabulary";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
@@ -22,6 +30,7 @@ import { collectBatch, searchBatch } from "./collect";
 import { releasingIn, type StoredBatch, viewBatch } from "./read";
 
 const CLOSING_SECONDS = 100;
+const WRITER_MS = 10_000;
 
 export async function findBatch(id: string): Promise<StoredBatch> {
   const batch = await db().prisma.quarantineBatch.findUnique({ where: { id }, omit: { receipt: true } });
@@ -104,6 +113,25 @@ async function refuseStrangers(batch: StoredBatch, { superseded, refused }: Rece
   const [stranger] = named;
   if (stranger !== undefined && (await findBatch(batch.id)).stage === "waiting")
     throw new SluiceError("invalid", `Batch ${batch.id} has no row ${stranger}. Name each row by the id on its line.`);
+}
+
+/** `readPlanning` is called only for someone who may send one. */
+export async function planBatch(
+  actor: Caller,
+  { id }: OneBatch,
+  readPlanning: () => Promise<Planning>,
+): Promise<Planned> {
+  await openBatch(actor, id);
+  const { plan, writer } = await readPlanning();
+  return transact(async ({ prisma, now }) => {
+    const batch = await prisma.quarantineBatch.findUniqueOrThrow({ where: { id } });
+    if (batch.stage !== "waiting" || batch.pulledAt === null)
+      throw new SluiceError("conflict", `Batch ${id} has not been pulled, or has been acknowledged.`);
+    if (batch.writerUntil > now && batch.writer !== writer) return { isYours: false, plan: null };
+    const data = { writer, writerUntil: writer ? now + WRITER_MS : 0, receipt: plan && JSON.stringify(plan) };
+    await prisma.quarantineBatch.update({ where: { id }, data, select: { id: true } });
+    return { isYours: true, plan: JSON.parse(batch.receipt ?? "null") };
+  });
 }
 
 /** Acknowledging again changes nothing. `readReceipt` is called only for someone who may send one. */
