@@ -1,12 +1,13 @@
-// What the scheduler adds to a check: the same contracts by `sluice check`, by `sluice run --wait` and by the API.
-import { execFile } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+// What the scheduler adds to a check: the same contracts by `sluice check`, `sluice run --wait`, the API and a worker.
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { isActive, type TaskView } from "@/lib/model/views/schedule";
 import { percentile, printTable, timed } from "./measure";
-import { type Server, withServer } from "./server";
+import { peakMibOf, type Server, withServer } from "./server";
 
 const SIZES = { small: 1000, large: 2_000_000 };
 const REPEATS = 5;
@@ -43,37 +44,69 @@ async function median(work: () => Promise<unknown>): Promise<string> {
   return `${Math.round(percentile(times, 0.5))} ms`;
 }
 
+/** Gives `use` the process id of a worker that has the folder to itself. */
+async function withWorker(
+  server: Server,
+  dataDir: string,
+  folder: string,
+  use: (pid: number) => Promise<void>,
+): Promise<void> {
+  const { url } = JSON.parse(readFileSync(join(dataDir, "server.json"), "utf8"));
+  const { token } = JSON.parse(await server.send("POST", "/api/v1/tokens", { name: "bench", role: "worker" }));
+  const env = { ...process.env, SLUICE_DATA_DIR: dataDir, SLUICE_URL: url, SLUICE_TOKEN: token };
+  const worker = spawn(process.execPath, ["dist/sluice.js", "worker"], {
+    env: { ...env, SLUICE_ALLOWED_FOLDERS: folder },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  try {
+    await new Promise((resolve, reject) => {
+      worker.stderr.on("data", (text) => String(text).includes("Connected") && resolve(undefined));
+      worker.on("exit", () => reject(new Error("The worker did not start")));
+    });
+    await use(worker.pid as number);
+  } finally {
+    if (worker.kill()) await once(worker, "exit");
+  }
+}
+
 export async function benchSchedule(only = ""): Promise<void> {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "sluice-bench-")));
-  const dataDir = join(folder, "data");
-  process.env.SLUICE_ALLOWED_FOLDERS = folder;
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "sluice-bench-")));
+  const [dataDir, folders] = [join(root, "data"), { server: join(root, "server"), worker: join(root, "worker") }];
+  for (const folder of Object.values(folders)) mkdirSync(folder);
+  process.env.SLUICE_ALLOWED_FOLDERS = folders.server;
   const env = { ...process.env, SLUICE_DATA_DIR: dataDir, SLUICE_URL: "", SLUICE_TOKEN: "" };
   const sluice = (...args: string[]): Promise<unknown> =>
     promisify(execFile)(process.execPath, ["dist/sluice.js", ...args], { env });
-  await withServer(dataDir, async (server) => {
+
+  async function measure(server: Server, workerPid: number): Promise<void> {
     const register = (file: string): Promise<string> => server.send("POST", "/api/v1/schedules", { file });
     const rows: Record<string, string>[] = [];
     for (const [name, size] of Object.entries(SIZES).filter(([name]) => name.includes(only))) {
-      const file = writeFeed(folder, name, size);
+      const file = writeFeed(folders.server, name, size);
       await register(file);
+      await register(writeFeed(folders.worker, `${name}_far`, size));
       rows.push({
         "CSV rows": size.toLocaleString("en"),
         "`sluice check`": await median(() => sluice("check", file)),
         "`sluice run --wait`": await median(() => sluice("run", name, "--wait")),
         "API, as Run now": await median(() => runByApi(server, name)),
+        "API, on a worker": await median(() => runByApi(server, `${name}_far`)),
       });
     }
     printTable(`From the request to the verdict, median of ${REPEATS}`, rows);
 
-    const names = Array.from({ length: QUEUED }, (_, index) => `feed${index}`);
-    for (const name of names) await register(writeFeed(folder, name, SIZES.small));
-    const ms = await timed(() => Promise.all(names.map((name) => runByApi(server, name))));
-    printTable("A queue of small feeds", [
-      {
-        Tasks: String(QUEUED),
-        "All done in": `${Math.round(ms)} ms`,
-        "Server's peak": `${Math.round(server.peakMib())} MiB`,
-      },
-    ]);
-  }).finally(() => rmSync(folder, { recursive: true, force: true }));
+    const queues: Record<string, string>[] = [];
+    for (const [runner, folder] of Object.entries(folders)) {
+      const names = Array.from({ length: QUEUED }, (_, index) => `${runner}${index}`);
+      for (const name of names) await register(writeFeed(folder, name, SIZES.small));
+      const ms = await timed(() => Promise.all(names.map((name) => runByApi(server, name))));
+      const peak = peakMibOf(runner === "server" ? server.pid : workerPid);
+      queues.push({ "Run by": runner, "All done in": `${Math.round(ms)} ms`, "Its peak": `${Math.round(peak)} MiB` });
+    }
+    printTable(`A queue of ${QUEUED} small feeds`, queues);
+  }
+
+  await withServer(dataDir, (server) =>
+    withWorker(server, dataDir, folders.worker, (pid) => measure(server, pid)),
+  ).finally(() => rmSync(root, { recursive: true, force: true }));
 }

@@ -44,6 +44,8 @@ export async function work(servers: Servers, { worker, ...card }: WorkerCard, si
       const orders = await callOwn<Orders>("POST", "/poll", { ...card, holding: attempts.leases, wait });
       leaseMs = orders.leaseMs;
       following ??= follow();
+      // A child that is frozen sends no heartbeat, and so would never learn it.
+      attempts.keepOnly(orders.held);
       for (const task of orders.tasks) {
         say(`${task.dataset}: running ${task.file}.`);
         attempts.start(task);

@@ -43,12 +43,13 @@ export function ConnectionForm({ connection, onSaved, onCancel }: ConnectionForm
   const form = useRef<HTMLFormElement>(null);
   const state = JSON.stringify([name, values, url, dropsSecret]);
   const isKept = address && orMessage(() => isSameRecipient(urlOf(values), parseConnectionUrl(address))).result;
+  const typedSecret = url === undefined ? values.secret : orMessage(() => valuesOf(url)).result?.secret;
   const hasStored = connection?.hasSecret && !dropsSecret;
 
   function draftFor(by: "test" | "save"): object | undefined {
     const { result, fault } = orMessage(() => url ?? textOf(values));
     setTried({ state, by, fault });
-    return fault ? undefined : { url: result, secret: dropsSecret ? "" : undefined };
+    return fault ? undefined : { url: result, secret: dropsSecret && !typedSecret ? "" : undefined };
   }
 
   async function test(): Promise<void> {

@@ -35,7 +35,7 @@ function OneField({ spec, values, onChange }: { spec: FieldSpec } & Omit<EngineF
       <Field label={label} hint={hint}>
         {choices ? (
           <Select {...control}>
-            {Object.entries({ [value]: value, ...choices }).map(([each, text]) => (
+            {Object.entries({ ...choices, [value]: choices[value] ?? value }).map(([each, text]) => (
               <option key={each} value={each}>
                 {text}
               </option>

@@ -6,7 +6,7 @@ import { type CSSProperties, type ReactNode, useEffect, useRef } from "react";
 
 const CENTRED = "mx-auto max-w-[calc(100vw-2rem)] rounded-xl border backdrop:bg-[#0008]";
 const SHAPES = {
-  usual: `${CENTRED} mt-[12vh] w-lg`,
+  usual: `${CENTRED} mt-[12vh] max-h-[85dvh] w-lg`,
   wide: `${CENTRED} mt-[6vh] max-h-[90dvh] w-3xl`,
   drawer: "ml-auto h-dvh max-h-none w-xl max-w-full border-l backdrop:bg-[#0004]",
   /** `style` says where. */

@@ -122,6 +122,11 @@ test("a worker holds no more than its share, and a task whose answer was lost co
   expect((await note(held, { type: "post", door: "tokens", body: "{}" })).status).toBe(400);
   expect((await note(held, { type: "post", door: "runs", body: "{" })).body.refusal.code).toBe("invalid");
 
+  const mark = { dataset: "orders", key: "id", value: "7", at: new Date().toISOString() };
+  await note(held, { type: "post", door: "marks", body: JSON.stringify(mark) });
+  expect((await note(held, { type: "mark", key: "id" })).body.answer.mark.value).toBe("7");
+  expect((await worker.poll([lost.lease, held.lease])).held).toEqual([held.lease]);
+
   const waiting = worker.poll([held.lease], 5);
   await ok("POST", `tasks/${held.id}/end`, { lease: held.lease, type: "failed", because: "No disk." }, worker.token);
   expect((await waiting).tasks).toMatchObject([{ id: other.id }]);

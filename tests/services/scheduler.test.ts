@@ -98,6 +98,8 @@ test("two servers and two workers run each job once, and survive one of each bei
   await eventually(async () => (await again.api.get("datasets/a/schedule")).timetable.cron).toBe("0 6 29 2 *");
   expect((await again.sluice(["run", "a", "--wait"])).code).toBe(0);
   expect(readdirSync(workers[living].dataDir).sort()).toEqual(["checks", "worker-tasks"]);
+  for (const { id } of (await again.api.get("tokens")).items) await again.api.ok("DELETE", `tokens/${id}`);
+  expect([await workers[living].ended, workers[living].log]).toEqual([2, expect.stringContaining("revoked")]);
   expect(workers[living].log).not.toContain(new URL(table.url).password);
 });
 

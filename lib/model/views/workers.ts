@@ -63,6 +63,7 @@ export type FileRequest = z.output<typeof FileRequest>;
 
 export const Orders = z.object({
   tasks: z.array(Assignment),
+  held: z.array(z.string()).describe("The leases that are still its own. It ends the work under any other."),
   requests: z.array(FileRequest),
   leaseMs: z.number(),
 });

@@ -1,7 +1,7 @@
 // Signs in, and asks the other system who it is.
 import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
 import { type Connection, describeUrl, type WarehouseEngine } from "@/lib/model/connection";
-import { SluiceError } from "@/lib/model/errors";
+import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { counted } from "@/lib/model/format";
 import { warehouseAddress } from "@/lib/model/warehouse-address";
 
@@ -70,7 +70,14 @@ export async function reach(connection: Connection): Promise<string> {
   try {
     return await reachWarehouse(connection, signal);
   } catch (error) {
-    if (!signal.aborted) throw error;
+    if (!signal.aborted) {
+      if (!isSluiceError(error)) throw error;
+      // A draft has no name yet, and a saved one's is beside the outcome.
+      throw new SluiceError(
+        error.code,
+        error.message.replace(/^Connection "\w+" \((.*?)\):/, "Could not connect to $1:"),
+      );
+    }
     const hint = engine === "databricks" ? " A warehouse that was stopped can take minutes to start." : "";
     throw new SluiceError("unavailable", `${host} did not answer in ${LIMIT_SECONDS} s.${hint}`);
   }

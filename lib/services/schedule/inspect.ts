@@ -93,10 +93,9 @@ async function unregistered({ id, environment }: Dataset): Promise<Obstacle> {
 }
 
 async function requireUsable({ environment }: Dataset, schedule: Schedule): Promise<void> {
-  const { file, version, problem } = schedule;
+  const { file, problem } = schedule;
   const isHere = isAllowedPath(file);
-  if (!isHere && (problem || version === null))
-    throw new SluiceError("invalid", problem ?? `No worker has read ${file} yet.`);
+  if (!isHere && problem) throw new SluiceError("invalid", problem);
   const read = isHere ? await readIfChanged(schedule) : undefined;
   if (read) await refuseSharing(read.contract.dataset, environment, file);
   const contract = read?.contract ?? (await findRegistered(schedule));
@@ -109,6 +108,10 @@ export async function findObstacle(dataset: Dataset, schedule: Schedule | null):
   if (!schedule) return unregistered(dataset);
   const outOfReach = await ifOutOfReach({ file: schedule.file, environment });
   if (outOfReach) return outOfReach;
+  if (schedule.version === null && !schedule.problem && !isAllowedPath(schedule.file)) {
+    const because = `No worker has read ${schedule.file} yet. One that is running does within 15 seconds.`;
+    return { type: "unregistered", because, command: commandOn("contract push", schedule.file, environment) };
+  }
   try {
     await requireUsable(dataset, schedule);
     return undefined;

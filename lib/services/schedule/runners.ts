@@ -90,7 +90,7 @@ export function describeStranding(runners: Runner[], place: Place): string | und
   if (takersOf(runners, place).length > 0) return undefined;
   const [last] = runners.filter((each) => covers(each, place)).sort((a, b) => b.seenAt - a.seenAt);
   const since = last ? ` The ${labelOf(last)} was last seen ${formatAgo(last.seenAt, Date.now())}.` : "";
-  return `No running server or worker runs the files in its folder, so it waits for one.${since}`;
+  return `No running server or worker runs the files in its folder, so its tasks wait.${since}`;
 }
 
 /** The worker that reads a file for the servers. */

@@ -1,6 +1,5 @@
 // A worker's one waiting call: it says that it is alive, and is given work.
 import type { Actor } from "@/lib/model/actor";
-import type { Assignment } from "@/lib/model/task-protocol";
 import { DONE, type Done } from "@/lib/model/views/common";
 import type { OneWorker, Orders, Poll } from "@/lib/model/views/workers";
 import { untilWoken, wakeJob } from "@/lib/platform/wake";
@@ -39,10 +38,12 @@ export async function pollForWork(actor: Actor, input: Poll, request: Request): 
   const deadline = performance.now() + input.wait * 1000;
   for (;;) {
     const woken = untilWoken(DISPATCH, Math.min(LOOK_AGAIN_MS, deadline - performance.now()));
-    const task: Assignment | undefined = request.signal.aborted ? undefined : await claimTask(card);
+    const task = request.signal.aborted ? undefined : await claimTask(card);
     const requests = await findOpenRequests(card.id);
-    if (task || requests.length > 0 || request.signal.aborted || performance.now() >= deadline)
-      return { tasks: task ? [task] : [], requests, leaseMs: readRunLimits().leaseMs };
+    if (task || requests.length > 0 || request.signal.aborted || performance.now() >= deadline) {
+      const held = (await findLeases({ runnerId: card.id })).map(({ lease }) => lease);
+      return { tasks: task ? [task] : [], held, requests, leaseMs: readRunLimits().leaseMs };
+    }
     await woken;
   }
 }
