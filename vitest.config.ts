@@ -1,32 +1,38 @@
+import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 const alias = { "@": fileURLToPath(new URL(".", import.meta.url)) };
 
+/** In the order in which they start, with their time limits. One long file that started last would run alone. */
+const TIMEOUTS = { services: 900_000, integration: 120_000, unit: 60_000 };
+const LONGEST = "installed.test.ts";
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId, project }: TestSpecification): number =>
+      moduleId.endsWith(LONGEST) ? -1 : Object.keys(TIMEOUTS).indexOf(project.name);
+    return (await super.sort(files)).sort((one, other) => rank(one) - rank(other));
+  }
+}
+
 export default defineConfig({
   test: {
-    // Vitest would leave one core idle, which on a small machine is half of them.
-    maxWorkers: "100%",
-    projects: [
-      { resolve: { alias }, test: { name: "unit", include: ["tests/unit/**/*.test.ts"], testTimeout: 60_000 } },
-      {
-        resolve: { alias },
-        test: {
-          name: "integration",
-          include: ["tests/integration/**/*.test.ts"],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
+    // Many tests wait for a server, a lease or the disk, and a core would wait with them.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: LongestFirst },
+    globalSetup: "tests/support/scratch-folder.ts",
+    projects: Object.entries(TIMEOUTS).map(([name, timeout]) => ({
+      resolve: { alias },
+      test: {
+        name,
+        include: [`tests/${name}/**/*.test.ts`],
+        testTimeout: timeout,
+        hookTimeout: timeout,
+        isolate: false,
+        setupFiles: "tests/support/between-files.ts",
       },
-      {
-        resolve: { alias },
-        test: {
-          name: "services",
-          include: ["tests/services/**/*.test.ts"],
-          testTimeout: 900_000,
-          hookTimeout: 900_000,
-        },
-      },
-    ],
+    })),
   },
 });

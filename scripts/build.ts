@@ -16,7 +16,18 @@ interface Step {
 
 const SHARED = ["package-lock.json", "tsconfig.json", "scripts/build.ts"];
 
-const BUNDLED = ["@duckdb/node-api", "commander", "croner", "csv-parse", "fastest-levenshtein", "yaml", "zod"];
+const BUNDLED = [
+  "@duckdb/node-api",
+  "commander",
+  "croner",
+  "csv-parse",
+  "fastest-levenshtein",
+  "lossless-json",
+  "pg",
+  "trino-client",
+  "yaml",
+  "zod",
+];
 
 /** Each file here is a program that the server starts. */
 const CHILDREN = "lib/jobs/children";
@@ -53,7 +64,7 @@ const STEPS: Step[] = [
         // A check of a small file is mostly start-up, and loading these as hundreds of modules would double it.
         external: Object.keys(dependencies)
           .filter((name) => !BUNDLED.includes(name))
-          .concat("@duckdb/node-bindings"),
+          .concat("@duckdb/node-bindings", "pg-native"),
         banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);` },
       });
     },

@@ -27,11 +27,12 @@ const SSL_MODES = new Map<string, Tls>([
 export const SESSION_PREFIX = "session.";
 
 export const TLS_OPTIONS = ["sslmode", "sslrootcert", "sslcert", "sslkey"];
+const COMMON_OPTIONS = [...TLS_OPTIONS, "connect_timeout"];
 
 const OPTIONS: Record<WarehouseEngine, string[]> = {
-  postgresql: [...TLS_OPTIONS, "options", "application_name", "connect_timeout", "channel_binding"],
-  trino: [...TLS_OPTIONS, "auth", `${SESSION_PREFIX}NAME`],
-  databricks: [...TLS_OPTIONS, "catalog", "schema", "http_path"],
+  postgresql: [...COMMON_OPTIONS, "options", "application_name", "channel_binding"],
+  trino: [...COMMON_OPTIONS, "auth", `${SESSION_PREFIX}NAME`],
+  databricks: [...COMMON_OPTIONS, "catalog", "schema", "http_path"],
 };
 
 function refuse(message: string): never {
@@ -50,6 +51,8 @@ function checkOptions(engine: WarehouseEngine, options: Map<string, string>): vo
     if (!OPTIONS[engine].includes(name.replace(/^session\.[\w.]+$/, `${SESSION_PREFIX}NAME`)))
       refuse(`The URL has an unknown option "${name.slice(0, 24)}". It takes ${OPTIONS[engine].join(", ")}.`);
   }
+  if (!/^\d{1,4}$/.test(options.get("connect_timeout") ?? "0"))
+    refuse("connect_timeout takes whole seconds, up to 9999.");
   if (!["password", "token", undefined].includes(options.get("auth"))) refuse("auth takes password or token.");
 }
 

@@ -56,8 +56,6 @@ test("a raw column keeps its fractions and large counts whatever its first row h
 
 test("a store written by a newer version is refused untouched", async () => {
   await db().execute(sql`INSERT INTO "Migration" VALUES ('9999_future')`);
-  const open = globalThis.sluiceStore;
   await closeStore();
   await expect(openStore(readSettings())).rejects.toThrow("written by a newer Sluice (migration 9999_future)");
-  globalThis.sluiceStore = open;
 });

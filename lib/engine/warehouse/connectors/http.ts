@@ -31,6 +31,8 @@ export interface HttpClient {
   close(): void;
 }
 
+/** An idle socket is dropped before a server or firewall would drop it unseen. */
+const POOLING = { keepAlive: true, timeout: 4000 };
 const ATTEMPTS = 8;
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 30_000;
@@ -67,8 +69,8 @@ export function parseAnswer<Body>(
 }
 
 export function httpClient(tls: ConnectionOptions): HttpClient {
-  const plain = new http.Agent({ keepAlive: true });
-  const secure = new https.Agent({ ...tls, keepAlive: true });
+  const plain = new http.Agent(POOLING);
+  const secure = new https.Agent({ ...tls, ...POOLING });
 
   async function exchange({ method, url, headers, body, signal }: Request): Promise<Answer> {
     const response = await new Promise<http.IncomingMessage>((resolve, reject) => {

@@ -22,6 +22,8 @@ interface Watch {
 function watch(limitMs: number, late: () => WarehouseError, outer: (AbortSignal | undefined)[]): Watch {
   const control = new AbortController();
   const timer = setTimeout(() => control.abort(late()), limitMs);
+  // A stream that its reader has dropped never ends its watch, whose timer would keep the process alive.
+  control.signal.addEventListener("abort", () => clearTimeout(timer));
   const passOn = (): void => control.abort(outer.find((signal) => signal?.aborted)?.reason);
   for (const signal of outer) signal?.addEventListener("abort", passOn);
   if (outer.some((signal) => signal?.aborted)) passOn();

@@ -8,11 +8,12 @@ const TROUBLES: [RegExp, Trouble][] = [
   [/^(57014|55P03)/, "timeout"],
   [/^(08|28|3D|57P|58|25P0[34]|53300)/, "down"],
   [/^(53|40|72)/, "resources"],
-  [/^(23|25|21|55|0A|2B|3F|42P0[467])/, "statement"],
+  [/^(23|25|21|55|2B|42P0[467])/, "statement"],
 ];
 
 /** In place of messages that may quote the value. */
 const CAUSES: Record<string, string> = {
+  "0A000": "it needs a feature that PostgreSQL lacks",
   "22001": "a text is too long for its type",
   "22003": "a number is out of range for its type",
   "22007": "a text is not a valid date or time",

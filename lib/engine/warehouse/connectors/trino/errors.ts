@@ -12,10 +12,7 @@ const TROUBLES: [RegExp, Trouble][] = [
     /^(REMOTE_HOST_GONE|REMOTE_TASK_MISMATCH|PAGE_TRANSPORT_TIMEOUT|TOO_MANY_REQUESTS_FAILED|\w+_METASTORE_ERROR)$/,
     "down",
   ],
-  [
-    /_NOT_FOUND$|ALREADY_EXISTS$|^(NOT_SUPPORTED|TYPE_MISMATCH|INVALID_SESSION_PROPERTY|QUERY_TEXT_TOO_LARGE)$/,
-    "statement",
-  ],
+  [/_NOT_FOUND$|ALREADY_EXISTS$|^(TYPE_MISMATCH|INVALID_SESSION_PROPERTY|QUERY_TEXT_TOO_LARGE)$/, "statement"],
   [/^(MISSING_\w+|CONSTRAINT_VIOLATION|SUBQUERY_MULTIPLE_ROWS|MERGE_TARGET_ROW_MULTIPLE_MATCHES)$/, "statement"],
 ];
 
@@ -36,6 +33,8 @@ export function trinoError(queryId: string, error: QueryError, writable?: boolea
   if (trouble) return new TrinoError(errorName, trouble, message);
   // Only the parser and the analyser know a place in the statement, and they have read no row.
   if ("errorLocation" in error && !(writable && errorName.startsWith("INVALID_")))
+    return new TrinoError(errorName, "statement", message);
+  if (errorName === "NOT_SUPPORTED" && /^(This connector does not|Unsupported (column )?type)/.test(message))
     return new TrinoError(errorName, "statement", message);
   // A catalog's own source is out of reach.
   const isDown = errorType === "EXTERNAL" && /connection.*(refused|failed|reset)|could not connect/i.test(message);
