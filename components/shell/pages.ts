@@ -6,6 +6,7 @@ import {
   LayoutDashboard,
   type LucideIcon,
   Network,
+  Plug,
   Settings,
   Siren,
   Table2,
@@ -35,5 +36,6 @@ export const DATA_PAGES: PageLink[] = [
 
 export const SETUP_PAGES: PageLink[] = [
   { href: "/import", label: "Import", Icon: Upload },
+  { href: "/integrations", label: "Integrations", Icon: Plug },
   { href: "/settings", label: "Settings", Icon: Settings },
 ];

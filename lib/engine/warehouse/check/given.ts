@@ -1,5 +1,6 @@
 // Judges repaired rows in the engine whose SQL their contract speaks. Nothing is written there.
 import { isRowRule } from "@/lib/engine/duckdb/classify";
+import { WRITING } from "@/lib/engine/release/table/engines";
 import type { Cell, Warehouse } from "@/lib/engine/warehouse/warehouse";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { TableSource } from "@/lib/model/contract/source";
@@ -65,7 +66,8 @@ export async function judgeGivenRows(
       : { name: column.stored.name, family: "text" as const, storage: dialect.types.text },
   );
   const selected = found.map(
-    ({ name, storage }, index) => `CAST(c${index} AS ${storage}) AS ${dialect.quoteName(name)}`,
+    (column, index) =>
+      `${WRITING[warehouse.engine].fromText(dialect.asText(`c${index}`), column, warehouse)} AS ${dialect.quoteName(column.name)}`,
   );
   const broken = new Map<number, string[]>();
   for (const values of valueLists(stored, rows)) {
