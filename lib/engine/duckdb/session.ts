@@ -40,7 +40,7 @@ const PROGRESS_MS = 250;
 /** One DuckDB in memory, confined to the files it is given: no other files, no network, no extensions. */
 export class Session {
   private doing = "";
-  private readonly watchdog: Watchdog;
+  private watchdog: Watchdog;
   private readonly timer: NodeJS.Timeout;
   private tables = 0;
 
@@ -92,6 +92,18 @@ export class Session {
 
   announce(doing: string): void {
     this.doing = doing;
+  }
+
+  /** For a session that lives long: the work has the limits to itself, and leaves no table behind. */
+  async afresh<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.watchdog = new Watchdog(this.options.limits);
+    const result = await work();
+    const drops = await this.rows<{ drop: string }>(`
+      SELECT format('DROP {} "{}"', kind, name) AS "drop" FROM (
+        SELECT 'VIEW' AS kind, view_name AS name FROM duckdb_views() WHERE temporary AND NOT internal
+        UNION ALL SELECT 'TABLE', table_name FROM duckdb_tables() WHERE temporary)`);
+    if (drops.length > 0) await this.connection.run(drops.map(({ drop }) => drop).join("; "));
+    return result;
   }
 
   /** A name for a working table that no other has. */

@@ -14,6 +14,8 @@ export interface Policy {
   runDueAt: number | null;
   omittedAt: number | null;
   retiredAt: number | null;
+  /** It is a topic, whose drop rate is judged over its windows, by a check. */
+  isStream?: boolean;
 }
 
 export interface Outcome {

@@ -26,6 +26,15 @@ function explainFailures(failing: CheckState[]): string[] {
   ];
 }
 
+/** A stream's counts are those of a whole hour, and its messages tell of the burst. */
+function explainStream(failing: CheckState[]): string[] {
+  const [first, ...others] = failing.filter(({ kind }) => kind !== "freshness");
+  return [
+    first ? `${named([first, ...others])} failed. ${first.message ?? ""}`.trim() : "",
+    ...explainFailures(failing.filter(({ kind }) => kind === "freshness")),
+  ];
+}
+
 /** A rule whose action is unknown may only warn, so its failures are not called drops. */
 function explainCause(checks: ChecksByName, memory: Memory, removed: number): string {
   const [cause] = [...checks.values()]
@@ -82,7 +91,7 @@ export function explain(verdict: Verdict, checks: ChecksByName, memory: Memory, 
   if (standing === "healthy") return [explainPassing(verdict), ...flags].join(" ");
   return [
     verdict.stopped ? "The last load was stopped." : "",
-    ...explainFailures(verdict.failing),
+    ...(policy.isStream ? explainStream : explainFailures)(verdict.failing),
     ...explainEpisodes(verdict, false),
     ...(verdict.overLimit ? explainDrops(checks, memory, policy) : []),
     broken.length > 0 ? `${named(broken)} could not be evaluated.` : "",

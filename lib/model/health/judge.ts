@@ -43,7 +43,7 @@ export function judge(checks: ChecksByName, memory: Memory, policy: Policy, watc
     warning: [],
     live: 0,
     stopped: memory.load?.[1] ?? false,
-    overLimit: isOverLimit(latestRate(memory), policy.dropLimit ?? DEFAULT_DROP_LIMIT),
+    overLimit: !policy.isStream && isOverLimit(latestRate(memory), policy.dropLimit ?? DEFAULT_DROP_LIMIT),
     episodes,
     kinds: {},
     until: episodesUntil,

@@ -89,6 +89,11 @@ export class Block {
     return this.allRows.filter(({ work }) => work.erased === undefined);
   }
 
+  append(work: Work, original: Original): void {
+    this.originals[this.works.push(work) - 1] = original;
+    this.isChanged = this.valuesChanged = this.originalsChanged = true;
+  }
+
   change({ position, work: before }: Row, work: Work): void {
     this.works[position] = work;
     this.isChanged = true;

@@ -18,7 +18,7 @@ export interface Summarised extends Summary {
 
 export interface Scope {
   now: number;
-  /** Blocks added after this revision are left out. */
+  /** Rows added after this revision are left out. */
   asOf: number;
   /** The runs that the filter's `run` names. */
   runIds?: ReadonlySet<number>;
@@ -88,6 +88,7 @@ export class Matcher {
   exactly(block: Summarised): number | undefined {
     const [cell, second] = this.cells;
     if (this.ids || this.filter.origin || second || this.exceptBlocks.has(block.id)) return undefined;
+    if ((block.grown ?? 0) > this.scope.asOf) return undefined;
     if (!cell) return this.atMost(block);
     for (const { reason, column, top, complete } of block.offences) {
       if (column !== cell[0] || !this.isOffence(block, reason)) continue;
@@ -102,6 +103,7 @@ export class Matcher {
     const fitting = new Map<Work, boolean>();
     return block.rows.filter((row) => {
       const { work, id } = row;
+      if ((work.added ?? 0) > this.scope.asOf) return false;
       if (!fitting.has(work)) fitting.set(work, this.fits(traitsOf(work), block.head.standing));
       if (!fitting.get(work) || this.ids?.has(id) === false || this.except.has(id)) return false;
       if (origin && row.original.origin !== origin && fileOf(row.original.origin ?? "") !== origin) return false;

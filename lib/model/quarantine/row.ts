@@ -1,10 +1,13 @@
 // A quarantined row is what arrived, which never changes, and the work done on it since.
 import { MALFORMED_TEXT } from "@/lib/model/contract/rules";
 import type { RowValues } from "@/lib/model/masking";
+import type { QuarantinedRow } from "@/lib/model/report";
 import type { Deed } from "@/lib/model/views/quarantine-rows";
 import type { ClosedState, LedgerState, QuarantineState } from "@/lib/model/vocabulary";
 
 export const BLOCK_ROWS = 512;
+/** Wide rows make smaller blocks, so that reading one stays quick. */
+export const BLOCK_CHARACTERS = 200_000;
 
 export interface Original {
   origin?: string | null;
@@ -36,6 +39,8 @@ export interface Work {
   readonly notInTarget?: true;
   /** It arrived as a line of text. */
   readonly malformed?: true;
+  /** Revision.data when it arrived, if that was after its block did. */
+  readonly added?: number;
   /** Those that stand, oldest first. */
   readonly edits?: Edit[];
   readonly history?: RowEvent[];
@@ -74,6 +79,18 @@ export function withEdits(values: RowValues, edits: Edit[] = []): RowValues {
 
 export function isMalformed({ values }: Original): boolean {
   return Object.hasOwn(values, MALFORMED_TEXT) && Object.keys(values).length === 1;
+}
+
+export function charactersIn({ values }: Original): number {
+  let size = 0;
+  for (const column in values) size += column.length + (values[column]?.length ?? 0);
+  return size;
+}
+
+/** A row's work when it arrives. */
+export function pendingWorkOf(row: QuarantinedRow): Work {
+  const [malformed, notInTarget] = [isMalformed(row) || undefined, row.inTarget === false || undefined];
+  return { state: "pending", reasons: [...new Set(row.reasons)], malformed, notInTarget };
 }
 
 export function isWorked({ history, erased }: Work): boolean {

@@ -28,6 +28,8 @@ export interface Offence {
 export interface Summary {
   kinds: (Traits & { rows: number })[];
   offences: Offence[];
+  /** Revision.data when rows were last appended, if any were. */
+  grown?: number;
 }
 
 /** The columns, among those given, that a reason is about. */
@@ -76,7 +78,7 @@ export function summarise(block: Block, offending: Offending): Summary {
     entryOf(kinds, JSON.stringify(traits), () => ({ ...traits, rows: 0 })).rows += count;
   }
   const pending = rows.filter(({ work }) => work.state === "pending");
-  return { kinds: [...kinds.values()], offences: offencesOf(pending, offending) };
+  return { kinds: [...kinds.values()], offences: offencesOf(pending, offending), grown: block.works.at(-1)?.added };
 }
 
 /** Rows that were closed together, and how long they had waited. */

@@ -1,7 +1,9 @@
+import { isTopic } from "@/lib/model/contract/source";
 import { HOUR } from "@/lib/model/time";
 import { settleGate } from "@/lib/services/gate/settings";
 import { type Changes, markChanged, markRewritten } from "@/lib/services/health/changes";
 import { settleMonitors } from "@/lib/services/monitors/settings";
+import { endStream } from "@/lib/services/streams/belongings";
 import { findCurrent } from "./find";
 
 /** Gives a dataset the drop limit, interval, tier and monitors of its current contract, where nobody has set one by hand. */
@@ -12,7 +14,10 @@ export async function settlePolicy(changes: Changes, id: number): Promise<void> 
   const { maxDropRate = null, freshness, tier = null, gate } = contract ?? {};
   await settleGate(tx, id, gate);
   await settleMonitors(changes, id, contract, dataset.intervalByHand);
-  const statedHours = freshness ? freshness.within / HOUR : null;
+  const isStream = isTopic(contract?.source);
+  if (!isStream) await endStream(changes, id);
+  // A stream has one run an hour, and judges its own freshness.
+  const statedHours = freshness && !isStream ? freshness.within / HOUR : null;
   const dropLimit = dataset.dropLimitByHand ? dataset.dropLimit : maxDropRate;
   const intervalHours = dataset.intervalByHand ? dataset.intervalHours : statedHours;
   if (!dataset.tierByHand && tier !== dataset.tier) {

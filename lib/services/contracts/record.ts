@@ -1,12 +1,12 @@
 import { type Actor, maySeeRows } from "@/lib/model/actor";
 import { known } from "@/lib/model/collections";
 import { type ParsedContract, parseContract } from "@/lib/model/contract/parse";
-import { rulesOf } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { formatList } from "@/lib/model/format";
 import { isConsumerKey } from "@/lib/model/names";
 import type { Definition } from "@/lib/model/report";
+import { checksOf } from "@/lib/model/streams/plan";
 import type { ContractReceipt, SentContract } from "@/lib/model/views/contract";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { type Db, db } from "@/lib/platform/store/current";
@@ -62,7 +62,7 @@ function definitionOf(contract: Contract, dataset: string, scope: string, at: nu
     at,
     completeSince: at,
     datasets: [{ name: dataset, owner: contract.owner, description: contract.description }],
-    checks: rulesOf(contract).map(({ name, kind, action, column, description }) => {
+    checks: checksOf(contract).map(({ name, kind, action, column, description }) => {
       return { dataset, name, kind, action, column, description };
     }),
   };

@@ -127,7 +127,8 @@ async function refresh(changes: Changes): Promise<void> {
   const datasets = await tx.query<Subject>(sql`
     SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "learnedHours", "omittedAt", "retiredAt",
       "lastRunAt", "heardAt", "runSlotAt", "runDueAt",
-      "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults
+      "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults,
+      EXISTS (SELECT 1 FROM "Stream" s WHERE s."datasetId" = "Dataset".id) AS "isStream"
     FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
   await loadChecks(changes, marks.keys());
   const starts: Start[] = [];

@@ -1071,6 +1071,39 @@ CREATE TABLE "MonitoredTable" (
     CONSTRAINT "MonitoredTable_pkey" PRIMARY KEY ("id")
 );
 
+-- CreateTable
+CREATE TABLE "Stream" (
+    "datasetId" INTEGER NOT NULL,
+    "topicId" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "dueAt" DOUBLE PRECISION,
+    "state" TEXT NOT NULL,
+
+    CONSTRAINT "Stream_pkey" PRIMARY KEY ("datasetId")
+);
+
+-- CreateTable
+CREATE TABLE "StreamPartition" (
+    "datasetId" INTEGER NOT NULL,
+    "topicId" TEXT NOT NULL,
+    "partition" INTEGER NOT NULL,
+    "next" DOUBLE PRECISION NOT NULL,
+    "end" DOUBLE PRECISION NOT NULL,
+    "holder" TEXT,
+
+    CONSTRAINT "StreamPartition_pkey" PRIMARY KEY ("datasetId","topicId","partition")
+);
+
+-- CreateTable
+CREATE TABLE "StreamPeriod" (
+    "datasetId" INTEGER NOT NULL,
+    "range" TEXT NOT NULL,
+    "start" DOUBLE PRECISION NOT NULL,
+    "counts" TEXT NOT NULL,
+
+    CONSTRAINT "StreamPeriod_pkey" PRIMARY KEY ("datasetId","range","start")
+);
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 

@@ -969,6 +969,37 @@ CREATE TABLE "MonitoredTable" (
     "state" TEXT NOT NULL
 );
 
+-- CreateTable
+CREATE TABLE "Stream" (
+    "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "topicId" TEXT NOT NULL,
+    "version" TEXT NOT NULL,
+    "dueAt" REAL,
+    "state" TEXT NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "StreamPartition" (
+    "datasetId" INTEGER NOT NULL,
+    "topicId" TEXT NOT NULL,
+    "partition" INTEGER NOT NULL,
+    "next" REAL NOT NULL,
+    "end" REAL NOT NULL,
+    "holder" TEXT,
+
+    PRIMARY KEY ("datasetId", "topicId", "partition")
+) WITHOUT ROWID;
+
+-- CreateTable
+CREATE TABLE "StreamPeriod" (
+    "datasetId" INTEGER NOT NULL,
+    "range" TEXT NOT NULL,
+    "start" REAL NOT NULL,
+    "counts" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "range", "start")
+) WITHOUT ROWID;
+
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 

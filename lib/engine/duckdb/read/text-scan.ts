@@ -20,6 +20,8 @@ export interface TextScan {
   /** After a pass: a SELECT of the malformed lines as `record` and `text`, if there are any. */
   malformed(): Promise<string | undefined>;
   delimiter?: string;
+  /** With this, values whose spelling cannot be told fit no type, and the source is not refused. */
+  onAmbiguity?(why: string): void;
   notes: string[];
 }
 
@@ -73,12 +75,23 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   };
 }
 
+/** TRUE for a line that is one JSON object. */
+export function isJsonObject(line: string): string {
+  return `json_valid(${line}) AND prefix(ltrim(${line}, e' \\t'), '{')`;
+}
+
+/** The paths of these keys, for `cellsOf`. */
+export function pathsOf(keys: string[]): string {
+  return `[${textList(keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`))}]::VARCHAR[]`;
+}
+
 /**
  * The values of a line as text. DuckDB reads a JSON decimal as a double, so where a line may have more digits than that
  * holds, its decimals are put in quotes first. Nested values come from the line as it is.
  */
-function cellsOf(line: string, pointers: string[]): string {
-  const extract = (json: string): string => `json_extract_string(${json}, [${textList(pointers)}]::VARCHAR[])`;
+export function cellsOf(line: string, paths: string, mayHaveLongDecimals = true): string {
+  const extract = (json: string): string => `json_extract_string(${json}, ${paths})`;
+  if (!mayHaveLongDecimals) return extract(line);
   const decimal = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+(?:[eE][+-]?\d+)?)(\s*[,}])`;
   const quoted = `regexp_replace(${line}, ${quoteText(decimal)}, '\\1"\\2"\\3', 'g')`;
   return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}')
@@ -96,7 +109,7 @@ export async function scanJsonLines(session: Session, file: SourceFile, request:
   const [lines, rejects] = [session.newName("lines"), session.newName("rejects")];
   // As plain lines, because DuckDB's JSON reader keeps neither the text nor the place of one that does not parse.
   await session.run(`
-    CREATE TEMP TABLE ${lines} AS SELECT c0 AS text, json_valid(c0) AND prefix(ltrim(c0, e' \\t'), '{') AS is_object
+    CREATE TEMP TABLE ${lines} AS SELECT c0 AS text, ${isJsonObject("c0")} AS is_object
     FROM ${readCsv(file, 1, rejects, `header = false, delim = e'\\x01\\x02\\x03', quote = '', escape = ''`)} WHERE trim(c0, e' \\t') <> ''`);
   await refuseUnreadable(session, file, rejects);
   const shapes = await session.rows<{ keys: string[] }>(`
@@ -111,14 +124,13 @@ export async function scanJsonLines(session: Session, file: SourceFile, request:
     (key) => key.toLowerCase(),
   );
   const paths = [...spellings.values()].flat();
-  const pointers = paths.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
   return {
     fields: Array.from(spellings.values(), (same, index) => ({
       name: same[0]?.trim() || `unnamed_${index + 1}`,
       value: `coalesce(${same.map((key) => `cells[${paths.indexOf(key) + 1}]`).join(", ")})`,
       storage: "VARCHAR",
     })),
-    from: () => `(SELECT ${cellsOf("text", pointers)} AS cells FROM ${lines} WHERE is_object)`,
+    from: () => `(SELECT ${cellsOf("text", pathsOf(paths))} AS cells FROM ${lines} WHERE is_object)`,
     malformed: async () => `SELECT rowid + 1 AS record, text FROM ${lines} WHERE NOT is_object`,
     notes: [],
   };

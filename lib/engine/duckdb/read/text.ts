@@ -2,6 +2,7 @@
 import { QueryError, type Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { quoteName } from "@/lib/engine/sql";
+import { isSluiceError } from "@/lib/model/errors";
 import { countMisfitNumbers, findSpellings, type Spellings } from "./spellings";
 import { byPosition, NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
 import { recode } from "./text-file";
@@ -55,7 +56,11 @@ async function stageScan(
   const { rows, columns } = await stage({ dateFormats: new Map() });
   const malformed = await scan.malformed();
   const staged = { relation, columns, file: file.name, delimiter: scan.delimiter };
-  const spellings = await findSpellings(session, staged, request);
+  const spellings = await findSpellings(session, staged, request).catch((error: unknown): Spellings => {
+    if (!scan.onAmbiguity || !isSluiceError(error) || error.code !== "invalid") throw error;
+    scan.onAmbiguity(error.message);
+    return { dateFormats: new Map() };
+  });
   const misfitsBefore = spellings.decimal === "," ? await countMisfitNumbers(session, staged) : undefined;
   if (spellings.decimal || spellings.dateFormats.size > 0) await stage(spellings);
   // A stray 1,5 among many like 10.00 is a broken row, which shows only when those no longer fit.
@@ -96,9 +101,7 @@ async function stageFile(session: Session, original: SourceFile, request: ReadRe
   });
 }
 
-export async function readText(session: Session, request: ReadRequest): Promise<Table> {
-  const staged: StagedFile[] = [];
-  for (const file of request.files) staged.push(await stageFile(session, file, request));
+async function joinStaged(session: Session, request: ReadRequest, staged: StagedFile[]): Promise<Table> {
   const first = (position: number): string => `(${position}::BIGINT << ${ROW_BITS})`;
   const relation = session.newName("rows");
   const parts = staged.map(({ relation, stored, columns }, position) => {
@@ -139,4 +142,15 @@ export async function readText(session: Session, request: ReadRequest): Promise<
     },
     notes: [...new Set(staged.flatMap(({ notes }) => notes))],
   };
+}
+
+export async function readText(session: Session, request: ReadRequest): Promise<Table> {
+  const staged: StagedFile[] = [];
+  for (const file of request.files) staged.push(await stageFile(session, file, request));
+  return joinStaged(session, request, staged);
+}
+
+/** Reads text that is already split into fields, as if it were the request's one file. */
+export async function readScan(session: Session, request: ReadRequest, scan: TextScan): Promise<Table> {
+  return joinStaged(session, request, [await stageScan(session, request.files[0] as SourceFile, scan, request)]);
 }

@@ -69,8 +69,8 @@ async function summariesOf(tx: Transaction, blocks: Block[]): Promise<(BlockHead
   return blocks.map((block) => ({ ...block.head, ...summarise(block, known(offending, block.head.datasetId)) }));
 }
 
-function workOf(block: Block, { kinds, offences }: Summary): { id: number; summary: string; works: string } {
-  return { id: block.head.id, summary: JSON.stringify({ kinds, offences }), works: packWorks(block.works) };
+function workOf(block: Block, { kinds, offences, grown }: Summary): { id: number; summary: string; works: string } {
+  return { id: block.head.id, summary: JSON.stringify({ kinds, offences, grown }), works: packWorks(block.works) };
 }
 
 function sieveText({ rows }: Block): string {
