@@ -35,7 +35,7 @@ function Figures({ schema: { id, health, tables, findings, methods, lastLook } }
           {findings > 0 ? `${counted(findings, "change")} to review` : "No change to review"}
         </Stat>
         <Stat label="Unknown" value={figure("unknown")}>
-          could not be read
+          {health.unknown > 0 ? "could not be read" : "None failed to be read"}
         </Stat>
         <Stat label="Counted without a scan" value={formatCount(methods.catalog + methods.estimate)}>
           {formatCount(methods.scan)} scanned
@@ -90,8 +90,8 @@ export function SchemaHeader({ schema, mayEdit, isAdmin }: SchemaHeaderProps): R
       {tables > 0 && <Figures schema={schema} />}
       {learning > 0 && !paused && !error && (
         <Notice>
-          Still learning the usual updates or row counts of {counted(learning, "table")}, which takes some days. Until
-          then, healthy means that a table is there, can be read and has kept its columns.
+          Still learning the usual updates and row counts of {counted(learning, "table")}, which takes about a week.
+          Until then, healthy means that a table is there, can be read and has kept its columns.
         </Notice>
       )}
     </>

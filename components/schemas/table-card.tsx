@@ -67,7 +67,10 @@ export function TableCard({ table, environment, mayEdit }: TableCardProps): Reac
         <dl className="grid gap-4 sm:grid-cols-3">
           <Stat label="Rows" value={<RowCount {...table} />}>
             {how}
-            {provenUnchanged && countedAt && ` The catalog shows no change since ${formatTime(countedAt)}.`}
+            {provenUnchanged &&
+              table.method === "scan" &&
+              countedAt &&
+              ` The catalog shows no change since ${formatTime(countedAt)}.`}
           </Stat>
           <Stat label="Last change" value={changedAt ? <Ago time={changedAt} /> : "None seen"}>
             {describeChange(table)}

@@ -33,13 +33,13 @@ function remarkOn({
   how,
 }: TableView): string | null {
   if (retiresAt) return `Dropped. It is retired on ${formatTime(retiresAt)}.`;
-  if (finding) return `${describeChanges(columnChanges)}.`;
+  if (finding) return `Columns: ${describeChanges(columnChanges)}.`;
   if (problem || needsAttention(health)) return problem ?? because;
   return kind === "table" && method === "none" ? how : null;
 }
 
-export function RowCount({ rows, method }: TableView): ReactNode {
-  return rows === null ? NOTHING : `${method === "estimate" ? "≈ " : ""}${formatCount(rows)}`;
+export function RowCount({ rows, method, finding }: TableView): ReactNode {
+  return rows === null || finding === "dropped" ? NOTHING : `${method === "estimate" ? "≈ " : ""}${formatCount(rows)}`;
 }
 
 function Row({ table, schema, mayEdit }: { table: TableView; schema: SchemaView; mayEdit: boolean }): ReactNode {

@@ -138,7 +138,7 @@ test("one call gives every table a health, a true count and its lineage", async 
 });
 
 test("only a committed change of the data is an update, and a quiet table is neither scanned nor stored again", async () => {
-  await run(table("orders", 100));
+  await run(table("orders", 100), "CREATE VIEW one AS SELECT 1");
   const schema = await monitor(connection, "public");
   const [runs, revision] = [await countRuns(), await readRevision()];
   await later(HOUR);
@@ -147,7 +147,7 @@ test("only a committed change of the data is an update, and a quiet table is nei
   expect((await schema.tables()).orders.provenUnchanged).toBe(true);
   expect([await countRuns(), await readRevision()]).toEqual([runs, revision]);
   await later(DAY);
-  expect(await countRuns()).toBe(runs + 1);
+  expect(await countRuns()).toBe(runs + 2);
 
   let changedAt = null;
   async function after(...statements) {
@@ -162,6 +162,7 @@ test("only a committed change of the data is an update, and a quiet table is nei
   expect(await after("SELECT pg_stat_reset()")).toBe("100 as it was");
   expect(await after("UPDATE orders SET note = 'b' WHERE id = 1")).toBe("100 updated");
   expect(await after("ANALYZE orders")).toBe("100 as it was");
+  expect(await after("BEGIN; DELETE FROM orders; ROLLBACK", "ANALYZE orders")).toBe("100 as it was");
   expect(await after("DELETE FROM orders WHERE id > 80", "SELECT pg_stat_reset()")).toBe("80 updated");
   expect(await after("TRUNCATE orders; INSERT INTO orders SELECT generate_series(1, 80)", "ANALYZE orders")).toBe(
     "80 updated",
@@ -232,11 +233,31 @@ test("an engine that is down is one alert, and what changed meanwhile is found a
   const runs = await countRuns();
   await later(HOUR);
   expect(await countRuns()).toBe(runs);
+  const checks = ["a", "b"].map((name) => ({
+    name,
+    status: "error",
+    message: "The connection shop could not be read. No.",
+  }));
+  await sendRuns({
+    dataset: "by.contract",
+    id: "1",
+    at: new Date(Date.now() - HOUR).toISOString(),
+    stopped: true,
+    checks,
+  });
   const messages = await settleAlerts();
   expect(messages.map(({ kind }) => kind)).toEqual(["opened"]);
-  expect(messages[0].sentences.join(" ")).toMatch(/The connection shop could not be read.*120 datasets/);
+  expect(messages[0].sentences.join(" ")).toMatch(/The connection shop could not be read.*121 datasets/);
 
   await run(`ALTER ROLE ${name} LOGIN`);
+  const mended = checks.map(({ name }) => ({ name, status: "pass" }));
+  await sendRuns({
+    dataset: "by.contract",
+    id: "2",
+    at: new Date(Date.now()).toISOString(),
+    mode: "load",
+    checks: mended,
+  });
   await later(5 * MINUTE);
   expect(await schema.read()).toMatchObject({ health: { healthy: 120 }, error: null });
   expect(await get(`datasets/${name}.public.t0/table`)).toMatchObject({ rows: 4, changedAt: expect.any(String) });
@@ -273,7 +294,7 @@ test("the monitors learn from the looks, and take neither an outage nor a still 
   expect((await faults())[0]).toBe("stale");
 });
 
-test("an important table is looked at sooner", async () => {
+test("an important table is looked at sooner, and a stated interval is held from the first look", async () => {
   await run(table("orders", 1), table("notes", 1));
   const schema = await monitor(connection, "public");
   await ok("PATCH", `datasets/${name}.public.orders`, { tier: "critical" });
@@ -281,4 +302,14 @@ test("an important table is looked at sooner", async () => {
   await run("INSERT INTO orders VALUES (2)", "INSERT INTO notes VALUES (2)");
   await later(5 * MINUTE);
   expect(counts(await schema.tables())).toEqual({ orders: "healthy 2 scan", notes: "healthy 1 scan" });
+  await run(table("frozen", 1));
+  await schema.look();
+  await ok("PATCH", `datasets/${name}.public.frozen`, { intervalHours: 2 });
+  const faults = [];
+  for (let step = 0; step < 4; step++) {
+    await later(45 * MINUTE);
+    await runMonitors();
+    faults.push((await get(`datasets/${name}.public.frozen`)).faults.map(({ type }) => type).join());
+  }
+  expect(faults).toEqual(["", "", "", "stale"]);
 });

@@ -18,7 +18,9 @@ const SHARED = "shared ";
 export function bondOf(findings: Finding[], { pipeline, crashedUpdate }: Reporter): string | null {
   if (findings.every(isSilence)) return SILENT + (pipeline ?? "");
   const shared = findings.find(({ isShared }) => isShared);
-  if (shared && findings.every((each) => each === shared || isSilence(each))) return SHARED + shared.because;
+  const follows = (each: Finding): boolean =>
+    each.because === shared?.because || each.type === "stopped" || isSilence(each);
+  if (shared && findings.every(follows)) return SHARED + shared.because;
   return crashedUpdate === null ? null : `${CRASHED}${crashedUpdate} of ${pipeline}`;
 }
 

@@ -3,7 +3,7 @@ import type { Comparison } from "@/lib/model/comparison";
 import { counted, formatCount, formatList, formatRate } from "@/lib/model/format";
 import type { CheckState } from "@/lib/model/health/checks";
 import type { Fault } from "@/lib/model/health/faults";
-import { columnChangeOf, sharedCauseOf } from "@/lib/model/schemas/shared-causes";
+import { ownSentenceOf } from "@/lib/model/schemas/shared-causes";
 
 export interface Finding extends Pick<Fault, "type" | "check" | "learned"> {
   isBuild?: boolean;
@@ -70,7 +70,7 @@ export function describeFailure(check: Failure, comparison?: Comparison): string
   const { name, kind, passed, failed, message } = check;
   if (kind === "build") return "Its build failed.";
   if (comparison) return describeDifference(check, comparison);
-  const told = sharedCauseOf(check) ?? columnChangeOf(check);
+  const told = ownSentenceOf(check);
   if (told) return told;
   if (message && OWN_MESSAGE.test(message)) return `${name} failed: ${message.replace(/^The/, "the")}`;
   if (!failed) return `${name} failed.`;

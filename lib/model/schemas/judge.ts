@@ -1,5 +1,5 @@
 // From what a look saw of a table to its results. A run is made only when there is news, or a heartbeat is due.
-import { counted, formatCount, formatTime } from "@/lib/model/format";
+import { counted, formatTime } from "@/lib/model/format";
 import type { CheckResult, Run } from "@/lib/model/report";
 import { MINUTE } from "@/lib/model/time";
 import { type Column, type ColumnChange, compareColumns, describeChanges, isBreaking } from "./columns";
@@ -15,6 +15,7 @@ const PRESENT: CheckResult = { name: EXISTS, status: "pass" };
 
 export interface Occasion {
   now: number;
+  everyMs: number;
   heartbeatMs: number;
   /** Another tool counts its rows exactly, and an estimate among those would look like a change. */
   isCountedElsewhere: boolean;
@@ -79,8 +80,9 @@ function judgeCount(before: TableState, measure: Measure): { state: TableState; 
 }
 
 function commitRun(place: Place, { at, rows }: Commit): Run {
-  const message = `From the table's log of commits${rows === null ? "" : `: ${formatCount(rows)} rows`}.`;
-  const run = lookRun(place, at, [{ ...PRESENT, message }], "commit");
+  // The count is in the id, since a table that is monitored anew may report a commit again, and without it.
+  const label = rows === null ? "commit" : `commit to ${counted(rows, "row")}`;
+  const run = lookRun(place, at, [{ ...PRESENT, message: "From the engine's record of commits." }], label);
   return { ...run, total: rows ?? undefined, dataVersion: lookVersion(at) };
 }
 
@@ -90,7 +92,7 @@ function judgeSeen(
   sight: Extract<Sight, { type: "seen" | "unreadable" }>,
   occasion: Occasion,
 ): Step {
-  const { now, isCountedElsewhere } = occasion;
+  const { now, everyMs, isCountedElsewhere } = occasion;
   const columns = judgeColumns({ ...before, missingSince: undefined }, sight.table.columns);
   if (sight.type === "unreadable") {
     const state = { ...columns.state, problem: sight.because };
@@ -105,12 +107,12 @@ function judgeSeen(
   const history = commits.map((commit) => commitRun(place, commit));
   const hasChanged = measure.changedAt !== (before.measure?.changedAt ?? null) || measure.rows !== before.measure?.rows;
   const isTold = commits.length > 0 && commits.at(-1)?.rows === measure.rows;
-  if (!(hasChanged && !isTold) && !columns.isNews && !isDue(state, checks, occasion))
-    return { ...quiet(state), runs: history };
+  const isNews = (hasChanged && !isTold) || columns.isNews || state.everyMs !== everyMs;
+  if (!isNews && !isDue(state, checks, occasion)) return { ...quiet(state), runs: history };
   const run = lookRun(place, now, checks);
-  if (measure.rows !== null || measure.proof !== null) run.dataVersion = lookVersion(measure.changedAt);
+  if (measure.rows !== null || measure.proof !== null) run.dataVersion = lookVersion(measure.changedAt, everyMs);
   if (measure.rows !== null && !(measure.method === "estimate" && isCountedElsewhere)) run.total = measure.rows;
-  return { ...reported(state, run), runs: [...history, run] };
+  return { ...reported({ ...state, everyMs }, run), runs: [...history, run] };
 }
 
 function judgeMissing(place: Place, before: TableState, isConfirmed: boolean, occasion: Occasion): Step {
@@ -168,7 +170,7 @@ export function acceptFinding(place: Place, before: TableState, who: string, now
   const message = `${who} accepted that ${describeChanges(columnChangesOf(before))}.`;
   const run = lookRun(place, now, [{ name: COLUMNS, status: "pass", message }], "acceptance");
   // Nothing was looked at, so the monitors are to see what they saw before.
-  const isSighted = state.measure && !Object.values(state.statuses).includes("error");
+  const isSighted = state.measure?.rows != null && !Object.values(state.statuses).includes("error");
   if (isSighted) run.dataVersion = lookVersion(state.measure?.changedAt ?? null);
   return { state: { ...state, statuses: statusesAfter(state, run.checks) }, runs: [run], definitions: [] };
 }

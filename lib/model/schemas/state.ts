@@ -80,6 +80,8 @@ export interface TableState {
   /** Why the last look could not read it. */
   problem?: string;
   missingSince?: number;
+  /** How often the monitors have been told that it is looked at. */
+  everyMs?: number;
   /** When a look last made a run. */
   reportedAt: number;
   /** The last result of each check that it has, which is none while the schema is paused. */

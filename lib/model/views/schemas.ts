@@ -65,7 +65,7 @@ export const SchemaView = z.object({
   health: z.record(z.enum(HEALTHS), z.number()),
   methods: z.record(z.enum(COUNT_METHODS), z.number()).describe("How many tables have their count from each."),
   findings: z.number().describe("Tables with a change that nobody has accepted."),
-  learning: z.number().describe("Counted tables for which a monitor has too little history."),
+  learning: z.number().describe("Tables whose usual row count is not known yet, which takes a week."),
 });
 export type SchemaView = z.output<typeof SchemaView>;
 

@@ -79,8 +79,14 @@ class Gaps {
   }
 }
 
-function watchStated({ updates, foundFresh }: Observations, limit: number, { now, settings }: Brief): Findings {
+function watchStated(
+  { updates, foundFresh, polling }: Observations,
+  limit: number,
+  { now, settings }: Brief,
+): Findings {
   const times = [...updates, ...foundFresh].sort((a, b) => a - b);
+  // A table that has not changed since it was first looked at is at least that old.
+  if (polling.firstAt !== undefined && polling.firstAt < (times[0] ?? Infinity)) times.unshift(polling.firstAt);
   const lastAt = times.at(-1);
   const stated = `It must update at least every ${formatDuration(limit)}`;
   if (lastAt === undefined)
@@ -152,8 +158,8 @@ function watchRhythm(times: number[], type: "stale" | "overdue", brief: Brief): 
   };
 }
 
-function stillLearning(updates: number[], now: number): Findings {
-  if (updates.length === 0)
+function stillLearning({ updates, polling }: Observations, now: number): Findings {
+  if (updates.length === 0 && polling.firstAt === undefined)
     return nothingToWatch("No run has shown an update. A load, a build, or a row count that has changed is one.");
   return {
     episodes: [],
@@ -168,6 +174,6 @@ export function watchFreshness(seen: Observations, statedHours: number | null, b
   if (statedHours !== null) return { ...watchStated(seen, Math.round(statedHours * HOUR), brief), learnedHours: null };
   return (
     watchRhythm(seen.updates, "stale", brief) ??
-    watchRhythm(seen.reports, "overdue", brief) ?? { ...stillLearning(seen.updates, brief.now), learnedHours: null }
+    watchRhythm(seen.reports, "overdue", brief) ?? { ...stillLearning(seen, brief.now), learnedHours: null }
   );
 }

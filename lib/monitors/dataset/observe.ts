@@ -1,7 +1,8 @@
 // What a dataset's runs say about its data, whichever tool reported them.
 import { entryOf } from "@/lib/model/collections";
-import { readLookVersion } from "@/lib/model/schemas/look-version";
+import { type LookVersion, readLookVersion } from "@/lib/model/schemas/look-version";
 import type { Status } from "@/lib/model/vocabulary";
+import { Polling } from "./polling";
 
 /** A delivery that changes more often than this is one file, overwritten with each export. */
 const MOST_RESENDS = 3;
@@ -55,8 +56,7 @@ export interface Observations {
   foundFresh: number[];
   loads: Load[];
   sizes: Size[];
-  /** When a schema monitor could not look, or was told not to, and nothing else reported an update. */
-  blindSpells: { since: number; until: number }[];
+  polling: Polling;
 }
 
 function rowsLoaded({ mode, received, written }: SeenRun): number | null {
@@ -91,19 +91,16 @@ function versionsByDelivery(published: SeenRun[]): Map<string, SeenRun[]> {
 
 /** Takes runs oldest first. */
 export function observe(runs: SeenRun[]): Observations {
-  const seen: Observations = { updates: [], reports: [], foundFresh: [], loads: [], sizes: [], blindSpells: [] };
+  const seen: Observations = { updates: [], reports: [], foundFresh: [], loads: [], sizes: [], polling: new Polling() };
   for (const { at, status, freshness, dataVersion } of runs) {
     // A schema monitor reports when it has news, which is no rhythm to hold it to.
-    if (status !== "skipped" && readLookVersion(dataVersion) === undefined) seen.reports.push(at);
+    if (status !== "skipped" && !readLookVersion(dataVersion)) seen.reports.push(at);
     if (freshness === "pass") seen.foundFresh.push(at);
   }
   const published = runs.filter((run) => !publishedNothing(run));
   const versions = versionsByDelivery(published);
   let lastVersion: string | null = null;
   let lastLook: SeenRun | undefined;
-  let lastPoll = { at: -Infinity, changedAt: 0 };
-  /** The last sign of life came from a schema monitor, and not from a tool that reports by itself. */
-  let isPolled = false;
 
   function noteLoad(run: SeenRun): boolean {
     const rows = rowsLoaded(run);
@@ -129,32 +126,33 @@ export function observe(runs: SeenRun[]): Observations {
     return lastLook !== undefined && differs(run, lastLook) && (seen.updates.at(-1) ?? 0) <= lastLook.at;
   }
 
+  function noteSize({ at }: SeenRun, rows: number | null, updated: boolean): void {
+    if (rows !== null) seen.sizes.push({ at, rows, updated: updated || rows !== seen.sizes.at(-1)?.rows });
+  }
+
   /** A schema monitor says itself when the data changed, so its looks are not compared with another tool's. */
-  function notePoll({ at }: SeenRun, changedAt: number): boolean {
-    const updated = changedAt > lastPoll.changedAt && (seen.updates.at(-1) ?? -Infinity) <= lastPoll.at;
-    lastPoll = { at, changedAt: Math.max(changedAt, lastPoll.changedAt) };
-    return updated;
+  function notePoll(run: SeenRun, version: LookVersion): void {
+    const updatedAt = seen.polling.noteLook(run.at, version, seen.updates.at(-1));
+    if (updatedAt !== undefined) seen.updates.push(updatedAt);
+    noteSize(run, run.total, updatedAt !== undefined);
   }
 
   for (const run of published) {
     const poll = readLookVersion(run.dataVersion);
-    const spell = seen.blindSpells.at(-1);
-    if (poll === "blind") {
-      if (isPolled && spell?.until !== Infinity) seen.blindSpells.push({ since: run.at, until: Infinity });
+    if (poll) {
+      if (poll === "blind") seen.polling.noteBlindLook(run.at);
+      else notePoll(run, poll);
       continue;
     }
     const size = sizeOf(run);
     const isWrite = run.mode === "load" || run.written !== null || run.build !== null;
-    const isLook = poll === undefined && (size !== null || run.dataVersion !== null);
-    const updated = isWrite ? noteLoad(run) : poll === undefined ? isLook && noteLook(run) : notePoll(run, poll);
+    const isLook = size !== null || run.dataVersion !== null;
+    const updated = isWrite ? noteLoad(run) : isLook && noteLook(run);
     if (updated) seen.updates.push(run.at);
-    const isSignOfLife = updated || run.freshness === "pass";
-    if (isSignOfLife) isPolled = poll !== undefined;
-    if (spell?.until === Infinity && (isSignOfLife || poll !== undefined)) spell.until = run.at;
-    if (size !== null)
-      seen.sizes.push({ at: run.at, rows: size, updated: updated || size !== seen.sizes.at(-1)?.rows });
+    if (updated || run.freshness === "pass") seen.polling.noteOtherSignOfLife(run.at);
+    noteSize(run, size, updated);
     if (isLook && !isWrite) lastLook = run;
-    if (poll === undefined) lastVersion = run.dataVersion ?? lastVersion;
+    lastVersion = run.dataVersion ?? lastVersion;
   }
   return seen;
 }

@@ -2,7 +2,6 @@ import { groupBy } from "@/lib/model/collections";
 import type { Monitor, MonitorSettings } from "@/lib/model/monitors";
 import type { CalendarView } from "@/lib/model/views/monitors";
 import type { Kind } from "@/lib/model/vocabulary";
-import { outsideBlindSpells } from "@/lib/monitors/dataset/blind-spells";
 import { type Completeness, watchCompleteness } from "@/lib/monitors/dataset/completeness";
 import type { Brief, Findings } from "@/lib/monitors/dataset/findings";
 import { watchDropRate } from "@/lib/monitors/dataset/jumps";
@@ -77,8 +76,7 @@ export async function watch(db: Db, dataset: Subject, told: Told, since: number,
     completeness: watchCompleteness(seen, briefFor("completeness")),
     dropRate: await watchDropRate(runs, briefFor("dropRate"), failuresIn(db)),
   };
-  for (const each of [findings.freshness, findings.completeness])
-    each.episodes = outsideBlindSpells(each.episodes, seen);
+  for (const each of [findings.freshness, findings.completeness]) each.episodes = seen.polling.temper(each.episodes);
   if (dataset.sample)
     for (const each of Object.values(findings)) each.episodes = each.episodes.filter(({ since }) => since <= now);
   const stated = {

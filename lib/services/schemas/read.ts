@@ -20,8 +20,10 @@ import { type Member, nextLookAt, readRoster } from "./roster";
 const ORDER = [...HEALTHS, "retired"];
 
 /** A monitor stands for its kind of check once it has enough history. */
-function learningOf({ method, entry }: Member): TableView["learning"] {
-  return method === "none" ? [] : (["freshness", "completeness"] as const).filter((kind) => !entry.kinds[kind]);
+function learningOf({ method, entry, finding }: Member): TableView["learning"] {
+  return method === "none" || finding === "dropped"
+    ? []
+    : (["freshness", "completeness"] as const).filter((kind) => !entry.kinds[kind]);
 }
 
 function briefOf(schema: Schema): DatasetTable["schema"] {
@@ -46,7 +48,7 @@ export async function viewSchema(schema: Schema): Promise<SchemaView> {
     nextLookAt: paused ? null : isoTime(Math.max(schema.dueAt, nextLookAt(schema, roster))),
     ...{ tables: roster.length, health, methods },
     findings: roster.filter(({ finding }) => finding !== null).length,
-    learning: roster.filter((member) => learningOf(member).length > 0).length,
+    learning: roster.filter((member) => learningOf(member).includes("completeness")).length,
   };
 }
 

@@ -16,7 +16,7 @@ import { nameOf, readStates, type Schema } from "./find";
 /** About 50 ms of work. */
 export const TABLES_PER_TRANSACTION = 100;
 
-const CHANGING = { kind: "text", method: "text", scanMs: "float", finding: "text", state: "text" } as const;
+const CHANGING = { everyMs: "float", method: "text", scanMs: "float", finding: "text", state: "text" } as const;
 const COLUMNS = {
   schemaId: "int",
   name: "text",
@@ -60,7 +60,14 @@ export async function recordSteps(changes: Changes, schema: Schema, tables: Name
   const kept = steps.flatMap(({ name, dataset, state }) => (state ? { name, dataset, state } : []));
   await resolveNames(intake, new Set(kept.map(({ dataset }) => dataset).filter((name) => !intake.ids.has(name))), []);
   const rows = kept.map(({ name, dataset, state }) => ({
-    ...{ schemaId: schema.id, name, dataset, datasetId: known(intake.ids, dataset), lookedAt: 0, kind: state.kind },
+    ...{
+      schemaId: schema.id,
+      name,
+      dataset,
+      datasetId: known(intake.ids, dataset),
+      lookedAt: 0,
+      everyMs: state.everyMs,
+    },
     ...{ method: state.measure?.method ?? "none", scanMs: state.measure?.scanMs ?? 0 },
     ...{ finding: findingOf(state), state: JSON.stringify(state) },
   }));

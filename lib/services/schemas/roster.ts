@@ -15,6 +15,7 @@ interface Row {
   method: CountMethod;
   finding: TableFinding | null;
   lookedAt: number;
+  everyMs: number | null;
   scanMs: number;
   intervalHours: number | null;
   retiredAt: number | null;
@@ -30,8 +31,19 @@ export interface Member extends Row {
 export async function readRoster({ id, environment }: Schema, onlyDataset?: number): Promise<Member[]> {
   const rows = await readRows<Row>(
     db(),
-    ["name", "datasetId", "dataset", "method", "finding", "lookedAt", "scanMs", "intervalHours", "retiredAt"],
-    sql`FROM (SELECT t.name, t."datasetId", t.dataset, t.method, t.finding, t."lookedAt", t."scanMs", d."intervalHours", d."retiredAt"
+    [
+      "name",
+      "datasetId",
+      "dataset",
+      "method",
+      "finding",
+      "lookedAt",
+      "everyMs",
+      "scanMs",
+      "intervalHours",
+      "retiredAt",
+    ],
+    sql`FROM (SELECT t.name, t."datasetId", t.dataset, t.method, t.finding, t."lookedAt", t."everyMs", t."scanMs", d."intervalHours", d."retiredAt"
       FROM "MonitoredTable" t CROSS JOIN "Dataset" d WHERE d.id = t."datasetId"
         AND ${onlyDataset === undefined ? sql`t."schemaId" = ${id}` : sql`t."datasetId" = ${onlyDataset}`}) AS members`,
   );
@@ -46,8 +58,12 @@ export async function readRoster({ id, environment }: Schema, onlyDataset?: numb
   });
 }
 
-export function dueAt({ allDueAt }: Schema, { lookedAt, cadence }: Member): number {
-  return Math.min(nextSlot(lookedAt, cadence.everyMs), lookedAt < allDueAt ? allDueAt : Infinity);
+/** A slower pace begins only after a look has told the monitors of it. */
+export function dueAt({ allDueAt }: Schema, { lookedAt, everyMs, cadence }: Member): number {
+  return Math.min(
+    nextSlot(lookedAt, Math.min(cadence.everyMs, everyMs ?? Infinity)),
+    lookedAt < allDueAt ? allDueAt : Infinity,
+  );
 }
 
 /** Its tables are listed at each look, and so at least as often as an ordinary table is looked at. */

@@ -2,7 +2,9 @@
 import { digest, fitName } from "@/lib/importers/foreign-text";
 import { chunksOf, known } from "@/lib/model/collections";
 import { normaliseName } from "@/lib/model/names";
+import { CADENCES } from "@/lib/model/schemas/cadence";
 import { judgeTable } from "@/lib/model/schemas/judge";
+import { LOOK_PREFIX } from "@/lib/model/schemas/look-version";
 import type { Sight } from "@/lib/model/schemas/state";
 import { SCHEMA_LIMITS } from "@/lib/model/schemas/vocabulary";
 import { DAY, HOUR } from "@/lib/model/time";
@@ -15,6 +17,8 @@ import { type Decide, type Named, placeOf, recordSteps, TABLES_PER_TRANSACTION }
 import type { Member } from "./roster";
 
 const COUNTED_WITHIN = 35 * DAY;
+/** As much work to store as one more table. */
+const COMMITS_PER_TABLE = 6;
 
 export interface Look {
   schema: Schema;
@@ -47,7 +51,7 @@ async function findCountedElsewhere({ members }: Look, sights: Map<string, Sight
   if (ids.length === 0) return new Set();
   const rows = await db().query<{ datasetId: number }>(sql`
     SELECT DISTINCT "datasetId" FROM "Run" WHERE "datasetId" IN ${idList(ids)} AND at > ${Date.now() - COUNTED_WITHIN}
-      AND coalesce("dataVersion", '') NOT LIKE 'look:%' AND (total IS NOT NULL OR (mode = 'audit' AND received IS NOT NULL))`);
+      AND coalesce("dataVersion", '') NOT LIKE ${`${LOOK_PREFIX}%`} AND (total IS NOT NULL OR (mode = 'audit' AND received IS NOT NULL))`);
   return new Set(rows.map(({ datasetId }) => datasetId));
 }
 
@@ -70,6 +74,7 @@ export async function takeSights(
     const isCountedElsewhere = countedElsewhere.has(member?.datasetId ?? 0);
     return judgeTable(place, before, known(sights, place.table), {
       now,
+      everyMs: member?.cadence.everyMs ?? CADENCES.ordinary,
       heartbeatMs: heartbeatOf(member),
       isCountedElsewhere,
     });
@@ -80,7 +85,11 @@ export async function takeSights(
     return step?.runs.length !== 0 || JSON.stringify(step.state) !== JSON.stringify(before);
   }
   const news = [...sights.keys()].map((name) => ({ name, dataset: known(datasets, name) })).filter(hasNews);
-  for (const chunk of chunksOf(news, TABLES_PER_TRANSACTION)) {
+  const commits = Math.max(
+    0,
+    ...[...sights.values()].map((sight) => (sight.type === "seen" ? sight.commits.length : 0)),
+  );
+  for (const chunk of chunksOf(news, Math.ceil(TABLES_PER_TRANSACTION / (1 + commits / COMMITS_PER_TABLE)))) {
     await changeDatasets(async (changes) => {
       const isWanted = await changes.tx.prisma.monitoredSchema.count({ where: { id: schema.id, paused: false } });
       if (isWanted) await recordSteps(changes, schema, chunk, decide);

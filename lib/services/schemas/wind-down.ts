@@ -6,7 +6,7 @@ import { db } from "@/lib/platform/store/current";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { nameOf, type Schema } from "./find";
 import { type Decide, type Named, recordSteps, TABLES_PER_TRANSACTION } from "./record";
-import { readRoster } from "./roster";
+import { type Member, readRoster } from "./roster";
 
 /** No look is ever due. */
 const NEVER = 8e15;
@@ -20,8 +20,15 @@ async function recordAll(schema: Schema, tables: Named[], decide: Decide): Promi
     await changeDatasets((changes) => recordSteps(changes, schema, chunk, decide));
 }
 
-export async function retireTables(schema: Schema, tables: Named[], why: string): Promise<void> {
-  await recordAll(schema, tables, (place, before, now) => before && retireTable(place, before, why, now));
+export async function retireTables(schema: Schema, tables: Member[], why: string): Promise<void> {
+  // A last result would bring back a dataset that a person has retired.
+  const setAside = new Set(tables.filter(({ isSetAside }) => isSetAside).map(({ name }) => name));
+  await recordAll(
+    schema,
+    tables,
+    (place, before, now) =>
+      before && retireTable(place, setAside.has(place.table) ? { ...before, statuses: {} } : before, why, now),
+  );
 }
 
 export async function retireExcluded(schema: Schema): Promise<void> {

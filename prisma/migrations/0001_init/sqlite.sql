@@ -961,9 +961,9 @@ CREATE TABLE "MonitoredTable" (
     "name" TEXT NOT NULL,
     "datasetId" INTEGER NOT NULL,
     "dataset" TEXT NOT NULL,
-    "kind" TEXT NOT NULL,
     "method" TEXT NOT NULL,
     "lookedAt" REAL NOT NULL,
+    "everyMs" REAL,
     "scanMs" REAL NOT NULL,
     "finding" TEXT,
     "state" TEXT NOT NULL

@@ -2,10 +2,20 @@
 import { troubleOf, type Warehouse } from "@/lib/engine/warehouse/warehouse";
 import { chunksOf, known, newestBy } from "@/lib/model/collections";
 import { formatDuration } from "@/lib/model/format";
-import { denied } from "@/lib/model/schemas/shared-causes";
+import { DEFAULT_INTERVAL } from "@/lib/model/health/checks";
+import { denied, failedToRead } from "@/lib/model/schemas/shared-causes";
 import type { Commit, Described, Measure, Sight } from "@/lib/model/schemas/state";
 import { isVirtual, SCHEMA_LIMITS } from "@/lib/model/schemas/vocabulary";
-import { type Answer, type Before, type Listing, quotePath, refusalOf, type SchemaPath, selectEach } from "./reader";
+import {
+  type Answer,
+  type Before,
+  type Listing,
+  quotePath,
+  type Refusal,
+  refusalOf,
+  type SchemaPath,
+  selectEach,
+} from "./reader";
 
 const QUICK_SCAN_MS = 2000;
 const TIMED_OUT = `Its scan ran out of time or memory, and is tried again after ${formatDuration(SCHEMA_LIMITS.restAfterTimeout)}.`;
@@ -40,7 +50,10 @@ function unscanned({ estimate }: Answer, why: string): Counted {
 function countWithoutScan({ table, answer, before }: Subject, { countViews, isAsked }: Survey): Counted | undefined {
   if (isVirtual(table.kind) && !countViews)
     return { rows: null, method: "none", how: `A ${table.kind} is not counted, as that would run its query.` };
-  if (answer.exact) return { ...answer.exact, method: "catalog" };
+  // Writes that left the count as it was may have been rolled back, which only the rows can tell.
+  const isInDoubt =
+    answer.wasWritten && answer.exact?.rows === before?.rows && before?.fingerprint && !answer.unscannable;
+  if (answer.exact && !isInDoubt) return { ...answer.exact, method: "catalog" };
   if (answer.unscannable) return unscanned(answer, answer.unscannable);
   const timedOutAt = isAsked ? undefined : before?.timedOutAt;
   const isResting = timedOutAt !== undefined && Date.now() < timedOutAt + SCHEMA_LIMITS.restAfterTimeout;
@@ -76,6 +89,13 @@ function commitsOf(subject: Subject, counted: Counted, now: number): Commit[] {
     .map((commit) => (commit === log.at(-1) ? { at: commit.at, rows } : commit));
 }
 
+/** A first look reports the commits that lead up to it without a long silence, in which its checks would have been overdue. */
+function unbroken(commits: Commit[], now: number): Commit[] {
+  return commits.slice(
+    commits.findLastIndex(({ at }, index) => (commits[index + 1]?.at ?? now) - at >= DEFAULT_INTERVAL) + 1,
+  );
+}
+
 function seen(subject: Subject, counted: Counted, at: number): Sight {
   const { table, answer, before } = subject;
   const commits = commitsOf(subject, counted, Date.now());
@@ -86,12 +106,15 @@ function seen(subject: Subject, counted: Counted, at: number): Sight {
       : hasChanged(subject, counted)
         ? [Date.now(), false]
         : [before?.changedAt ?? null, before?.isCommitTime ?? false];
-  const measure = { ...count, at, proof: answer.proof ?? null, counters: answer.counters, changedAt, isCommitTime };
-  return { type: "seen", table, sources: answer.sources, measure, commits };
+  // What says nothing new keeps its time, so that it need not be stored again.
+  const isRepeat = counted.method !== "scan" && counted.rows === before?.rows && changedAt === before.changedAt;
+  const { proof = null, counters, sources } = answer;
+  const measure = { ...count, at: isRepeat ? before.at : at, proof, counters, changedAt, isCommitTime };
+  return { type: "seen", table, sources, measure, commits: before ? commits : unbroken(commits, at) };
 }
 
-function unreadable({ table, answer }: Subject, refusal: Answer["refusal"], { warehouse }: Survey): Sight {
-  const because = [refusal?.isDenied && denied(warehouse.name), refusal?.because].filter(Boolean).join(" ");
+function unreadable({ table, answer }: Subject, { isDenied, because: cause }: Refusal, { warehouse }: Survey): Sight {
+  const because = `${(isDenied ? denied : failedToRead)(warehouse.name)} ${cause}`;
   return { type: "unreadable", table, sources: answer.sources, because };
 }
 

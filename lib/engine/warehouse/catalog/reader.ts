@@ -17,10 +17,15 @@ export interface Count {
   how: string;
 }
 
+/** Why a table cannot be read. */
+export interface Refusal {
+  isDenied: boolean;
+  because: string;
+}
+
 /** All that the catalog can tell of a table without a scan. */
 export interface Answer {
-  /** Why it cannot be read. */
-  refusal?: { isDenied: boolean; because: string };
+  refusal?: Refusal;
   isBusy?: boolean;
   proof?: string;
   /** Only a count that is sure to be right. */
@@ -70,7 +75,7 @@ export function ownFault(error: unknown): Error {
   return error as Error;
 }
 
-export function refusalOf(error: Error): Answer["refusal"] {
+export function refusalOf(error: Error): Refusal {
   return { isDenied: troubleOf(error) === "denied", because: error.message };
 }
 
