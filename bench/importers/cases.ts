@@ -1,5 +1,6 @@
 import { csvOf, dbtManifest, dbtResults, lineageEvents, runRecords } from "./files";
 import { continuousUpdate, jsonLines, lineageRows, monitoringRows, triggeredUpdates } from "./lakehouse";
+import { TOOL_CASES } from "./tools";
 
 export interface ImportCase {
   name: string;
@@ -22,4 +23,5 @@ export const CASES: ImportCase[] = [
   { name: "table lineage", records: 1_000_000, write: (count) => jsonLines(lineageRows(count)) },
   { name: "column lineage", records: 1_000_000, write: (count) => jsonLines(lineageRows(count, true)) },
   { name: "monitoring results", records: 100_000, write: (count) => jsonLines(monitoringRows(count)) },
+  ...TOOL_CASES,
 ];

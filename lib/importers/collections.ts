@@ -1,10 +1,24 @@
-import { compareText, groupBy } from "@/lib/model/collections";
+import { compareText, entryOf, groupBy } from "@/lib/model/collections";
 
 /** One item for each key. The last wins. */
 export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
   const unique = new Map<string, Item>();
   for (const item of items) unique.set(keyOf(item), item);
   return [...unique.values()];
+}
+
+const MOST_REMEMBERED = 20_000;
+
+/** For a pure function of names, which a long file repeats in every record. */
+export function remembering<Input extends unknown[], Result>(
+  keyOf: (...input: Input) => string,
+  work: (...input: Input) => Result,
+): (...input: Input) => Result {
+  const results = new Map<string, Result>();
+  return (...input) => {
+    if (results.size >= MOST_REMEMBERED) results.clear();
+    return entryOf(results, keyOf(...input), () => work(...input));
+  };
 }
 
 /** A count that nobody gave stays absent: no counts is not 0. */

@@ -140,11 +140,13 @@ export type Source = (typeof SOURCES)[number];
  */
 export interface SourceEvent<Fact = unknown> {
   source: Source;
-  /** What is folded together: a Lakeflow update, an OpenLineage run, a dbt invocation, a run sent in parts. */
+  /** What is folded together: a Lakeflow update, an OpenLineage run, a table in a dbt invocation, a run sent in parts. */
   group: string;
   /** Unique within the group. */
   key: string;
   fact: Fact;
+  /** Its record also went to another group, and the account counts it there. */
+  isCopy?: boolean;
 }
 
 /** Something a later file needs, such as the table behind a dbt test. The newest value of a key is kept. */

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { chunksOf } from "@/lib/model/collections";
 import { LIMITS } from "@/lib/model/limits";
 import { DAY, dayOf, isoTime, MINUTE } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
@@ -66,4 +67,29 @@ test("a continuous update is kept as a sum for each day, and a long log is read 
     [57_600, 5760],
   ]);
   expect(await db().prisma.sourceEvent.count()).toBe(2);
+});
+
+test("an update with more flows than one transaction takes ends as it does in small pieces", async () => {
+  const event = (id, second, type, detail, flow_name?) => ({
+    id,
+    timestamp: isoTime(START + second * 1000),
+    event_type: type,
+    origin: { pipeline_id: "p", update_id: "u", flow_name },
+    details: { [type]: detail },
+  });
+  const flows = Array.from({ length: 45 }, (_, index) => `lake.web.t${index}`);
+  const log = [
+    event("start", 0, "update_progress", { state: "RUNNING" }),
+    ...flows.map((flow) => event(`define ${flow}`, 1, "flow_definition", { input_datasets: ["lake.web.raw"] }, flow)),
+    ...flows.map((flow, index) =>
+      event(flow, 2 + index, "flow_progress", { status: index < 44 ? "COMPLETED" : "FAILED" }, flow),
+    ),
+    event("end", 60, "update_progress", { state: "FAILED" }),
+  ];
+  await importText("whole", JSON.stringify(log));
+  expect(await get("overview")).toMatchObject({ healthy: 44, unhealthy: 1 });
+  const expected = await storedState();
+  await resetStore();
+  for (const piece of chunksOf(log, 15)) await importText("piece", JSON.stringify(piece));
+  expect(await storedState()).toEqual(expected);
 });

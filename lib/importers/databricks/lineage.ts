@@ -1,5 +1,6 @@
 // system.access.table_lineage and column_lineage. A row is one access, so many rows make one edge.
 import * as z from "zod";
+import { remembering } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
 import { fitName, LooseLabel } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, type ImportContext, SkipTally } from "@/lib/importers/format";
@@ -57,6 +58,11 @@ function dashboardOf({ entity_type, entity_id, entity_metadata }: Access): Decla
   return { key: fitName(consumerKey(`databricks/${id}`)), name: fitName(`Dashboard ${id}`), type: "dashboard" };
 }
 
+const nameTable = remembering(
+  (name: string) => name,
+  (name) => fitName(normaliseName(name)) || name,
+);
+
 /** Spelt as OpenLineage's, so that the two agree. Undefined for a path that is in no known kind of storage. */
 function namePath(path: string): string | undefined {
   const { name, shortName } = nameDataset({ namespace: path.startsWith("/") ? `dbfs:${path}` : path, name: "" });
@@ -64,7 +70,7 @@ function namePath(path: string): string | undefined {
 }
 
 /** What a row connects, or the reason to skip it. */
-function linkOf(access: Access, nameTable: (name: string) => string): Link | string {
+function linkOf(access: Access): Link | string {
   const { source_table_full_name: source, target_table_full_name: target } = access;
   const [sourcePath, targetPath] = [!source && access.source_path, !target && access.target_path];
   if (!source && !sourcePath) return "a write that read no table or path";
@@ -97,8 +103,6 @@ function keepNewest(definitions: Map<string, Definition>, key: string, at: numbe
 export function readLineage(documents: Iterable<Located>, { hints }: Pick<ImportContext, "hints">): ParsedInput {
   const notes = new Set<string>();
   const skipped = new SkipTally();
-  const names = new Map<string, string>();
-  const nameTable = (name: string): string => entryOf(names, name, () => fitName(normaliseName(name)) || name);
   const tables = new Map<string, Definition>();
   const columns = new Map<string, Definition>();
   let linked = 0;
@@ -106,7 +110,7 @@ export function readLineage(documents: Iterable<Located>, { hints }: Pick<Import
   for (const { value, place } of exportRows(documents, notes)) {
     const access = parseOrExplain(Access, value, place);
     hasColumns ||= (access.source_column_name ?? access.target_column_name) != null;
-    const link = linkOf(access, nameTable);
+    const link = linkOf(access);
     if (typeof link === "string") {
       skipped.add(link);
       continue;

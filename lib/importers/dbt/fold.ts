@@ -1,43 +1,44 @@
 import { uniqueBy } from "@/lib/importers/collections";
-import { groupBy } from "@/lib/model/collections";
 import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 
-/** What is kept of one node's result. */
-export interface ResultFact {
+/** What is kept of one node's result on one table. */
+export interface ResultFact extends Pick<Run, "written" | "total"> {
   project: string;
   /** When the invocation ended. */
   endedAt: number;
+  /** A result of the invocation failed, on any table. */
+  anyFailed: boolean;
   /** When the node ended. A skipped one has no time. */
   at?: number;
-  results: ({ dataset: string; flow: string; check: CheckResult } & Pick<Run, "written" | "total">)[];
+  flow: string;
+  check: CheckResult;
 }
 
-/** An audit of each table that one dbt invocation built or tested. */
-export function foldInvocation(events: SourceEvent<ResultFact>[], invocation: string): Report {
-  const { project: pipeline = "", endedAt = 0 } = events[0]?.fact ?? {};
-  const results = events.flatMap(({ fact }) => fact.results.map((result) => ({ ...result, at: fact.at ?? 0 })));
-  const runs = Array.from(
-    groupBy(results, (result) => result.dataset),
-    ([dataset, own]): Run => ({
-      dataset,
-      id: invocation,
-      at: own.reduce((newest, { at }) => Math.max(newest, at), 0) || endedAt,
-      mode: "audit",
-      pipeline,
-      update: invocation,
-      flow: own[0]?.flow,
-      written: own.find(({ written }) => written !== undefined)?.written,
-      total: own.find(({ total }) => total !== undefined)?.total,
-      checks: uniqueBy(
-        own.map(({ check }) => check),
-        (check) => check.name,
-      ),
-    }),
-  );
-  const failed = results.some(({ check }) => check.status === "fail" || check.status === "error");
-  return {
-    runs,
-    updates: [{ pipeline, update: invocation, at: endedAt, state: failed ? "failed" : "completed" }],
-    definitions: [],
+/** A group for each table, so that a large project's results need not be stored in one transaction. */
+export function groupOf(invocation: string, dataset: string): string {
+  return JSON.stringify([invocation, dataset]);
+}
+
+/** The audit of one table that one dbt invocation built or tested. */
+export function foldInvocation(events: SourceEvent<ResultFact>[], group: string): Report {
+  const [invocation, dataset]: [string, string] = JSON.parse(group);
+  const results = events.map(({ fact }) => fact);
+  const { project: pipeline = "", endedAt = 0, flow } = results[0] ?? {};
+  const run: Run = {
+    dataset,
+    id: invocation,
+    at: results.reduce((newest, { at = 0 }) => Math.max(newest, at), 0) || endedAt,
+    mode: "audit",
+    pipeline,
+    update: invocation,
+    flow,
+    written: results.find(({ written }) => written !== undefined)?.written,
+    total: results.find(({ total }) => total !== undefined)?.total,
+    checks: uniqueBy(
+      results.map(({ check }) => check),
+      (check) => check.name,
+    ),
   };
+  const state = results.some(({ anyFailed }) => anyFailed) ? "failed" : "completed";
+  return { runs: [run], updates: [{ pipeline, update: invocation, at: endedAt, state }], definitions: [] };
 }

@@ -6,7 +6,7 @@ import { parseOrExplain } from "@/lib/model/errors";
 import { normaliseName } from "@/lib/model/names";
 import type { ParsedInput, SourceEvent } from "@/lib/model/report";
 import { isoTime } from "@/lib/model/time";
-import type { ResultFact } from "./fold";
+import { groupOf, type ResultFact } from "./fold";
 import { isBuilt, resourceType } from "./lookups";
 import { Metadata } from "./manifest-schema";
 import { outcomeOf, Result, rowCountsOf } from "./outcomes";
@@ -79,19 +79,16 @@ export async function readResults(
       continue;
     }
     const outcome = outcomeOf(result, node);
-    const fact: ResultFact = {
-      project: node.project,
-      endedAt,
-      at: result.timing?.at(-1)?.completed_at ?? undefined,
-      // Descriptions reach the store with the manifest, and would only swell every result.
-      results: node.subjects.map(({ dataset, flow, check: { description, ...check } }) => ({
-        dataset,
-        flow,
-        ...rowCountsOf(result),
-        check: { ...check, ...outcome },
-      })),
-    };
-    events.push({ source: "dbt", group: invocation, key: result.unique_id, fact });
+    const at = result.timing?.at(-1)?.completed_at ?? undefined;
+    const shared = { project: node.project, endedAt, anyFailed: false, at, ...rowCountsOf(result) };
+    // Descriptions reach the store with the manifest, and would only swell every result.
+    node.subjects.forEach(({ dataset, flow, check: { description, ...check } }, index) => {
+      const fact = { ...shared, flow, check: { ...check, ...outcome } };
+      const isCopy = index > 0 || undefined;
+      events.push({ source: "dbt", group: groupOf(invocation, dataset), key: result.unique_id, fact, isCopy });
+    });
   }
+  const anyFailed = events.some(({ fact: { check } }) => check.status === "fail" || check.status === "error");
+  for (const { fact } of events) fact.anyFailed = anyFailed;
   return { format, unit: "results", batches: [batchOf({ events })], skipped: skipped.list(), notes: [] };
 }

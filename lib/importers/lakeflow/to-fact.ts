@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/importers/collections";
 import { errorClassOf, fitName, LooseLabel } from "@/lib/importers/foreign-text";
 import { normaliseName } from "@/lib/model/names";
 import type { Action, UpdateState } from "@/lib/model/vocabulary";
@@ -20,13 +21,17 @@ const ACTION_HINTS: [RegExp, Action][] = [
 const VIOLATION =
   /Flow '([^'\n]{1,1000})' failed to meet the expectation\.(?:\s*Violated expectations: '(.{0,4000}?)'(?:\.?\s*$|\.\s|\s*(?=Input data|Output record)))?/;
 
-function qualify(name: string, origin: LogEvent["origin"]): string {
+function complete(name: string, catalog: string | undefined, schema: string | undefined): string {
   const local = name.replace(/^live\./i, "");
   const parts = local.replace(/`[^`]*`/g, "").split(".").length;
-  const catalog = origin?.catalog ?? origin?.catalog_name;
-  const schema = origin?.schema ?? origin?.schema_name;
   const prefix = parts === 1 && schema ? [catalog, schema] : [parts === 2 ? catalog : undefined];
   return fitName(normaliseName([...prefix, local].filter(Boolean).join(".")) || name);
+}
+
+const completeOnce = remembering((...parts: Parameters<typeof complete>) => parts.join("\0"), complete);
+
+function qualify(name: string, origin: LogEvent["origin"]): string {
+  return completeOnce(name, origin?.catalog ?? origin?.catalog_name, origin?.schema ?? origin?.schema_name);
 }
 
 function failureOf({ error, origin }: LogEvent): Failure | undefined {

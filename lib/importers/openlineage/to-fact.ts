@@ -1,3 +1,4 @@
+import { remembering } from "@/lib/importers/collections";
 import { consumerTypeOf } from "@/lib/importers/dbt/exposures";
 import { errorClassOf, fitName } from "@/lib/importers/foreign-text";
 import { entryOf } from "@/lib/model/collections";
@@ -5,10 +6,12 @@ import { consumerKey } from "@/lib/model/names";
 import { checkOfAssertion, checkOfTest, type Sender, senderOf, worstByName } from "./checks";
 import type { Dataset, Facets, LineageEvent } from "./event-schema";
 import type { ColumnSource, DatasetFact, LineageFact } from "./facts";
-import { nameDataset, nameTable } from "./names";
+import { type DatasetId, nameDataset, nameTable } from "./names";
 
 /** Airflow's default owner, which it also masks. */
 const NOBODY = /^(airflow|\*+)?$/;
+
+const nameOf = remembering(({ namespace, name }: DatasetId) => `${namespace}\0${name}`, nameDataset);
 
 function ifAny<Item>(items: Item[] | undefined): Item[] | undefined {
   return items?.length ? items : undefined;
@@ -27,7 +30,7 @@ function sourcesOf(lineage: Facets["columnLineage"]): ColumnSource[] | undefined
   for (const [to, inputs] of [...fields, ["*", lineage.dataset] as const]) {
     for (const input of inputs ?? []) {
       const source = entryOf(sources, `${input.namespace}\n${input.name}`, () => ({
-        ...nameDataset(input),
+        ...nameOf(input),
         columns: [],
       }));
       const types = (input.transformations ?? []).map(({ type }) => type);
@@ -50,14 +53,12 @@ function toDatasetFact(dataset: Dataset, sender: Sender): DatasetFact {
     name,
     type: consumerTypeOf(type),
   }));
-  const { name, shortName } = nameDataset(dataset);
+  const { name, shortName } = nameOf(dataset);
   return {
     name,
     shortName,
     tables: ifAny(links.filter(({ type }) => type?.toUpperCase() === "TABLE").map(nameTable)),
-    locations: ifAny(
-      links.filter(({ type }) => type?.toUpperCase() === "LOCATION").map((link) => nameDataset(link).name),
-    ),
+    locations: ifAny(links.filter(({ type }) => type?.toUpperCase() === "LOCATION").map((link) => nameOf(link).name)),
     owner: ownerOf(facet("ownership")),
     description: facet("documentation")?.description,
     dropped: facet("lifecycleStateChange")?.lifecycleStateChange === "DROP" || undefined,

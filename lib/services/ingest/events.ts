@@ -74,8 +74,9 @@ async function foldSource(intake: Intake, source: Source, events: SourceEvent[])
   const groupIds = await resolveGroups(intake, source, [...new Set(events.map(({ group }) => group))]);
   const sent = events.map((event) => ({ groupId: known(groupIds, event.group), event }));
   const fresh = await takeFresh(intake, source, sent);
-  tally.records.added += fresh.length;
-  tally.records.known += sent.length - fresh.length;
+  const countRecords = (placed: Placed[]): number => placed.filter(({ event }) => !event.isCopy).length;
+  tally.records.added += countRecords(fresh);
+  tally.records.known += countRecords(sent) - countRecords(fresh);
 
   const grown = groupBy(fresh, ({ groupId }) => groupId);
   const stored = await readRows<StoredEvent>(

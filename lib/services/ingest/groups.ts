@@ -1,11 +1,14 @@
-import { isSummed } from "@/lib/importers/sums";
-import { chunksOf, groupBy } from "@/lib/model/collections";
+import { cutGroup, producerOf } from "@/lib/importers/pieces";
+import { chunksOf, compareText, groupBy } from "@/lib/model/collections";
 import type { Run, SourceEvent } from "@/lib/model/report";
 import { fingerprintRun, isPart, runConflict } from "./conflicts";
 import { SLICE_WEIGHT, SUMMED_EVENT_WEIGHT } from "./weights";
 
-function timeOf({ fact }: SourceEvent): number {
-  return (fact as { at?: number }).at ?? 0;
+/** Groups are taken out of time order only among this many, which bounds what has to be played again. */
+const REORDERED_GROUPS = 20_000;
+
+function newestTime(events: SourceEvent[]): number {
+  return events.reduce((newest, { fact }) => Math.max(newest, (fact as { at?: number }).at ?? 0), 0);
 }
 
 function distinctEvents(events: SourceEvent[]): SourceEvent[] {
@@ -19,23 +22,18 @@ function distinctEvents(events: SourceEvent[]): SourceEvent[] {
   return [...distinct.values()];
 }
 
-/** Only a summed group is cut, since each slice that touches any other would fold all of it again. */
-function cutGroup(events: SourceEvent[]): SourceEvent[][] {
-  if (!events[0] || !isSummed(events[0].source)) return [events];
-  return chunksOf(
-    events.sort((a, b) => timeOf(a) - timeOf(b)),
-    Math.floor(SLICE_WEIGHT / SUMMED_EVENT_WEIGHT),
-  );
-}
-
 /**
- * The distinct events, in pieces of one group each. They come oldest first whatever the file's order, because a run
- * that is not its dataset's newest has the later ones played again.
+ * The distinct events, in pieces of one group each. A job's groups come oldest first whatever the file's order, because
+ * a run that is not its dataset's newest has the later ones played again. They also come together, so that a
+ * transaction meets few datasets.
  */
 export function piecesOfGroups(events: SourceEvent[]): SourceEvent[][] {
-  return [...groupBy(events, ({ source, group }) => `${source} ${group}`).values()]
-    .flatMap((group) => cutGroup(distinctEvents(group)))
-    .map((piece) => ({ piece, at: piece.reduce((newest, event) => Math.max(newest, timeOf(event)), 0) }))
-    .sort((a, b) => a.at - b.at)
-    .map(({ piece }) => piece);
+  const groups = Array.from(groupBy(events, ({ source, group }) => `${source} ${group}`).values(), (group) => ({
+    events: distinctEvents(group),
+    at: newestTime(group),
+    producer: producerOf(group[0] as SourceEvent),
+  })).sort((a, b) => a.at - b.at);
+  return chunksOf(groups, REORDERED_GROUPS)
+    .flatMap((some) => some.sort((a, b) => compareText(a.producer, b.producer)))
+    .flatMap((group) => cutGroup(group.events, Math.floor(SLICE_WEIGHT / SUMMED_EVENT_WEIGHT)));
 }

@@ -1,5 +1,5 @@
-import { known } from "@/lib/model/collections";
-import type { Batch, Run } from "@/lib/model/report";
+import { known, newestBy } from "@/lib/model/collections";
+import type { Batch, Definition, Run } from "@/lib/model/report";
 import { takeTableRows } from "@/lib/services/quarantine/tables/take";
 import { fingerprintRun, newRunsOf, runConflict } from "./conflicts";
 import { namesIn, storeDefinitions } from "./definitions";
@@ -24,13 +24,22 @@ function arrivalsOf(intake: Intake, runs: Run[]): Arrival[] {
   return [...arrivals.values()];
 }
 
+/** Every run of a job shows the same lineage, and only its newest sighting counts. */
+function withoutRepeats(definitions: Definition[]): Definition[] {
+  const observed = definitions.filter(({ scope }) => scope === undefined);
+  return [
+    ...definitions.filter(({ scope }) => scope !== undefined),
+    ...newestBy(observed, (definition) => JSON.stringify({ ...definition, at: 0 })),
+  ];
+}
+
 /** The one door: every source's runs and definitions are stored by this, in one transaction. */
 export async function storeSlice(intake: Intake, slice: Batch): Promise<void> {
   const wholeRuns = await newRunsOf(intake.tx, intake.environment, slice);
   await storeLookups(intake, slice.lookups);
   const groups = await storeEvents(intake, slice.events);
 
-  const definitions = [...slice.definitions, ...groups.flatMap((group) => group.definitions)];
+  const definitions = [...slice.definitions, ...withoutRepeats(groups.flatMap((group) => group.definitions))];
   const runs = [...wholeRuns, ...groups.flatMap((group) => group.runs)];
   const names = new Set([...definitions.flatMap(namesIn), ...runs.map(({ dataset }) => dataset)]);
   await resolveNames(

@@ -46,8 +46,10 @@ test("results become one audit of each table, and a relationships test lands on 
     flow: "forecast",
     checks: [{ message: "The build failed (Database Error)." }],
   });
-  expect(imported.updates).toMatchObject([{ pipeline: "books", update: "build-1", state: "failed" }]);
-  expect([imported.events.length, imported.skipped]).toEqual([8, 1]);
+  expect(imported.updates).toMatchObject(
+    imported.runs.map(() => ({ pipeline: "books", update: "build-1", state: "failed" })),
+  );
+  expect([imported.events.filter(({ isCopy }) => !isCopy).length, imported.skipped]).toEqual([8, 1]);
 });
 
 test("a stale source fails, and one that cannot be queried is an error", async () => {

@@ -80,7 +80,7 @@ describe.skipIf(!hasSamples)("samples", () => {
       readSample(path.replace(/[^/]+$/, "manifest.json")),
       readSample(path),
     );
-    expect(events.length + skipped).toBe(expected.results ?? sum(expected.freshness));
+    expect(events.filter(({ isCopy }) => !isCopy).length + skipped).toBe(expected.results ?? sum(expected.freshness));
     if (expected.tests?.success) return expect(runs).toEqual([]);
     if (expected.freshness) {
       const { error: fail, ...rest } = expected.freshness;
