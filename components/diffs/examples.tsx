@@ -1,11 +1,10 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Value } from "@/components/quarantine/value";
 import { Card } from "@/components/ui/card";
 import { Notice } from "@/components/ui/notice";
 import { Table } from "@/components/ui/table";
 import type { Diff } from "@/lib/model/diff/schema";
-import { describeShare, type ExampleTable, listExamples, listMasked } from "@/lib/model/diff/words";
+import { describeShare, type ExampleTable, listExamples, listMasked, spellValue } from "@/lib/model/diff/words";
 import { formatList } from "@/lib/model/format";
 import { MASK } from "@/lib/model/masking";
 import type { DiffView } from "@/lib/model/views/diffs";
@@ -42,10 +41,10 @@ function ExampleCard({ diff, examples }: { diff: Diff; examples: ExampleTable })
                     key={position}
                     className={clsx(
                       "min-w-24 whitespace-pre-wrap wrap-anywhere",
-                      row[position] === MASK && "text-muted",
+                      [MASK, null].includes(row[position] ?? null) && "text-muted",
                     )}
                   >
-                    <Value value={row[position] ?? null} />
+                    {spellValue(row[position] ?? null)}
                   </td>
                 ))}
               </tr>

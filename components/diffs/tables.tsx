@@ -76,7 +76,7 @@ export function SchemaCard({ diff }: { diff: Diff }): ReactNode {
               <StateIcon state={isDifference ? "fail" : "warn"} className="mt-0.5" />
               <div className="flex min-w-0 flex-1 flex-wrap items-baseline justify-between gap-x-4 wrap-anywhere">
                 <p>
-                  <span className="font-medium">{name}</span> <span className="text-muted">{change}</span>
+                  <span className="mr-1 font-medium">{name}</span> <span className="text-muted">{change}</span>
                 </p>
                 <p className="font-mono text-xs">{[a, b].filter(Boolean).join(" → ")}</p>
               </div>

@@ -47,10 +47,16 @@ export function pairNames(names: Both<string[]>): Match[] {
   ];
 }
 
+/** Never a list of the names, which are values in a file that lacks its header. */
+function hint(wanted: string, names: string[]): string {
+  const isNear = (name: string): boolean => suggest(wanted, [name]).includes("Did you mean");
+  return suggest(wanted, names.filter(isNear));
+}
+
 export function requireName(option: string, wanted: string, names: string[]): string {
   const name = findName(wanted, names) ?? findName(wanted.replace(/^(["`])(.*)\1$/, "$2"), names);
   if (name !== undefined) return name;
-  throw new SluiceError("invalid", `${option}: neither side has a column named "${wanted}".${suggest(wanted, names)}`);
+  throw new SluiceError("invalid", `${option}: neither side has a column named "${wanted}".${hint(wanted, names)}`);
 }
 
 function expand(option: string, entry: string, names: string[]): string[] {
@@ -83,7 +89,7 @@ export function matchColumns(names: Both<string[]>, labels: Both<string>, choice
     if (lacking)
       throw new SluiceError(
         "invalid",
-        `--key: ${labels[lacking]} has no column named "${match.name}".${suggest(match.name, names[lacking])}`,
+        `--key: ${labels[lacking]} has no column named "${match.name}".${hint(match.name, names[lacking])}`,
       );
   }
   const included = choice.include ? resolve("--columns", choice.include) : new Set(all);
