@@ -54,11 +54,11 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
         <Verdict dataset={dataset} runs={runs.items} links={links} />
         <Downstream dataset={dataset} links={links} />
       </div>
+      <CatalogSection {...props} />
       <StreamSection {...props} />
       <GateSection {...props} />
       <LatestReconciliations checks={dataset.checks} links={links} />
       <MonitorsSection {...props} history={history} />
-      <CatalogSection {...props} />
       <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
       <DiffsSection {...props} />
