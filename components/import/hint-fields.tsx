@@ -23,10 +23,14 @@ export function HintFields({ names, required = [], hints, onChange }: HintFields
   return (
     <div className="grid gap-x-4 gap-y-3 sm:grid-cols-2 lg:grid-cols-3">
       {names.map((name) => (
-        <Field key={name} label={FIELDS[name].label} hint={FIELDS[name].hint}>
+        <Field
+          key={name}
+          label={FIELDS[name].label}
+          hint={`${required.length > 0 && !required.includes(name) ? "Optional. " : ""}${FIELDS[name].hint}`}
+        >
           <Input
             value={hints[name] ?? ""}
-            placeholder={FIELDS[name].example}
+            placeholder={`e.g. ${FIELDS[name].example}`}
             required={required.includes(name)}
             spellCheck={false}
             onChange={({ target }) => onChange({ ...hints, [name]: target.value })}

@@ -90,8 +90,8 @@ export function Importer({ environment: current }: { environment: string }): Rea
         <div>
           <p className="text-base font-semibold">Drop files or a folder here</p>
           <p className="text-muted">
-            JSON, JSON lines, CSV or Parquet, up to {describeBytes(LIMITS.wholeFileBytes)} each, or{" "}
-            {describeBytes(LIMITS.uploadBytes)} as JSON lines.
+            JSON, JSON lines, CSV or Parquet, up to {describeBytes(LIMITS.wholeFileBytes)} each. Events as JSON lines
+            may reach {describeBytes(LIMITS.uploadBytes)}.
           </p>
         </div>
         <div className="flex gap-2">

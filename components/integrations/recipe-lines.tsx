@@ -30,7 +30,7 @@ export function RecipeLines({
           <h3 id={`title-${id}`} className="flex-1 font-medium">
             <Worded text={title} />
           </h3>
-          <span className="text-xs text-muted">{language === "sh" ? "Shell" : "Python"}</span>
+          <span className="shrink-0 text-xs text-muted">{language === "sh" ? "Shell script" : "Python"}</span>
           <CopyButton source={`lines-${id}`} className="rounded p-1.5 text-muted hover:text-ink" />
         </header>
         <section

@@ -66,9 +66,8 @@ async function project(environment, files = {}, bin = tools) {
     expect(ended.code, ended.output).toBe(code);
     return ended.output;
   }
-  const get = (path) => server.api.get(`${path}?environment=${environment}`);
   async function read(name) {
-    const { health, checks } = await get(`datasets/${name}`);
+    const { health, checks } = await server.api.get(`datasets/${name}?environment=${environment}`);
     return { health, ...Object.fromEntries(checks.map((check) => [check.name, check.status])) };
   }
   const makeShop = () =>
@@ -77,7 +76,7 @@ async function project(environment, files = {}, bin = tools) {
       "import duckdb, sys; duckdb.connect('shop.duckdb').execute(sys.argv[1])",
       readFixture("soda/shop.sql"),
     ]);
-  return { write, run, read, get, makeShop };
+  return { write, run, read, makeShop };
 }
 
 test("dbt: a failing build is sent, and keeps its exit code", async () => {
@@ -189,15 +188,48 @@ test("a quarantine table is sent after a job that failed", async () => {
   expect(items).toMatchObject([{ reasons: ["has_email"] }]);
 });
 
+/** Answers a query with the file that it names. */
 const SPARK_STAND_IN = `
+import os
 class Spark:
-    def sql(self, query): return self
+    def sql(self, query):
+        self.file = next(name for name in os.listdir("tables") if name in query)
+        return self
     def selectExpr(self, expression): return self
-    def collect(self): return [[line] for line in open("rows.ndjson").read().splitlines()]
+    def collect(self): return [[line] for line in open("tables/" + self.file).read().splitlines()]
 spark = Spark()`;
 
-test("a notebook sends the rows of its query", async () => {
-  const { run, get } = await project("lakeflow", { "rows.ndjson": readRecentFixture("lakeflow/events.ndjson") });
-  await run("lakeflow", 0, { before: SPARK_STAND_IN });
-  expect((await get("datasets")).items).toHaveLength(3);
+const DQX_RUN = { run_id: "1", run_time: new Date().toISOString() };
+const dqxMetric = ([metric_name, metric_value]) =>
+  JSON.stringify({ ...DQX_RUN, output_location: "sales.silver.orders", metric_name, metric_value });
+
+test.each([
+  ["lakeflow", { event_log: readRecentFixture("lakeflow/events.ndjson") }],
+  [
+    "dqx",
+    {
+      dqx_metrics: Object.entries({ input_row_count: "10", error_row_count: "1" }).map(dqxMetric).join("\n"),
+      orders_quarantine: JSON.stringify({ order_id: 1, _errors: [{ name: "has_email", ...DQX_RUN }], _warnings: null }),
+    },
+  ],
+  [
+    "system-tables",
+    Object.fromEntries(
+      ["table_lineage", "column_lineage", "table_results"].map((name) => [
+        name,
+        readRecentFixture(`databricks/${name.replace("_", "-")}.ndjson`),
+      ]),
+    ),
+  ],
+])("%s: a notebook sends the rows of each query", async (id, tables) => {
+  const files = Object.fromEntries(Object.entries(tables).map(([name, rows]) => [`tables/${name}`, rows]));
+  const output = await (await project(id, files)).run(id, 0, { before: SPARK_STAND_IN });
+  const accounts = output
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line.replace("Sluice: ", "")));
+  expect(
+    accounts.map(({ lines }) => lines?.some(({ added }) => added > 0)),
+    output,
+  ).toEqual(Object.keys(tables).map(() => true));
 });

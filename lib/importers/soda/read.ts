@@ -1,6 +1,7 @@
 import { numberNamesakes } from "@/lib/importers/audits/names";
 import { type Audit, batchOfAudits, describeAudits } from "@/lib/importers/audits/record";
 import { refuseOneNameForMany, type Subject, subjectOf } from "@/lib/importers/audits/subject";
+import { uniqueBy } from "@/lib/importers/collections";
 import { type JsonDocument, recordsIn } from "@/lib/importers/documents";
 import { digest } from "@/lib/importers/foreign-text";
 import { type Format, type ImportContext, SkipTally } from "@/lib/importers/format";
@@ -76,14 +77,19 @@ async function readScans(documents: JsonDocument[], { hints, lookup }: ImportCon
       const key = lookupKey(scan);
       const tables = placeTables(scan, hints.dataset, notes);
       if (scan.checks.length > 0) {
-        const value = tables.map(({ subject }) => subject);
+        // A scan without a name may be any of the earlier ones.
+        const earlier = nameOf(scan) ? [] : (lastTables.get(key) ?? []);
+        const value = uniqueBy([...earlier, ...tables.map(({ subject }) => subject)], ({ name }) => name);
         lastTables.set(key, value);
         lookups.set(key, { key, at: scan.scanStartTimestamp, value });
       } else if (tables.length === 0) {
         // A scan that never reached its tables must not leave them green.
         for (const subject of lastTables.get(key) ?? []) tables.push({ subject, checks: [] });
         if (tables.length === 0) throw needsHints(["dataset"], "this scan evaluated no check and names no table");
-        notes.add("It names no table, so it counts for those that the same scan last checked.");
+        notes.add(
+          "It names no table, so it counts for those that " +
+            (nameOf(scan) ? "it last checked." : "scans without a name have checked."),
+        );
       }
       const troubleOf = troubleIn(scan, tables);
       return tables.map((table) => auditOf(scan, table, troubleOf(table)));

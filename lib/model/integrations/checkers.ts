@@ -81,7 +81,8 @@ exit $code`,
 from soda_core.common.soda_cloud import _build_check_collection_results_json_dict as as_json
 from soda_core.contracts import verify_contract_locally
 ${pythonSend(url, ["json", "sys"])}
-result = verify_contract_locally(data_source_file_path="data_source.yml", contract_file_path="contract.yml")
+result = verify_contract_locally(
+    data_source_file_path="data_source.yml", contract_file_path="contract.yml")
 send(json.dumps(as_json(result.results)))
 sys.exit(session_result_to_exit_code(result))`,
     },

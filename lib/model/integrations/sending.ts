@@ -15,7 +15,7 @@ def send(text, **hints):
     try:
         print("Sluice:", requests.post(
             "${url}/api/v1/imports", params=hints, data=text.encode(), timeout=600,
-            headers={"Authorization": "Bearer " + os.environ["SLUICE_TOKEN"]}).text)
+            headers={"Authorization": "Bearer " + os.environ["SLUICE_TOKEN"].strip()}).text)
     except Exception as error:
         print("Not sent to Sluice:", repr(error))
 `;

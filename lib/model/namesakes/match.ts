@@ -1,5 +1,5 @@
 // Which datasets may be one table, from their names alone. A merge cannot be undone, so a name that fits two tables gets none.
-import { compareText, entryOf } from "@/lib/model/collections";
+import { compareText, groupBy } from "@/lib/model/collections";
 import { areApart, type Reading, readName, wordsAround } from "./reading";
 
 export interface Named {
@@ -17,24 +17,29 @@ export interface Match {
 }
 
 type Table = Reading & { dataset: Named };
-type Index = Map<string, Table[]>;
+type Index = Record<"byName" | "byLabel", Map<string | undefined, Table[]>>;
 
 /** What people add to a table's name when they label an asset or a data frame. */
 const LABEL = /[_ -](asset|table|df|dataframe)$/;
 /** A name that more tables end in than this says too little, and comparing them all would be slow. */
 const MOST_NAMESAKES = 50;
 
-const endOf = ({ parts }: Reading, count: number): string => parts.slice(-count).join(".");
+const labelOf = (parts: string[]): string => `${parts.at(-2)}_${parts.at(-1)}`;
+const endsIn = (parts: string[], ending: string[]): boolean =>
+  ending.every((part, position) => part === parts[parts.length - ending.length + position]);
 
-/** Tables under each ending of their names. */
+/** Tables by the last part of their names, and by the last two joined as in a label: `silver_orders`. */
 function indexOf(tables: Table[]): Index {
-  const index: Index = new Map();
-  for (const table of tables) {
-    const endings = table.parts.slice(-4).map((_, count) => endOf(table, count + 1));
-    const joined = table.parts.length > 1 ? [`_${table.parts.slice(-2).join("_")}`] : [];
-    for (const key of [...endings, ...joined]) entryOf(index, key, (): Table[] => []).push(table);
-  }
-  return index;
+  const qualified = tables.filter(({ parts }) => parts.length > 1);
+  return {
+    byName: groupBy(tables, ({ parts }) => parts.at(-1)),
+    byLabel: groupBy(qualified, ({ parts }) => labelOf(parts)),
+  };
+}
+
+function endingIn(index: Index, ending: string[]): Table[] {
+  const near = (ending.length > 1 ? index.byLabel.get(labelOf(ending)) : index.byName.get(ending[0])) ?? [];
+  return near.length > MOST_NAMESAKES ? [] : near.filter(({ parts }) => endsIn(parts, ending));
 }
 
 /** The one table that these can be, if what stands around the name settles it. */
@@ -42,10 +47,7 @@ function theOnly(from: Table, fitting: Table[] = []): Table | undefined {
   if (fitting.length > MOST_NAMESAKES) return undefined;
   const possible = fitting.filter((other) => other !== from && !areApart(from, other));
   const fullest = possible.filter(
-    (one) =>
-      !possible.some(
-        (other) => other.parts.length > one.parts.length && endOf(other, one.parts.length) === one.parts.join("."),
-      ),
+    (one) => !possible.some((other) => other.parts.length > one.parts.length && endsIn(other.parts, one.parts)),
   );
   if (fullest.length <= 1) return fullest[0];
   const words = new Set(wordsAround(from));
@@ -63,8 +65,9 @@ function differsByPort(a: Table, b: Table): boolean {
 }
 
 function matchPath(path: Table, index: Index): [Table, string] | undefined {
-  const into = path.parts.length > 1 ? theOnly(path, index.get(endOf(path, 2))) : undefined;
-  return into && [into, `The path ends in the schema and name of this table, ${endOf(path, 2)}.`];
+  const ending = path.parts.slice(-2);
+  const into = ending.length > 1 ? theOnly(path, endingIn(index, ending)) : undefined;
+  return into && [into, `The path ends in the schema and name of this table, ${ending.join(".")}.`];
 }
 
 /** One name on two servers is two tables, unless the servers may be one. */
@@ -77,27 +80,26 @@ function matchTwin(table: Table, same: Table[]): [Table, string] | undefined {
 }
 
 function matchTable(table: Table, index: Index): [Table, string] | undefined {
-  const name = table.parts.join(".");
-  const fitting = index.get(name) ?? [];
-  if (fitting.length > MOST_NAMESAKES) return undefined;
+  const fitting = endingIn(index, table.parts);
   const longer = fitting.filter(({ parts }) => parts.length > table.parts.length);
   if (longer.length > 0) {
     const into = theOnly(table, longer);
     const lacks = table.parts.length === 1 ? "schema" : "catalog";
-    return into && [into, `${name} names no ${lacks}, and this is the only table that fits it.`];
+    return into && [into, `${table.parts.join(".")} names no ${lacks}, and this is the only table that fits it.`];
   }
   if (fitting.length > 1) return matchTwin(table, fitting);
   // Only a name that someone chose as a label is read loosely. A table may really be called silver_orders.
   if (table.parts.length > 1 || table.servers.length === 0) return undefined;
+  const [name = ""] = table.parts;
   const bare = name.replace(LABEL, "");
-  const into = theOnly(table, index.get(`_${bare}`) ?? (bare === name ? [] : index.get(bare)));
+  const into = theOnly(table, index.byLabel.get(bare) ?? (bare === name ? [] : index.byName.get(bare)));
   return into && [into, `${name} reads like a label for this table, and fits no other.`];
 }
 
 export function matchNames(datasets: readonly Named[]): Match[] {
   const read = datasets.flatMap((dataset): Table[] => {
     const reading = readName(dataset.name, dataset.servers);
-    return reading ? [{ dataset, ...reading }] : [];
+    return reading ? [{ dataset, isPath: reading.isPath, parts: reading.parts, servers: reading.servers }] : [];
   });
   const index = indexOf(read.filter(({ isPath }) => !isPath));
   const matches = read.flatMap((from) => {

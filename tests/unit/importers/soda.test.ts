@@ -70,6 +70,12 @@ test.each(["3-down", "3-nothing"])("%s names no table, so it counts for those of
   });
 });
 
+test("a scan without a name that cannot connect counts for the tables of all such scans", async () => {
+  const other = fixture("3-unevaluated").replaceAll("orders", "items");
+  const { last } = await importAll(fixture("3-mixed"), other, fixture("3-down"));
+  expect(Object.keys(byDataset(last.batches[0].runs))).toEqual(["orders@shop", "customers@shop", "shop", "items@shop"]);
+});
+
 test("a Soda 4 contract's checks are named by their paths", async () => {
   const { runs } = await importAll(fixture("4-mixed"));
   expect(runs).toMatchObject([{ dataset: "main.orders", total: 100 }]);
