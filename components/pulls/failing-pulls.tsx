@@ -15,9 +15,11 @@ export function FailingPullNotices({ pulls, canMend }: { pulls: FailingPull[]; c
     groupBy(pulls, ({ connection }) => connection),
     ([connection, own]) => (
       <Notice key={connection} tone="warn">
-        <strong className="font-semibold">Sluice cannot pull from {connection}.</strong> It first failed{" "}
-        <Ago time={own[0]?.failingSince ?? null} />, so{" "}
-        {formatList([...new Set(own.map(({ kind }) => MISSING[PULL_SPECS[kind].reads]))])} may be out of date.{" "}
+        <strong className="font-semibold">
+          Sluice cannot pull {formatList([...new Set(own.map(({ kind }) => MISSING[PULL_SPECS[kind].reads]))])} from{" "}
+          {connection}.
+        </strong>{" "}
+        It first failed <Ago time={own[0]?.failingSince ?? null} />, and these pages may be out of date.{" "}
         {canMend ? (
           <Link href={pullsLink(connection)} className="link">
             See why

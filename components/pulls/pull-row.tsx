@@ -9,7 +9,7 @@ import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Notice } from "@/components/ui/notice";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { useApi } from "@/components/ui/use-api";
-import { formatCount, formatDuration, formatList, formatTime } from "@/lib/model/format";
+import { formatCount, formatList, formatTime } from "@/lib/model/format";
 import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
 import { PULL_SPECS } from "@/lib/model/pulls";
 import type { PullView } from "@/lib/model/views/pulls";
@@ -51,11 +51,9 @@ function Progress({ pull }: { pull: PullView }): ReactNode {
         )}
         {brought ? describeBrought(brought) : "Nothing read yet."}
       </p>
-      <p className="text-xs text-muted" suppressHydrationWarning>
+      <p className="text-xs text-muted">
         {position ? `Read up to ${formatTime(position)}` : `Starts from ${formatTime(startAt)}`}
-        {dueAt &&
-          !isActive(pull) &&
-          ` · ${state === "failing" ? "tries again" : "next"} in ${formatDuration(Date.parse(dueAt) - Date.now())}`}
+        {dueAt && !isActive(pull) && ` · ${state === "failing" ? "tries again" : "next"} at ${dueAt.slice(11, 16)}`}
       </p>
       {skipped.map(([reason, count]) => (
         <p key={reason} className="text-xs text-muted">

@@ -17,6 +17,9 @@ import { embedded, exportRows, hasColumn, OptionalName } from "./rows";
 
 const Path = z.string().trim().nullish();
 
+const Entity = z.object({ dashboard_id: LooseLabel, legacy_dashboard_id: LooseLabel });
+const UNREADABLE = {};
+
 const Access = z.compile(
   z.object({
     source_table_full_name: OptionalName,
@@ -27,8 +30,8 @@ const Access = z.compile(
     target_column_name: OptionalName,
     entity_type: LooseLabel,
     entity_id: LooseLabel,
-    // Only a second place for a dashboard's id, so a form that is not JSON costs nothing else.
-    entity_metadata: embedded(z.object({ dashboard_id: LooseLabel, legacy_dashboard_id: LooseLabel })).catch(undefined),
+    // Only a second place for a dashboard's id, so one that cannot be read costs no other row.
+    entity_metadata: embedded(Entity).catch(UNREADABLE),
     event_time: eventTime("utc").nullish(),
     event_date: z
       .string()
@@ -73,9 +76,14 @@ function namePath(path: string): string | undefined {
 function linkOf(access: Access): Link | string {
   const { source_table_full_name: source, target_table_full_name: target } = access;
   const [sourcePath, targetPath] = [!source && access.source_path, !target && access.target_path];
-  if (!source && !sourcePath) return "a write that read no table or path";
-  const consumer = target || targetPath ? undefined : dashboardOf(access);
-  if (!target && !targetPath && !consumer) return "a read by something other than a dashboard";
+  const isWrite = Boolean(target || targetPath);
+  if (!source && !sourcePath) return isWrite ? "a write that read no table or path" : "neither a source nor a target";
+  const consumer = isWrite ? undefined : dashboardOf(access);
+  if (!isWrite && !consumer) {
+    return access.entity_metadata === UNREADABLE
+      ? "a read whose entity_metadata is not JSON, so that a dashboard cannot be told. Export it with to_json(...)"
+      : "a read by something other than a dashboard";
+  }
   if (PERSONAL_FOLDER.test(sourcePath || "") || PERSONAL_FOLDER.test(targetPath || "")) {
     return "a path in a personal folder, which names its user";
   }
@@ -110,6 +118,8 @@ export function readLineage(documents: Iterable<Located>, { hints }: Pick<Import
   for (const { value, place } of exportRows(documents, notes)) {
     const access = parseOrExplain(Access, value, place);
     hasColumns ||= (access.source_column_name ?? access.target_column_name) != null;
+    // Before any skip, so that a row which was cut off is refused.
+    const at = timeOf(access, place, hints.at);
     const link = linkOf(access);
     if (typeof link === "string") {
       skipped.add(link);
@@ -117,7 +127,6 @@ export function readLineage(documents: Iterable<Located>, { hints }: Pick<Import
     }
     linked += 1;
     const { from, to, consumer, columns: pair } = link;
-    const at = timeOf(access, place, hints.at);
     const key = `${from}\n${to}`;
     const table = keepNewest(tables, key, at, () => ({ at, consumers: consumer && [consumer], edges: [{ from, to }] }));
     if (pair) {

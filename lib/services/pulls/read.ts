@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/model/actor";
+import { groupBy } from "@/lib/model/collections";
 import { PULL_SPECS, type PullKind, pullsLink } from "@/lib/model/pulls";
 import { isoTime, isoTimeOrNull } from "@/lib/model/time";
 import type { InEnvironment, Page } from "@/lib/model/views/common";
@@ -70,10 +71,13 @@ export async function listFailingPulls(actor: Actor, input: InEnvironment): Prom
 
 export async function findPullUses({ prisma }: Db): Promise<Use[]> {
   const pulls = await prisma.pull.findMany({ distinct: ["connection", "kind"], orderBy: { id: "asc" } });
-  return pulls.map((pull) => ({
-    connection: pull.connection,
-    by: labelOf(pull),
-    what: "Pulled on a schedule",
-    href: pullsLink(pull.connection),
-  }));
+  return Array.from(
+    groupBy(pulls, ({ connection }) => connection),
+    ([connection, own]) => ({
+      connection,
+      by: "Pulls",
+      what: own.map(labelOf).join(", "),
+      href: pullsLink(connection),
+    }),
+  );
 }

@@ -75,6 +75,13 @@ describe("lineage", () => {
     expect(await refusal([{ ...row, event_date: "02/03/2025" }])).toMatch(/event_date: "02\/03\/2025" is not a time/);
   });
 
+  test("a row that was cut off, or whose metadata cannot be read, is not passed off as some other read", async () => {
+    const rows = rowsOf("table-lineage");
+    expect(await refusal(`${FORMS.CSV(rows)}JOB,job-1,lake.web.cli`)).toMatch(/line 12 has neither event_time/);
+    const { last } = await importAll([{ ...rows[5], entity_metadata: "{null, 77aa}" }]);
+    expect(last.skipped).toEqual([{ count: 1, reason: expect.stringContaining("to_json") }]);
+  });
+
   test("a path loses its credentials", async () => {
     const row = {
       source_path: "s3://key:secret@lake/in?sig=secret",

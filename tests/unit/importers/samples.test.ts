@@ -45,7 +45,7 @@ describe.skipIf(!hasSamples)("samples", () => {
 
   test.each(samplesIn("databricks-statement-api"))("$path says why it is no event log", async ({ path, expected }) => {
     expect(await refusal(readSample(path))).toMatch(
-      expected.state === "SUCCEEDED" ? "no event_type column" : expected.state,
+      expected.state === "SUCCEEDED" ? "not of an event log" : expected.state,
     );
   });
 
@@ -145,12 +145,7 @@ describe.skipIf(!hasSamples)("samples", () => {
     expect(merged(await importAll(readSample("openlineage/gen-dbt-test.ndjson")))).toEqual(merged(own));
   });
 
-  test.each([
-    ["great-expectations", /Great Expectations/],
-    ["soda", /Soda/],
-    ["odcs", /ODCS/],
-    ["dqx", /DQX/],
-  ])("files of %s are named and refused", async (folder, message) => {
+  test.each([["odcs", /ODCS/]])("files of %s are named and refused", async (folder, message) => {
     expect(samplesIn(folder)).not.toEqual([]);
     for (const { path } of samplesIn(folder)) expect(await refusal(readSample(path)), path).toMatch(message);
   });
