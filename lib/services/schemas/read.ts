@@ -14,6 +14,7 @@ import { HEALTHS } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
 import { findDatasetId } from "@/lib/services/datasets/find";
+import { readRevision, remember } from "@/lib/services/revision";
 import { loadSchema, nameOf, readStates, type Schema } from "./find";
 import { type Member, nextLookAt, readRoster } from "./roster";
 
@@ -26,6 +27,17 @@ function learningOf({ method, entry, finding }: Member): TableView["learning"] {
     : (["freshness", "completeness"] as const).filter((kind) => !entry.kinds[kind]);
 }
 
+function byUrgency(a: Member, b: Member): number {
+  const rank = ({ entry }: Member): number => ORDER.indexOf(entry.health);
+  return rank(a) - rank(b) || a.cadence.everyMs - b.cadence.everyMs || compareNaturally(a.name, b.name);
+}
+
+/** Worst first, then those that are looked at most. A look without news leaves the revision as it is. */
+async function readRanked(schema: Schema): Promise<Member[]> {
+  const version = `${(await readRevision()).data} ${schema.lookedAt}`;
+  return remember(`tables of schema ${schema.id}`, version, async () => (await readRoster(schema)).sort(byUrgency));
+}
+
 function briefOf(schema: Schema): DatasetTable["schema"] {
   const { id, connection, paused, error, errorSince } = schema;
   const failure = error === null ? null : { since: isoTime(errorSince ?? 0), because: error };
@@ -34,7 +46,7 @@ function briefOf(schema: Schema): DatasetTable["schema"] {
 
 export async function viewSchema(schema: Schema): Promise<SchemaView> {
   const { environment, countViews, paused, askedAt, lookedAt, lookMs, queries } = schema;
-  const roster = (await readRoster(schema)).filter(({ isSetAside }) => !isSetAside);
+  const roster = (await readRanked(schema)).filter(({ isSetAside }) => !isSetAside);
   const [health, methods] = [noHealthCounts(), { catalog: 0, scan: 0, estimate: 0, none: 0 }];
   for (const { entry, method } of roster) {
     if (entry.health !== "retired") health[entry.health] += 1;
@@ -82,22 +94,16 @@ export async function readSchema(actor: Actor, { id }: OneSchema): Promise<Schem
   return viewSchema(await loadSchema(db(), actor, "viewer", id));
 }
 
-function byUrgency(a: Member, b: Member): number {
-  const rank = ({ entry }: Member): number => ORDER.indexOf(entry.health);
-  return rank(a) - rank(b) || a.cadence.everyMs - b.cadence.everyMs || compareNaturally(a.name, b.name);
-}
-
-/** Worst first, then those that are looked at most. */
 export async function listTables(actor: Actor, query: TablesQuery): Promise<TableList> {
   const schema = await loadSchema(db(), actor, "viewer", query.id);
   const words = wordsOf(query.search ?? "");
-  const found = (await readRoster(schema)).filter(
+  const found = (await readRanked(schema)).filter(
     ({ name, entry: { health }, method }) =>
       (query.health ?? health) === health &&
       (query.method ?? method) === method &&
       hasEveryWord(name.toLowerCase(), words),
   );
-  const { items, next } = pageAt(found.sort(byUrgency), query);
+  const { items, next } = pageAt(found, query);
   const states = await readStates(
     db(),
     schema.id,

@@ -52,7 +52,8 @@ export function factsQuery(schema: string, tables: string): string {
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
     ), parts AS MATERIALIZED (
       SELECT root, p.oid, p.relkind, p.relfilenode, p.reltuples, p.relpages, p.oid IN (SELECT * FROM locked) AS locked,
-        p.relkind = 'p' OR p.relam = (SELECT oid FROM pg_am WHERE amname = 'heap') AS heap,
+        (p.relkind = 'p' OR p.relam = (SELECT oid FROM pg_am WHERE amname = 'heap'))
+          AND NOT (p.relpersistence = 'u' AND pg_is_in_recovery()) AS heap,
         CASE WHEN p.oid NOT IN (SELECT * FROM locked) THEN coalesce(pg_relation_size(p.oid), 0) END AS bytes,
         pg_stat_get_live_tuples(p.oid) AS live, pg_stat_get_mod_since_analyze(p.oid) AS modified,
         greatest(pg_stat_get_last_analyze_time(p.oid), pg_stat_get_last_autoanalyze_time(p.oid)) AS analysed,

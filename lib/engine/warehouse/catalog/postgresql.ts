@@ -32,7 +32,7 @@ export interface Facts extends Omit<Counters, "epoch"> {
   /** Row security hides rows from this user. */
   isFiltered: boolean;
   isLocked: boolean;
-  /** All of its rows are in ordinary files on this server. */
+  /** All of its rows are in ordinary files on this server. A replica has none of an unlogged table's. */
   isHeap: boolean;
   hasForeignParts: boolean;
   bytes: number;
