@@ -3,20 +3,38 @@ import { hash } from "node:crypto";
 import { compareText } from "@/lib/model/collections";
 import { columnKey } from "@/lib/model/contract/faults";
 import type { RowValues } from "@/lib/model/masking";
-import { parseTime } from "@/lib/model/time";
+import { HOUR, parseTime } from "@/lib/model/time";
 
 const REMEMBERED = 50_000;
 
-/** CSV, JSON and a warehouse spell one value differently. */
-function plain(value: string): string {
-  const first = value.charCodeAt(0);
-  if (first > 57) return /^(true|false)$/i.test(value) ? value.toLowerCase() : value;
-  if (value[4] === "-" && value.length > 15) return String(parseTime(value, "utc") ?? value);
-  return value.endsWith("0") && /^-?\d+\.\d+$/.test(value) ? value.replace(/\.?0+$/, "") : value;
+/** Neighbouring rows mostly have the same times. */
+export function rememberingLast<Result>(work: (text: string) => Result): (text: string) => Result {
+  let last: [string, Result] | undefined;
+  return (text) => {
+    if (last?.[0] !== text) last = [text, work(text)];
+    return last[1];
+  };
 }
 
 function keyOf(text: string): string {
   return hash("sha1", text, "base64url").slice(0, 16);
+}
+
+function shelver(): (text: string) => string {
+  return rememberingLast((text) => keyOf(text).slice(0, 4));
+}
+
+/** CSV, JSON and a warehouse spell one value differently. A time becomes a number. */
+function plain(value: string): string | number {
+  if (value.charCodeAt(0) > 57) return value.length < 6 && /^(true|false)$/i.test(value) ? value.toLowerCase() : value;
+  if (value[4] === "-" && value.length > 15) return parseTime(value, "utc") ?? value;
+  return value.endsWith("0") && /^-?\d+\.\d+$/.test(value) ? value.replace(/\.?0+$/, "") : value;
+}
+
+interface Column {
+  name: string;
+  label: string;
+  plain: typeof plain;
 }
 
 /**
@@ -25,9 +43,11 @@ function keyOf(text: string): string {
  */
 export class Identifier {
   private readonly twins = new Map<string, number>();
-  private order: [name: string, key: string][] = [];
-  private names = new Set<string>();
+  private readonly columns: Column[] = [];
+  private readonly names = new Set<string>();
   private group = "";
+  /** Rows that come together get keys that start alike. Scattered keys would each rewrite a page of the store. */
+  private readonly shelves = { hour: shelver(), id: shelver() };
 
   /** With `isSorted`, twins come together, and little need be remembered. */
   constructor(private readonly isSorted: boolean) {}
@@ -43,29 +63,34 @@ export class Identifier {
     for (const name in values) {
       if (this.names.has(name)) continue;
       this.names.add(name);
-      this.order.push([name, columnKey(name)]);
-      this.order.sort((a, b) => compareText(a[1], b[1]));
+      this.columns.push({ name, label: `\0${columnKey(name)}\0`, plain: rememberingLast(plain) });
+      this.columns.sort((a, b) => compareText(a.label, b.label));
     }
   }
 
   /** `run` is the one that the row names. `id` and `time` name columns. */
   keysOf(values: RowValues, run: string, id: string | undefined, time: string | undefined): string[] {
     this.learn(values);
-    let [whole, timeless] = [run, ""];
-    for (const [name, key] of this.order) {
-      const value = values[name];
-      if (!value || typeof value !== "string") continue;
-      const cell = `\0${key}\0${plain(value)}`;
-      whole += cell;
-      if (name !== time) timeless += cell;
+    let [whole, timeless, idText, timeText, newest] = [run, "", "", "", 0];
+    for (const { name, label, plain } of this.columns) {
+      const text = values[name];
+      if (!text || typeof text !== "string") continue;
+      const value = plain(text);
+      whole += label + value;
+      if (typeof value === "number") newest = Math.max(newest, value);
+      if (name === id) idText = `${value}`;
+      if (name === time) timeText = `${value}`;
+      else timeless += label + value;
     }
-    const [idText, timeText] = [id, time].map((name) => plain((name === undefined ? "" : values[name]) ?? ""));
-    const identity = idText ? `\x01${idText}\0${timeText}\0${run}` : undefined;
-    if (this.isSorted && this.twins.size > REMEMBERED && this.group !== (identity ?? whole)) this.twins.clear();
-    this.group = identity ?? whole;
+    const identity = idText && `\x01${idText}\0${timeText}\0${run}`;
+    if (this.isSorted && this.twins.size > REMEMBERED && this.group !== (identity || whole)) this.twins.clear();
+    this.group = identity || whole;
     const byValues = this.numbered(whole);
-    if (identity === undefined) return [byValues];
-    const keys = [byValues, this.numbered(identity)];
-    return time === undefined || run ? keys : [...keys, keyOf(`\x02${timeless}${byValues.slice(16)}`)];
+    const keys = [this.shelves.hour(run || `${Math.floor(newest / HOUR)}`) + byValues];
+    if (!identity) return keys;
+    const shelf = this.shelves.id(idText.slice(0, -3));
+    keys.push(shelf + this.numbered(identity));
+    if (time !== undefined && !run) keys.push(shelf + keyOf(`\x02${timeless}${byValues.slice(16)}`));
+    return keys;
   }
 }

@@ -14,6 +14,7 @@ import type { TableRow, TableRows } from "@/lib/model/quarantine/table-rows";
 import type { ParsedInput } from "@/lib/model/report";
 import { parseTime } from "@/lib/model/time";
 import { summaryLookup } from "./dqx-summary";
+import { rememberingLast } from "./identity";
 import { type ExportedRecord, HEADER, readCsvTable, recordsOf } from "./records";
 import { Pieces, RowReader, type TableColumns, warningsBeside } from "./rows";
 
@@ -49,25 +50,33 @@ function findColumns(names: string[], hints: ImportHints): TableColumns {
 
 /** A time without an offset is UTC, as Databricks exports it. */
 function readTime(text: string): number | undefined {
-  const time = text.trim();
+  const time = text.trim().replace(/^(\d{4})\/(\d\d)\//, "$1-$2-");
   if (/^\d{10}(\.\d+)?$/.test(time)) return Math.round(Number(time) * 1000);
   if (/^\d{13}(\d{3}){0,2}$/.test(time)) return Number(time.slice(0, 13));
   return parseTime(time.replace(/^\d{4}-\d\d-\d\d$/, "$&T00:00"), "utc");
 }
 
-function readRows(records: ExportedRecord[], columns: TableColumns, reader: RowReader, hints: ImportHints): TableRow[] {
+function readRows(
+  records: Iterable<ExportedRecord>,
+  columns: TableColumns,
+  reader: RowReader,
+  hints: ImportHints,
+): TableRow[] {
   const warnings = warningsBeside(columns.reasons) ?? "";
   const [rows, timeless]: [TableRow[], TableRow[]] = [[], []];
+  const timeOf = rememberingLast(readTime);
   const latest = Date.now() + LIMITS.futureMs;
-  for (const [index, { value, place, twin }] of records.entries()) {
+  let number = 0;
+  for (const { value, place, twin } of records) {
+    if (place === HEADER) continue;
     const { [columns.reasons]: reasons, [warnings]: warned, ...cells } = value;
     const values = valuesAsText(cells, twin);
-    const record = { reasons, hasWarnings: warned != null, values, place, origin: `row:${index + 1}` };
+    const record = { reasons, hasWarnings: warned != null, values, place, origin: `row:${++number}` };
     let hasTime = true;
     const row = reader.read(record, (stated) => {
       const text = (columns.time === undefined ? stated : values[columns.time]) || undefined;
       hasTime = text !== undefined;
-      const at = text === undefined ? (hints.at ?? 0) : readTime(text);
+      const at = text === undefined ? (hints.at ?? 0) : timeOf(text);
       const column = columns.time ?? "run_time";
       if (at === undefined || at < 0)
         throw invalid(place, `${column} is not a time like 2027-01-02T02:04:11Z. Export it as ISO 8601`);
@@ -116,13 +125,12 @@ function piecesOf(dataset: string, rows: TableRow[], at: number | undefined): Ta
 async function readTable(documents: JsonDocument[], context: ImportContext): Promise<ParsedInput> {
   const { hints } = context;
   const notes = new Set<string>();
-  const all = [...recordsOf(documents, notes)];
   const names = new Set(statementColumns(documents[0]?.value as ExportedRecord["value"]));
-  for (const { value } of all) for (const name in value) names.add(name);
+  for (const { value } of recordsOf(documents, notes)) for (const name in value) names.add(name);
   const columns = findColumns([...names], hints);
   if (columns.time && hints.time === undefined) notes.add(`Each row's time was taken from ${columns.time}.`);
   const reader = new RowReader(columns, false);
-  const rows = readRows(all[0]?.place === HEADER ? all.slice(1) : all, columns, reader, hints);
+  const rows = readRows(recordsOf(documents, notes), columns, reader, hints);
   const tables = [...(await byDataset(rows, context))].flatMap(([dataset, own]) => piecesOf(dataset, own, hints.at));
   const isDqx = columns.reasons === "_errors" || rows[0]?.run !== undefined;
   return {

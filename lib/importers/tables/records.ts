@@ -6,7 +6,7 @@ import { parseDigits, stepInto } from "@/lib/importers/quarantined-values";
 import { storable } from "@/lib/model/fields";
 
 /** A number that JavaScript would spell differently, or text that looks like one. */
-const RESPELT = /[:,[]\s*(?:-0(?![.\d])|-?(?:[\d.]{16}|0\.0{6}|\d+\.\d*0(?!\d)|[\d.]+[eE]))/;
+const RESPELT = /[:,[]\s*(?:-0|-?(?:[\d.]{16,}|0\.0{6}\d*|\d+\.\d*0|[\d.]+[eE][+-]?\d+))\s*[,}\]]/;
 
 export interface ExportedRecord {
   value: JsonObject;
@@ -43,7 +43,10 @@ function namesOf(header: string[], place: string): string[] {
 export const HEADER = "the header";
 
 export function readCsvTable(text: string, layout: CsvLayout): JsonDocument[] {
-  const [header = [], ...records] = parseCsv(text, layout);
+  // Spaces are part of a value, unless the header shows that one follows every delimiter.
+  const [[, ...headings] = []] = parseCsv(text, layout, { to: 1, relax_quotes: true });
+  const ltrim = headings.every((heading) => heading.startsWith(" "));
+  const [header = [], ...records] = parseCsv(text, layout, { ltrim });
   const names = namesOf(header, `line ${layout.line}`);
   // A notebook's download writes null for no value, and so has no empty cell.
   const noValue = records.some((cells) => cells.some((cell, index) => cell === "" && names[index])) ? "" : "null";

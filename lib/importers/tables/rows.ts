@@ -5,6 +5,7 @@ import { isSluiceError } from "@/lib/model/errors";
 import { storable } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
+import { charactersIn } from "@/lib/model/quarantine/row";
 import { MOST_REASONS, type TableRow } from "@/lib/model/quarantine/table-rows";
 import { Identifier } from "./identity";
 import { type Reasons, readReasons, withoutValues } from "./reasons";
@@ -97,7 +98,7 @@ export class Pieces {
 
   /** Gives a piece when one is full. */
   add(row: TableRow): TableRow[] | undefined {
-    for (const column in row.values) this.size += column.length + (row.values[column]?.length ?? 0);
+    this.size += charactersIn(row);
     return this.rows.push(row) >= PIECE.rows || this.size >= PIECE.characters ? this.rest() : undefined;
   }
 

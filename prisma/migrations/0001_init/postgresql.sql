@@ -915,6 +915,7 @@ CREATE TABLE "QuarantineTable" (
 CREATE TABLE "QuarantineKey" (
     "datasetId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
+    "revision" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "QuarantineKey_pkey" PRIMARY KEY ("datasetId","key")
 );

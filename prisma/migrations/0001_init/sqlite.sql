@@ -829,6 +829,7 @@ CREATE TABLE "QuarantineTable" (
 CREATE TABLE "QuarantineKey" (
     "datasetId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
+    "revision" REAL NOT NULL,
 
     PRIMARY KEY ("datasetId", "key")
 ) WITHOUT ROWID;

@@ -42,6 +42,11 @@ test("a notebook's null is no value, and Spark's escaped quotes are read", async
   expect(rows).toMatchObject([{ reasons: ["a", "b"], values: { note: null } }]);
 });
 
+test("a space after every delimiter is no part of a value", async () => {
+  const { rows } = await read('id, note, failure_reasons\n1, x, "a, b"\n');
+  expect(rows).toMatchObject([{ reasons: ["a", "b"], values: { note: "x" } }]);
+});
+
 test("numbers in JSON keep their spelling", async () => {
   const numbers = ["9007199254740993", "1.50", "1e3", "-0", "0.0000001", "0.1234567890123456789", "12", "[1.0]"];
   const text = numbers.map((number) => `{"n": ${number}, "failure_reasons": "a"}`);

@@ -1,6 +1,13 @@
 import { entryOf } from "@/lib/model/collections";
 import { Block } from "@/lib/model/quarantine/block";
-import { BLOCK_ROWS, type BlockStanding, isMalformed, type Work } from "@/lib/model/quarantine/row";
+import {
+  BLOCK_CHARACTERS,
+  BLOCK_ROWS,
+  type BlockStanding,
+  charactersIn,
+  pendingWorkOf,
+  type Work,
+} from "@/lib/model/quarantine/row";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -10,9 +17,6 @@ import { credentialOf } from "@/lib/services/quarantine/guard";
 import { placeMasks } from "@/lib/services/quarantine/masks";
 import { adjustTallies } from "@/lib/services/quarantine/tally";
 import { insertBlocks, readSummaries } from "./store";
-
-/** Wide rows make smaller blocks, so that reading one stays quick. */
-const BLOCK_CHARACTERS = 200_000;
 
 export interface HeldRows {
   datasetId: number;
@@ -24,8 +28,8 @@ export interface HeldRows {
 
 function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
   let [start, size] = [0, 0];
-  for (const [index, { values }] of rows.entries()) {
-    for (const column in values) size += column.length + (values[column]?.length ?? 0);
+  for (const [index, row] of rows.entries()) {
+    size += charactersIn(row);
     if (index + 1 < rows.length && index + 1 - start < BLOCK_ROWS && size < BLOCK_CHARACTERS) continue;
     yield rows.slice(start, index + 1);
     [start, size] = [index + 1, 0];
@@ -37,12 +41,8 @@ export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]
   if (held.length === 0) return [];
   const works = new Map<string, Work>();
   function workOf(row: QuarantinedRow): Work {
-    const [malformed, notInTarget] = [isMalformed(row) || undefined, row.inTarget === false || undefined];
-    return entryOf(
-      works,
-      [malformed, notInTarget, ...row.reasons].join("\0"),
-      (): Work => ({ state: "pending", reasons: [...new Set(row.reasons)], malformed, notInTarget }),
-    );
+    const work = pendingWorkOf(row);
+    return entryOf(works, [work.malformed, work.notInTarget, ...work.reasons].join("\0"), () => work);
   }
   const blocks = held.flatMap(({ rows, ...run }) =>
     Array.from(piecesOf(rows), (piece) => {

@@ -18,8 +18,8 @@ export async function mergeTables(tx: Transaction, from: number, into: number): 
     update: merged,
   });
   await tx.execute(sql`
-    INSERT INTO "QuarantineKey" ("datasetId", key)
-    SELECT CAST(${into} AS integer), key FROM "QuarantineKey" WHERE "datasetId" = ${from} ${IGNORE_KNOWN}`);
+    INSERT INTO "QuarantineKey" ("datasetId", key, revision)
+    SELECT CAST(${into} AS integer), key, revision FROM "QuarantineKey" WHERE "datasetId" = ${from} ${IGNORE_KNOWN}`);
   for (const table of ["QuarantineSpan", "JoinedLoad"])
     await tx.execute(sql`UPDATE ${literal(`"${table}"`)} SET "datasetId" = ${into} WHERE "datasetId" = ${from}`);
 }

@@ -3,7 +3,7 @@ import { compareText, known } from "@/lib/model/collections";
 import { counted } from "@/lib/model/format";
 import { TABLE_CHECK, type TableRow, type TableRows } from "@/lib/model/quarantine/table-rows";
 import type { QuarantineTable } from "@/lib/platform/generated/sqlite/client";
-import { IGNORE_KNOWN } from "@/lib/platform/store/bulk";
+import { IGNORE_KNOWN, readTuples } from "@/lib/platform/store/bulk";
 import { idList, textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { loadChecks, markChanged } from "@/lib/services/health/changes";
@@ -16,11 +16,16 @@ import { IS_OWN } from "./windows";
 /** Remembers the rows' keys, and gives the rows that were not known by any, oldest first. */
 async function newRowsAmong({ tx }: Intake, datasetId: number, rows: TableRow[]): Promise<TableRow[]> {
   if (rows.length === 0) return [];
-  const keys = textList(rows.flatMap(({ keys }) => keys).sort());
-  const inserted = await tx.query<{ key: string }>(sql`
-    INSERT INTO "QuarantineKey" ("datasetId", key) SELECT CAST(${datasetId} AS integer), sent.* FROM ${keys} AS sent WHERE true
-    ${IGNORE_KNOWN} RETURNING key`);
-  const unused = new Set(inserted.map(({ key }) => key));
+  const unused = new Set(rows.flatMap(({ keys }) => keys));
+  const added = await tx.execute(sql`
+    INSERT INTO "QuarantineKey" ("datasetId", revision, key)
+    SELECT CAST(${datasetId} AS integer), CAST(${tx.revision} AS double precision), sent.* FROM ${textList(unused)} AS sent WHERE true
+    ${IGNORE_KNOWN}`);
+  if (added === 0) return [];
+  if (added < unused.size) {
+    const older = sql`FROM "QuarantineKey" WHERE "datasetId" = ${datasetId} AND key IN ${textList(unused)} AND revision < ${tx.revision}`;
+    for (const [key] of await readTuples<[string]>(tx, ["key"], older)) unused.delete(key);
+  }
   return rows
     .filter(({ keys }) => keys.map((key) => unused.delete(key)).every(Boolean))
     .sort((a, b) => compareText(a.run ?? "", b.run ?? "") || a.at - b.at);

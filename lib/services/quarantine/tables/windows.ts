@@ -11,8 +11,9 @@ export type Basis = (typeof BASES)[number];
 
 /** Sluice's own runs have no hash. */
 export const IS_OWN = literal("r.hash = ''");
-const IS_LOAD = sql`NOT r.stopped AND NOT r.replaced AND NOT ${IS_OWN}
-  AND (r.mode = 'load' AND coalesce(r.received, r.written) IS NOT NULL OR r.contract IS NULL AND r.written IS NOT NULL)`;
+/** A contract's load quarantines its own rows. */
+const IS_LOAD = sql`NOT r.stopped AND NOT r.replaced AND NOT ${IS_OWN} AND r.contract IS NULL
+  AND (r.written IS NOT NULL OR r.mode = 'load' AND r.received IS NOT NULL)`;
 const FILTERS = { summaries: sql`${IS_LOAD} AND r.key LIKE ${`${SUMMARY_PREFIX}%`}`, loads: IS_LOAD };
 
 /** A load's window depends on its neighbours, so a change reaches this many loads back. */
