@@ -3,6 +3,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { startKafka } from "./kafka";
 import { startPostgres } from "./postgres";
 import { startSpark } from "./spark";
 import { startTrino } from "./trino";
@@ -46,6 +47,7 @@ const variables = await Promise.all([
   { SLUICE_TEST_POSTGRES_URL: postgres.url },
   isNeeded("trino") && startTrino(postgres.url).then(({ url }) => ({ SLUICE_TEST_TRINO_URL: url })),
   isNeeded("databricks") && startSpark().then(({ url }) => ({ SLUICE_TEST_DATABRICKS_URL: url })),
+  isNeeded("kafka") && startKafka().then(({ env }) => env),
 ]).catch((error: Error) => {
   console.error(error.message);
   process.exit(2);

@@ -178,9 +178,9 @@ describe.each(ENGINES)("%s", (engine) => {
     expect((await failureOf(open({}, connection))).message).toContain("nothing is listening");
   });
 
-  test.skipIf(engine === "postgresql")(
-    "TLS is verified, against a given authority, unless that is turned off",
-    async () => {
+  // PostgreSQL begins TLS its own way, and is tested in its own file.
+  if (engine !== "postgresql")
+    test("TLS is verified, against a given authority, unless that is turned off", async () => {
       const folder = temporaryFolder();
       onTestFinished(() => removeFolder(folder));
       const { name, url } = (await startRelay(connectionTo(engine), makeCertificate(folder))).connection;
@@ -191,8 +191,7 @@ describe.each(ENGINES)("%s", (engine) => {
       await expect(selectOne(`${connectionTo(engine).url}?sslmode=require`)).rejects.toThrow("does not speak TLS");
       expect(await selectOne(trusting)).toEqual([["1"]]);
       expect(await selectOne(`${url}?sslmode=no-verify`)).toEqual([["1"]]);
-    },
-  );
+    });
 });
 
 describe("Trino", () => {

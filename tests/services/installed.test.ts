@@ -36,7 +36,7 @@ test.each([
   const project = join(folder, "project");
   mkdirSync(project);
   writeFileSync(join(project, "package.json"), "{}");
-  await execute("npm", ["install", "--prefer-offline", await prepare(folder)], project);
+  await execute("npm", ["install", "--prefer-offline", "--no-audit", "--no-fund", await prepare(folder)], project);
 
   const server = await startServer({ bin: join(project, "node_modules/.bin/sluice") });
   onTestFinished(() => server.stop());

@@ -40,6 +40,8 @@ export interface Warehouse {
   query(sql: string): Promise<Cell[][]>;
   /** Runs one SELECT, and gives its rows in pages and in bounded memory. Leaving the loop early cancels it. */
   stream(select: string): AsyncIterable<Cell[][]>;
+  /** PostgreSQL only. Like `stream`, as whole lines in COPY's text format, for a reader that parses them itself. */
+  copy?(select: string): AsyncIterable<string>;
   /** The columns of a SELECT, which is not run. */
   describe(select: string): Promise<WarehouseColumn[]>;
   close(): Promise<void>;

@@ -6,6 +6,7 @@ import type { WarehouseAddress } from "@/lib/model/warehouse-address";
 export interface Driver {
   query(sql: string, signal: AbortSignal): Promise<Cell[][]>;
   stream(select: string, signal: AbortSignal): AsyncIterable<Cell[][]>;
+  copy?(select: string, signal: AbortSignal): AsyncIterable<string>;
   describe(select: string, signal: AbortSignal): Promise<WarehouseColumn[]>;
   close(): Promise<void>;
 }

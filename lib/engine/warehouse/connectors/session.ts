@@ -99,30 +99,37 @@ export async function startSession(
     return result;
   }
 
+  async function* inPages<Page extends { length: number }>(
+    select: string,
+    read: (select: string, signal: AbortSignal) => AsyncIterable<Page>,
+  ): AsyncIterable<Page> {
+    const statement = admit(select);
+    isStreaming = true;
+    await queue;
+    const { signal, end } = watchStatement();
+    try {
+      signal.throwIfAborted();
+      for await (const page of read(statement, signal)) {
+        if (page.length > 0) yield page;
+        signal.throwIfAborted();
+      }
+    } catch (error) {
+      throw explain(error, signal);
+    } finally {
+      isStreaming = false;
+      end();
+    }
+  }
+
+  const { copy } = driver;
   return {
     name,
     engine: address.engine,
     dialect: DIALECTS[address.engine],
     query: async (sql) => inTurn(sql, driver.query),
     describe: async (select) => inTurn(select, driver.describe),
-    async *stream(select) {
-      const statement = admit(select);
-      isStreaming = true;
-      await queue;
-      const { signal, end } = watchStatement();
-      try {
-        signal.throwIfAborted();
-        for await (const page of driver.stream(statement, signal)) {
-          if (page.length > 0) yield page;
-          signal.throwIfAborted();
-        }
-      } catch (error) {
-        throw explain(error, signal);
-      } finally {
-        isStreaming = false;
-        end();
-      }
-    },
+    stream: (select) => inPages(select, driver.stream),
+    copy: copy && ((select): AsyncIterable<string> => inPages(select, copy)),
     async close() {
       if (closing.signal.aborted) return;
       closing.abort(new WarehouseError("down", `${place}: the session was closed.`));

@@ -53,6 +53,33 @@ export const connect: Connect = async (address, options, opening) => {
     return spell(rows, fields);
   }
 
+  async function* copyOut<Page>(
+    select: string,
+    signal: AbortSignal,
+    read: (text: string, fields: FieldDef[]) => Page,
+  ): AsyncIterable<Page> {
+    // This also proves that it is one whole statement, which cannot break out of COPY's brackets.
+    const fields = await attempt(signal, () => describeFields(client, select));
+    if (fields.length === 0) return void (await query(select, signal));
+    signal.throwIfAborted();
+    const { texts, ended } = startCopy(client, select);
+    const leaving = new AbortController();
+    const leave = (): void => {
+      leaving.abort();
+      texts.destroy();
+    };
+    signal.addEventListener("abort", leave);
+    const outcome = attempt(leaving.signal, () => ended, true);
+    const settled = Promise.allSettled([outcome, ended]);
+    try {
+      for await (const text of texts) yield read(text, fields);
+      await outcome;
+    } finally {
+      leave();
+      await settled;
+    }
+  }
+
   return {
     query,
     close,
@@ -61,27 +88,8 @@ export const connect: Connect = async (address, options, opening) => {
       const types = await query(typeNamesSql(fields), signal);
       return fields.map(({ name }, index) => columnOf(name, types[index]?.[0] ?? ""));
     },
-    async *stream(select, signal) {
-      // This also proves that it is one whole statement, which cannot break out of COPY's brackets.
-      const fields = await attempt(signal, () => describeFields(client, select));
-      if (fields.length === 0) return void (await query(select, signal));
-      signal.throwIfAborted();
-      const { texts, ended } = startCopy(client, select);
-      const leaving = new AbortController();
-      const leave = (): void => {
-        leaving.abort();
-        texts.destroy();
-      };
-      signal.addEventListener("abort", leave);
-      const outcome = attempt(leaving.signal, () => ended, true);
-      const settled = Promise.allSettled([outcome, ended]);
-      try {
-        for await (const text of texts) yield spell(parseCopyText(text, fields.length), fields);
-        await outcome;
-      } finally {
-        leave();
-        await settled;
-      }
-    },
+    stream: (select, signal) =>
+      copyOut(select, signal, (text, fields) => spell(parseCopyText(text, fields.length), fields)),
+    copy: (select, signal) => copyOut(select, signal, (text) => text),
   };
 };
