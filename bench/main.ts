@@ -11,6 +11,7 @@ import { benchPages } from "./pages";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
 import { benchSchedule } from "./schedule";
+import { benchSchemas } from "./schemas";
 import { benchStreams } from "./streams/main";
 import { benchWarehouse } from "./warehouse/main";
 
@@ -24,6 +25,7 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   incidents: benchIncidents,
   gate: benchGate,
   schedule: benchSchedule,
+  schemas: benchSchemas,
   importers: benchImporters,
   streams: benchStreams,
   diff: benchDiff,

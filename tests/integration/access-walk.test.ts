@@ -29,6 +29,7 @@ const INGEST = [
   "GET /api/v1/quarantine/waiting",
   "POST /api/v1/quarantine/batches/{id}/pull",
   "POST /api/v1/quarantine/batches/{id}/acknowledge",
+  "POST /api/v1/windows",
   "POST /api/v1/quarantine/batches/{id}/plan",
   "POST /api/v1/diffs",
   "POST /api/v1/quarantine/tables",

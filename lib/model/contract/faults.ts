@@ -2,6 +2,8 @@
 import { closest, distance } from "fastest-levenshtein";
 import { LIMITS } from "@/lib/model/limits";
 import { WHOLE_DATASET } from "@/lib/model/runbook";
+import { topicFault } from "@/lib/model/streams/faults";
+import { checksOf } from "@/lib/model/streams/plan";
 import { isBounded, limitsOf } from "./bounds";
 import { rulesOf, SHORTHAND_NAMES } from "./rules";
 import { type Contract, type Expectation, modeOf, type Reconciliation } from "./schema";
@@ -114,10 +116,10 @@ export function faultOf(contract: Contract): Fault | undefined {
     ["expectations"],
     rules.length > LIMITS.checksPerRun && `a contract can make up to ${LIMITS.checksPerRun} checks`,
   );
-  const steps = [...names, WHOLE_DATASET];
+  const steps = [...checksOf(contract).map(({ name }) => name), WHOLE_DATASET];
   for (const name of Object.keys(contract.runbook)) {
     add(["runbook", name], !steps.includes(name) && `no check is named "${name}".${suggest(name, steps)}`);
   }
   for (const { path, message } of targetFaults(contract, modeOf(contract))) add(path, message);
-  return faults[0];
+  return faults[0] ?? topicFault(contract);
 }
