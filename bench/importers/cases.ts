@@ -1,5 +1,6 @@
 import { csvOf, dbtManifest, dbtResults, lineageEvents, runRecords } from "./files";
 import { continuousUpdate, jsonLines, lineageRows, monitoringRows, triggeredUpdates } from "./lakehouse";
+import { TABLE_CASES } from "./quarantine-tables";
 import { TOOL_CASES } from "./tools";
 
 export interface ImportCase {
@@ -24,4 +25,5 @@ export const CASES: ImportCase[] = [
   { name: "column lineage", records: 1_000_000, write: (count) => jsonLines(lineageRows(count, true)) },
   { name: "monitoring results", records: 100_000, write: (count) => jsonLines(monitoringRows(count)) },
   ...TOOL_CASES,
+  ...TABLE_CASES,
 ];

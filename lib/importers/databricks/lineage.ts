@@ -18,7 +18,7 @@ import { embedded, exportRows, hasColumn, OptionalName } from "./rows";
 const Path = z.string().trim().nullish();
 
 const Entity = z.object({ dashboard_id: LooseLabel, legacy_dashboard_id: LooseLabel });
-const UNREADABLE = {};
+const UNREADABLE = { dashboard_id: undefined, legacy_dashboard_id: undefined };
 
 const Access = z.compile(
   z.object({
