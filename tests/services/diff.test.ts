@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, test } from "vitest";
 import { summarise } from "@/lib/model/diff/words";
 import { columnOf, KEY_TABLES, mismatchesOf, runDiff, VALUE_TOLERANCES, valueTables } from "../support/diffs";
+import { newSite } from "../support/engine";
 import { ENGINES, withScratchSchema } from "../support/warehouses";
 
 const scratches = Object.fromEntries(ENGINES.map((engine) => [engine, withScratchSchema(engine)]));
@@ -126,6 +127,34 @@ describe("PostgreSQL", () => {
     );
     const diff = await runDiff(at(postgresql, "indexed"), at(postgresql, "indexed"));
     expect(summarise(diff)).toBe("All 3 rows agree in the key and 1 column. 2 rows have a duplicate or NULL key.");
+  });
+
+  test("awkward texts and far dates reach DuckDB as they are", async () => {
+    const texts = ["", "\\N", "a\tb\r\nc\\n\\\\t", '"\b\f\v', "\\.", "é😀".repeat(500_000), null];
+    const dates = ["0044-03-15 BC", "infinity", "-infinity", "12345-01-01"];
+    const rows = texts.map((text, id) => [id, text, dates[id] ?? null, dates[id] ?? null]);
+    const types = { id: "int", note: "text", day: "date", at: "timestamptz" };
+    await postgresql.create("awkward", types, rows);
+    const site = newSite();
+    const own = rows.map((row) => row.map((cell) => (cell === dates[0] ? "0044-03-15 (BC)" : cell)));
+    const { path } = await site.save({ types, rows: own }, "parquet");
+    const diff = await runDiff(at(postgresql, "awkward"), { path: site.path(path) });
+    expect([diff.same, mismatchesOf(diff)]).toEqual([texts.length, {}]);
+    const alone = await runDiff(
+      at(postgresql, "awkward"),
+      { path: site.path(path) },
+      { key: ["note"], include: ["note"] },
+    );
+    expect(alone).toMatchObject({ same: texts.length - 1, a: { nullKeys: 1, unmatched: 0 } });
+  });
+
+  test("a side that fails while it is read ends the diff with its own error", async () => {
+    const broken = at(postgresql, "keys_a", "1 / (line - 2) = 1");
+    for (const [a, b] of [
+      [broken, at(trino, "keys_a")],
+      [at(trino, "keys_a"), broken],
+    ])
+      await expect(runDiff(a, b, KEY_TABLES.options)).rejects.toThrow(/division by zero/i);
   });
 
   test("two empty tables are equal", async () => {

@@ -30,6 +30,11 @@ export async function numberFromText(session: Session, from: string, column: Sid
   return { ...column, value: `CAST(${text} AS ${storage})`, storage, isRounded };
 }
 
+/** DuckDB's nearest to any engine's type of date or timestamp. */
+export function instantStorage(original: string): string {
+  return original === "date" ? "date" : hasZone(original) ? "timestamp with time zone" : "timestamp";
+}
+
 /** `original` is the type that the text came from. */
 export async function instantFromText(
   session: Session,
@@ -38,7 +43,7 @@ export async function instantFromText(
   original: string,
 ): Promise<SideColumn> {
   const { text } = column;
-  const storage = original === "date" ? "date" : hasZone(original) ? "timestamp with time zone" : "timestamp";
+  const storage = instantStorage(original);
   const value = `TRY_CAST(${text} AS ${storage})`;
   const rest = `coalesce(${finerDigits(text)}, CASE WHEN ${value} IS NULL THEN ${text} END)`;
   return { ...column, value, storage, rest: (await holdsAny(session, from, rest)) ? rest : undefined };

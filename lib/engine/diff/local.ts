@@ -57,23 +57,32 @@ async function compareIn(session: Session, request: DiffRequest, open: Open): Pr
   const matches = pairNames(names);
   const notes: string[] = [];
 
-  async function load(side: SideName): Promise<Side> {
+  async function load(side: SideName, turn?: Promise<unknown>): Promise<Side> {
     const [source, other, { label }] = [sources[side], otherThan(side), request[side]];
     if ("side" in source) {
       const wanted = new Set(
         matching.chosen.flatMap((match) => (match[other] === undefined ? [] : (match[side] ?? []))),
       );
-      // Closed at once, since a session holds its table's locks.
-      return streamTable(session, source.warehouse, source.side, label, wanted).finally(() => source.warehouse.close());
+      return streamTable(session, { ...source, label, wanted, turn });
     }
+    await turn;
     const matchOf = (name: string): Match | undefined => matches.find((match) => match[side] === name);
     const read = await readFiles(session, source, (name) => counterpartIn(sources[other], matchOf(name)?.[other]));
     if (read.notes.length > 0) notes.push(`${side.toUpperCase()} was read with ${read.notes.join(", ")}.`);
     return read;
   }
-  const first = await load(blank === "a" ? "b" : "a");
-  const second = blank ? emptyLike(first) : await load("b");
-  const sides: Both<Side> = blank === "a" ? { a: second, b: first } : { a: first, b: second };
+  async function loadBoth(): Promise<Both<Side>> {
+    if (blank) {
+      const filled = await load(otherThan(blank));
+      return both((side) => (side === blank ? emptyLike(filled) : filled));
+    }
+    // A table's rows arrive while the other side is being read, so two live tables are read at nearly the same time.
+    const leader = "side" in sources.a && "table" in sources.b ? "b" : "a";
+    const leading = load(leader);
+    const [first, second] = await Promise.all([leading, load(otherThan(leader), leading)]);
+    return both((side) => (side === leader ? first : second));
+  }
+  const sides = await loadBoth();
   const venue = {
     query: (sql: string) => queryLocally(session, sql),
     announce: (doing: string) => session.announce(doing),

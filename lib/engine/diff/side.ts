@@ -33,7 +33,7 @@ export function nativeColumn(
   const plain = dialect.asText(value);
   const texts: Partial<Record<SideColumn["kind"], string>> = {
     json: dialect.asJson(value, storage),
-    binary: dialect.hex(value),
+    binary: `${dialect.quoteText("\\x")} || ${dialect.hex(value)}`,
     time: withoutTrailingZeros(dialect, plain),
     // The spaces that fill a char(n) are no part of its value.
     text: /^char\(/.test(storage) ? `rtrim(${plain})` : plain,
