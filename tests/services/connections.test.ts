@@ -1,11 +1,13 @@
 // Stored connections against the real engines.
+import { randomUUID } from "node:crypto";
 import { expect, test } from "vitest";
+import { withWarehouse } from "@/lib/engine/warehouse/open";
 import { call, get, ok } from "../support/api";
 import { newSite } from "../support/engine";
 import { allowedSite, contractOf, newRunner, request, runNow, scheduleOf } from "../support/schedule";
 import { ADMIN_TOKEN, runSluice, startServer } from "../support/server";
 import { withEmptyStore } from "../support/store";
-import { connectionTo } from "../support/warehouses";
+import { connectionTo, OPTIONS } from "../support/warehouses";
 import { eventually, newSlowTable } from "../support/workers";
 
 withEmptyStore();
@@ -21,6 +23,12 @@ test.each([
   ["databricks", /^Reached Databricks warehouse \S+ at .* Its catalog is spark_catalog\.$/],
 ])("a test of %s says what it reached", async (engine, sentence) => {
   expect(await tested(connectionTo(engine).url)).toMatchObject({ sentence: expect.stringMatching(sentence), ok: true });
+});
+
+test("a test of Kafka says what it reached, or that the password is wrong", async () => {
+  const url = process.env.SLUICE_TEST_KAFKA_SASL_URL;
+  expect(await tested(url)).toMatchObject({ ok: true, sentence: "Reached a Kafka cluster of 1 broker." });
+  expect(await tested(url, "wrong")).toMatchObject({ ok: false, sentence: expect.stringMatching(/password|sign/) });
 });
 
 test("a test names a wrong password, database, catalog or schema, and never quotes the secret", async () => {
@@ -71,6 +79,30 @@ test("a scheduled table is checked through its connection, and stopping the task
   expect(await runNow()).toMatchObject({ outcome: "ok" });
   // The one that lacked its connection, and this one. A query that was stopped is no result.
   expect((await get("datasets/orders/runs")).items).toHaveLength(2);
+});
+
+// Unlike PostgreSQL, it does not notice that a client has gone.
+test("cancelling a task cancels its query in Trino", async () => {
+  const trino = connectionTo("trino");
+  await ok("POST", "connections", trino);
+  const marker = randomUUID();
+  await allowedSite().push({
+    source: { connection: "trino", table: "tpch.sf1000.orders" },
+    target: undefined,
+    columns: {},
+    expectations: [{ name: "endless", condition: `comment <> '${marker}'` }],
+  });
+  const fates = () =>
+    withWarehouse(trino, OPTIONS, ({ query }) =>
+      query(`SELECT coalesce(error_code, state) FROM system.runtime.queries
+        WHERE query LIKE '%${marker}%' AND query NOT LIKE '%system.runtime%'`),
+    );
+  const [task, { dispatcher }] = [await request(), newRunner()];
+  await dispatcher.tick();
+  await eventually(fates).toContainEqual(["RUNNING"]);
+  await ok("DELETE", `datasets/orders/tasks/${task.id}`);
+  await dispatcher.settled();
+  await eventually(fates).toContainEqual(["USER_CANCELED"]);
 });
 
 test("`sluice check` beside the server uses a stored connection, and elsewhere needs the key", async () => {

@@ -2,6 +2,7 @@
 import { type ConnectionUrl, parseConnectionUrl } from "@/lib/model/connection";
 import { formatUrl, isSameRecipient } from "@/lib/model/connection-url";
 import { SluiceError } from "@/lib/model/errors";
+import { kafkaAddress } from "@/lib/model/kafka-address";
 import type { ConnectionChange, ConnectionDraft } from "@/lib/model/views/connections";
 import { warehouseAddress } from "@/lib/model/warehouse-address";
 import { readEnvironmentConnection } from "@/lib/platform/connections";
@@ -12,7 +13,7 @@ import { urlOf } from "./find";
 function checked(url: ConnectionUrl): ConnectionUrl {
   if ([...url.options.keys()].some((name) => /pass|pwd|secret|token/i.test(name)))
     throw new SluiceError("invalid", "The URL's options are shown, so its secret goes before the @: USER:SECRET@HOST.");
-  if (url.engine !== "kafka") warehouseAddress(formatUrl(url));
+  (url.engine === "kafka" ? kafkaAddress : warehouseAddress)(formatUrl(url));
   return url;
 }
 

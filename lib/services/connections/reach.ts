@@ -68,7 +68,9 @@ export async function reach(connection: Connection): Promise<string> {
   const { engine, host } = describeUrl(connection.url);
   const signal = AbortSignal.timeout(LIMIT_SECONDS * 1000);
   try {
-    return await reachWarehouse(connection, signal);
+    if (engine !== "kafka") return await reachWarehouse(connection, signal);
+    const { describeCluster } = await import("@/lib/engine/kafka/cluster");
+    return await describeCluster(connection, signal);
   } catch (error) {
     if (!signal.aborted) {
       if (!isSluiceError(error)) throw error;
