@@ -6,7 +6,8 @@ import { run } from "./run";
 function findChromium(): string | undefined {
   return (
     process.env.SLUICE_TEST_CHROMIUM ||
-    findProgram(["chromium", "chromium-browser", "google-chrome"]) ||
+    // The shell draws no browser window, which saves a third of a test's work.
+    findProgram(["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]) ||
     [chromium.executablePath()].find(existsSync)
   );
 }
@@ -15,7 +16,7 @@ function findChromium(): string | undefined {
 export function obtainChromium(): string | undefined {
   if (findChromium()) return findChromium();
   // Playwright's own download needs no rights, but leaves out the system libraries that a bare CI machine lacks.
-  if (IS_ROOT && canInstallPackages()) installPackage("chromium");
+  if (IS_ROOT && canInstallPackages()) installPackage("chromium-headless-shell");
   else run(process.execPath, ["node_modules/@playwright/test/cli.js", "install", "--no-shell", "chromium"]);
   return findChromium();
 }

@@ -27,11 +27,17 @@ test("before setup, a visitor is sent to the link and offered no form", async ({
 });
 
 test("the printed link makes the admin once, and signing in returns to the page that was wanted", async ({
-  page,
   server,
   openPage,
   consoleErrors,
 }) => {
+  const page = await openPage();
+  await page.goto(server.setupLink);
+  await page.getByLabel("Name").fill(ADMIN.name);
+  await page.getByLabel("Email").fill(ADMIN.email);
+  await page.getByLabel("Password").fill(ADMIN.password);
+  await page.getByRole("button", { name: "Create admin" }).click();
+  await page.waitForURL("/");
   await page.goto("/settings");
   await expect(page.getByRole("region", { name: "Access" })).toContainText("Admin");
   expect(await page.evaluate(() => document.cookie)).not.toContain("sluice_session");

@@ -40,15 +40,12 @@ export const test = base.extend({
     expect(unexpected, "errors in the browser's console").toEqual([]);
   },
 
-  /** Signed in as the admin through the link that the server printed, and on the overview. */
+  /** Signed in as the admin with the token that the server printed, and on the overview. */
   page: async ({ page, server, consoleErrors }, use) => {
     consoleErrors.watch(page.context());
-    await page.goto(server.setupLink);
-    await page.getByLabel("Name").fill(ADMIN.name);
-    await page.getByLabel("Email").fill(ADMIN.email);
-    await page.getByLabel("Password").fill(ADMIN.password);
-    await page.getByRole("button", { name: "Create admin" }).click();
-    await page.waitForURL("/");
+    const data = { token: new URL(server.setupLink).searchParams.get("token"), ...ADMIN };
+    await expect(await page.request.post("/api/v1/invitations/accept", { data })).toBeOK();
+    await page.goto("/");
     await use(page);
   },
 
