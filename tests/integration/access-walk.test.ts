@@ -121,6 +121,12 @@ test("an ingest token can ingest, and do nothing else", async () => {
   for (const path of ["runs", "imports"]) await ok("POST", path, { runs }, token);
 });
 
+test("a worker token can do a worker's calls, and nothing else", async () => {
+  await fillStore();
+  const others = guarded.filter(({ path }) => !/^\/api\/v1\/(workers\/|tasks\/|connections\/.*\/sealed)/.test(path));
+  expect(await statusesOf(others, await addToken("worker"))).toEqual(allAre(others, 403));
+});
+
 test("a viewer can change nothing but their own account, and cannot read what is for admins", async () => {
   await fillStore();
   const viewer = await addUser("viewer");

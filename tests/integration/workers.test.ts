@@ -1,7 +1,6 @@
 // The server's side of a worker's life, with the worker's own file reading. No child runs here.
 import { expect, test, vi } from "vitest";
 import { answerRequest, followFiles } from "@/cli/worker/files";
-import { ENDPOINTS } from "@/lib/api/endpoints/all";
 import { Dispatcher } from "@/lib/jobs/tasks/dispatch";
 import { MINUTE } from "@/lib/model/time";
 import { addToken, addUser } from "../support/access";
@@ -39,14 +38,8 @@ async function newWorker(folder, { id = "w1", ...fields } = {}) {
   };
 }
 
-test("a worker token can do a worker's calls and no others, and only an admin makes one", async () => {
+test("a worker's calls need a worker token, which only an admin makes", async () => {
   const token = await addToken("worker");
-  const isWorkers = ({ path }) => /^\/api\/v1\/(workers\/|tasks\/|connections\/.*\/sealed)/.test(path);
-  for (const { method, path } of ENDPOINTS.filter((each) => !each.isPublic && !isWorkers(each))) {
-    const { status } = await call(method, path.replace(/\{\w+\}/g, "a1"), undefined, token);
-    // Its input is judged first.
-    expect([400, 403], `${method} ${path}`).toContain(status);
-  }
   expect((await call("POST", "runs", { runs: [] }, token)).text).toContain("can only run tasks");
   const card = { name: "w", version: "1", folders: [], concurrency: 1, holding: [] };
   expect((await call("POST", "workers/w/poll", card, await addToken("ingest"))).text).toContain("needs a worker token");
