@@ -37,8 +37,8 @@ function Figures({ schema: { id, health, tables, findings, methods, lastLook } }
         <Stat label="Unknown" value={figure("unknown")}>
           {health.unknown > 0 ? "could not be read" : "None failed to be read"}
         </Stat>
-        <Stat label="Counted without a scan" value={formatCount(methods.catalog + methods.estimate)}>
-          {formatCount(methods.scan)} scanned
+        <Stat label="Counted by the catalog" value={formatCount(methods.catalog + methods.estimate)}>
+          {formatCount(methods.scan)} by a scan
           {lastLook && `; the last look took ${counted(lastLook.queries, "query", "queries")}`}
         </Stat>
       </dl>

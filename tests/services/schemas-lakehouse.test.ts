@@ -22,15 +22,19 @@ describe("Iceberg on Trino", () => {
     await run(
       `CREATE TABLE ${name}.orders AS ${numbers(10)}`,
       `CREATE VIEW ${name}.recent AS SELECT * FROM ${name}.orders WHERE id > 5`,
+      `CREATE MATERIALIZED VIEW ${name}.stored AS SELECT id FROM ${name}.orders`,
     );
     const schema = await monitor(connection, name);
-    const { orders, recent } = await schema.tables();
+    const { orders, recent, stored } = await schema.tables();
     expect(orders).toMatchObject({ health: "healthy", rows: 10, method: "catalog", isCommitTime: true });
     expect(recent).toMatchObject({ health: "healthy", kind: "view", rows: null });
-    expect(await downstreamOf(orders)).toEqual([recent.dataset]);
+    expect(stored).toMatchObject({ rows: null, how: expect.stringContaining("not refreshed") });
+    expect(await downstreamOf(orders)).toEqual([recent.dataset, stored.dataset]);
 
-    await run(`DELETE FROM ${name}.orders WHERE id = 3`);
-    const deleted = (await schema.look()).orders;
+    await run(`DELETE FROM ${name}.orders WHERE id = 3`, `REFRESH MATERIALIZED VIEW ${name}.stored`);
+    const { orders: deleted, stored: refreshed } = await schema.look();
+    expect(refreshed.rows).toBe(9);
+    await run(`DROP MATERIALIZED VIEW ${name}.stored`);
     expect(deleted).toMatchObject({ rows: 9, method: "scan" });
     expect(deleted.changedAt > orders.changedAt).toBe(true);
     await run(`ALTER TABLE ${name}.orders EXECUTE optimize`, `ALTER TABLE ${name}.orders RENAME COLUMN id TO key`);

@@ -231,7 +231,7 @@ test("an engine that is down is one alert, and what changed meanwhile is found a
   await later(MINUTE);
   expect((await schema.read()).health.unknown).toBe(120);
   const runs = await countRuns();
-  await later(HOUR);
+  await later(2 * HOUR);
   expect(await countRuns()).toBe(runs);
   const checks = ["a", "b"].map((name) => ({
     name,
@@ -241,12 +241,13 @@ test("an engine that is down is one alert, and what changed meanwhile is found a
   await sendRuns({
     dataset: "by.contract",
     id: "1",
-    at: new Date(Date.now() - HOUR).toISOString(),
+    at: new Date(Date.now()).toISOString(),
     stopped: true,
     checks,
   });
   const messages = await settleAlerts();
   expect(messages.map(({ kind }) => kind)).toEqual(["opened"]);
+  expect(messages[0].title).toContain("the connection shop could not be read");
   expect(messages[0].sentences.join(" ")).toMatch(/The connection shop could not be read.*121 datasets/);
 
   await run(`ALTER ROLE ${name} LOGIN`);

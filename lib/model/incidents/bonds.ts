@@ -1,5 +1,6 @@
 // What ties troubles to one cause where lineage does not. Troubles with equal bonds share an incident.
 import { counted, formatCount } from "@/lib/model/format";
+import { isOutage } from "@/lib/model/schemas/shared-causes";
 import { type Finding, isSilence } from "./findings";
 import { TIMING } from "./vocabulary";
 
@@ -31,7 +32,8 @@ export function outlastingBond(incidentId: number, owner: string | null): string
 
 /** How far apart two troubles with this bond may begin. */
 export function slackOf(bond: string): number {
-  if (bond.startsWith(SHARED)) return TIMING.silentTogether;
+  // Each user of a connection finds it down only when its own turn comes.
+  if (bond.startsWith(SHARED)) return isOutage(bond.slice(SHARED.length)) ? Infinity : TIMING.silentTogether;
   if (!bond.startsWith(SILENT)) return Infinity;
   return bond === SILENT ? TIMING.silentTogether : TIMING.effectAfterCause;
 }

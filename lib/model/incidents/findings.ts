@@ -91,6 +91,9 @@ const HEADLINES: Partial<Record<Fault["type"], string>> = {
 export function headlineOf(findings: Finding[]): string {
   const named = (wanted: Fault["type"]): string =>
     formatList(findings.flatMap(({ type, check }) => (type === wanted ? (check ?? []) : [])));
+  const [shared] = findings.filter(({ isShared }) => isShared);
+  if (shared && findings.every(({ type, isShared }) => isShared || type !== "failed"))
+    return shared.because.charAt(0).toLowerCase() + shared.because.slice(1, -1);
   if (named("failed")) return `${named("failed")} failed`;
   const [, stated] = Object.entries(HEADLINES).find(([type]) => findings.some((each) => each.type === type)) ?? [];
   return named("broken") ? `${named("broken")} could not be evaluated` : (stated ?? "it fails");

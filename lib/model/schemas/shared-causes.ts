@@ -23,6 +23,10 @@ const UNREACHABLE = /^The connection \w+ could not be read\./;
 const SHARED =
   /^(The user of the connection \w+ may not read it|Reading it through the connection \w+ failed|It is no longer in .*?)\.(?= |$)/;
 
+export function isOutage(cause: string): boolean {
+  return UNREACHABLE.test(cause);
+}
+
 interface Reported {
   name: string;
   message: string | null;

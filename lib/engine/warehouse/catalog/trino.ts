@@ -74,6 +74,16 @@ function tablesInPlan(plan: string): string[] {
   );
 }
 
+function explainReading(from: string): string {
+  return `EXPLAIN (TYPE IO, FORMAT JSON) SELECT * FROM ${from}`;
+}
+
+/** Trino reads a materialized view from its sources until it is refreshed, and again after its grace period. */
+async function runsItsQuery(warehouse: Warehouse, view: string, { sources }: Answer): Promise<boolean> {
+  const plan = await attempt(warehouse, explainReading(view));
+  return !(plan instanceof Error) && tablesInPlan(plan.flat().join("")).some((name) => sources?.names.includes(name));
+}
+
 async function askTables(
   warehouse: Warehouse,
   schema: SchemaPath,
@@ -138,8 +148,15 @@ async function listTables(warehouse: Warehouse, schema: SchemaPath): Promise<Lis
         if (text === undefined) continue;
         // A plan of a fresh materialized view would name only the table that stores it.
         const query = materialized.has(table) ? `(${text})` : quotePath(warehouse, ...schema, table);
-        const explain = `EXPLAIN (TYPE IO, FORMAT JSON) SELECT * FROM ${query}`;
-        answer.sources = await sourcesFromPlan(warehouse, text, beforeOf(table).sources, explain, tablesInPlan);
+        answer.sources = await sourcesFromPlan(
+          warehouse,
+          text,
+          beforeOf(table).sources,
+          explainReading(query),
+          tablesInPlan,
+        );
+        if (materialized.has(table) && (await runsItsQuery(warehouse, quotePath(warehouse, ...schema, table), answer)))
+          answer.unscannable = "It is not refreshed, so counting it would run its query.";
       }
       return answers;
     },
