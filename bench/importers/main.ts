@@ -95,6 +95,7 @@ export async function benchImporters(only = ""): Promise<void> {
   for (const each of CASES) {
     for (const [size, recordsOf] of Object.entries(SIZES)) {
       if (!isChosen(`${each.name} ${size}`)) continue;
+      console.error(`${each.name}, ${size}…`);
       const folder = mkdtempSync(join(tmpdir(), "sluice-bench-"));
       rows.push(
         await measure(each, recordsOf(each.records), folder).finally(() => rmSync(folder, { recursive: true })),
