@@ -88,7 +88,7 @@ test("a window counts once, however often and by whomever it is sent", async () 
 test("watchers share partitions, hand them over, and inherit those of one that dies", async () => {
   const held = (watcher) => watcher.orders.partitions.map(({ partition }) => partition);
   const [a, b] = [await newWatcher({}, "a", 4), await newWatcher({}, "b", 4)];
-  expect([held(a), held(b), b.orders.awaited]).toEqual([[0, 1, 2, 3], [], 2]);
+  expect([held(a), held(b), b.orders.others.length]).toEqual([[0, 1, 2, 3], [], 4]);
   await a.send(10);
   await b.report();
   expect([held(a), held(b)]).toEqual([
@@ -107,6 +107,10 @@ test("a watcher with an older contract stands by while a newer one runs", async 
   const newer = await newWatcher({ owner: "web" }, "b");
   expect(await old.report({ window: late })).toMatchObject({ counted: false, isSuperseded: true, partitions: [] });
   expect(newer.orders.partitions).toEqual([{ partition: 0, next: 10 }]);
+  await wait(MINUTE);
+  await newer.report();
+  await wait(1);
+  expect((await old.report()).isSuperseded).toBe(true);
   await newer.report({ isLeaving: true });
   expect((await old.report()).partitions).toEqual([{ partition: 0, next: 10 }]);
 });

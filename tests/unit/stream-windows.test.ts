@@ -6,7 +6,6 @@ import { ANY_OBJECT } from "@/lib/engine/stream/shape";
 import { parseContract } from "@/lib/model/contract/parse";
 import { kafkaAddress } from "@/lib/model/kafka-address";
 import { addCounts, bucketOf, delayAt, NO_COUNTS } from "@/lib/model/streams/counts";
-import { topicFault } from "@/lib/model/streams/faults";
 import { windowRulesOf } from "@/lib/model/streams/plan";
 import { newSite } from "../support/engine";
 import { contractText, stretchWith, times } from "../support/streams";
@@ -105,7 +104,7 @@ test("no message can stop a window, and each that is no JSON object is quarantin
   });
   const good = [
     '{\r\n  "order_id": 1,\n  "a": "b"\n}\n',
-    '\ufeff{"order_id":2}',
+    '\ufeff{"order_id":2,"a":": 1.5, ","b":0.12345678901234567890}',
     Buffer.concat([Buffer.from([0, 0, 0, 0, 7]), Buffer.from('{"order_id":3}')]),
     { orderId: 4, __sluice_row: 1, "": 2, "a\u0000b": 3 },
     { order_id: 5, "Order ID": 6, text: "x".repeat(1_900_000) },
@@ -217,9 +216,7 @@ test.each([
   [{ source: { window: "10m" } }, /1s to 5m/],
   [{ source: { topic: undefined, table: "t", sample: "1%" } }, /only to a topic/],
 ])("a contract with %j is refused", (changes, message) => {
-  expect(() => {
-    throw new Error(topicFault(parse(changes))?.message);
-  }).toThrow(message);
+  expect(() => parse(changes)).toThrow(message);
 });
 
 test("a Kafka URL takes TLS off loopback, and never sends a password in the clear", () => {

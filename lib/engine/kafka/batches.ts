@@ -1,7 +1,6 @@
 // A partition's record batches: which of them count, and their records, decompressed.
-import { compressionsAlgorithms } from "@platformatic/kafka";
-import { ZSTDDecoder } from "zstddec/stream";
 import { SluiceError } from "@/lib/model/errors";
+import { DECOMPRESS } from "./codecs";
 import type { Fetched } from "./fetch";
 
 /** Where each field of a batch's header is. */
@@ -18,16 +17,6 @@ const AT = {
 };
 const FLAG = { codec: 0b111, appendTime: 0b1000, transactional: 0b1_0000, control: 0b10_0000 };
 
-const zstd = new ZSTDDecoder();
-await zstd.init();
-
-/** By the codec's number. */
-const DECOMPRESS: ((bytes: Buffer) => Uint8Array)[] = [
-  ...(["none", "gzip", "snappy", "lz4"] as const).map((name) => compressionsAlgorithms[name].decompressSync),
-  // The streaming call is the one that reports corrupt input.
-  (bytes) => Buffer.concat([...zstd.decodeStreaming([bytes])]),
-];
-
 export interface RecordBatch {
   offset: number;
   /** The offset after its last, whether or not compaction has left that one. */
@@ -37,12 +26,14 @@ export interface RecordBatch {
   maxTime: number;
   /** 0 for a transaction's marker, and for one that was aborted. */
   count: number;
-  records: Uint8Array;
+  records: Buffer;
+  /** Its records are still where they were fetched to, after those of the batch before. */
+  isInPlace: boolean;
   /** Its size as it was fetched. */
   bytes: number;
 }
 
-function decompress(batch: Buffer, place: string): Uint8Array {
+function decompress(batch: Buffer, place: string): Buffer {
   const codec = DECOMPRESS[batch.readInt16BE(AT.attributes) & FLAG.codec];
   try {
     if (codec) return codec(batch.subarray(AT.records));
@@ -75,6 +66,7 @@ export function* batchesIn({ partition, records, aborted }: Fetched): Iterable<R
       ...{ offset, end, count, bytes },
       firstTime: attributes & FLAG.appendTime ? null : Number(batch.readBigInt64BE(AT.time)),
       maxTime: Number(batch.readBigInt64BE(AT.maxTime)),
+      isInPlace: count === 0 || (attributes & FLAG.codec) === 0,
       records: count === 0 ? batch.subarray(0, 0) : decompress(batch, place),
     };
   }

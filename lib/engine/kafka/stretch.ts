@@ -21,13 +21,29 @@ const [NEWLINE, RETURN, OPEN_BRACE] = [10, 13, 123];
 /** A schema registry's serialiser puts a zero and the schema's id before the JSON. */
 const REGISTRY_HEADER = 5;
 
-/** Takes the messages from `from` on. With no batches, it is a stretch up to `to` that was passed over. */
+/** One buffer with the batches' records in order, and where each batch's begin. Copying would cost as much as reading them. */
+function layOut(batches: RecordBatch[]): { text: Buffer; begins: number[] } {
+  const all = batches.map(({ records }) => records);
+  const [first, last] = [all[0], all.at(-1)];
+  if (first && last && batches.every(({ isInPlace }) => isInPlace)) {
+    const text = Buffer.from(first.buffer, first.byteOffset, last.byteOffset + last.length - first.byteOffset);
+    return { text, begins: all.map(({ byteOffset }) => byteOffset - first.byteOffset) };
+  }
+  let end = 0;
+  const begins = all.map(({ length }) => {
+    end += length;
+    return end - length;
+  });
+  return { text: Buffer.concat(all), begins };
+}
+
+/** Takes the messages from `from` on, and overwrites the batches. With no batches, it is a stretch up to `to` that was passed over. */
 export function stretchOf({ partition, from, to }: Span, batches: RecordBatch[], readFrom = from): Stretch {
   const most = batches.reduce((sum, { count }) => sum + count, 0);
   const [starts, offsets, times] = [new Uint32Array(most + 1), new Float64Array(most), new Float64Array(most)];
   const tombstones: number[] = [];
   // Values are moved down over the records' framing, which always leaves room for the line feed.
-  const text = Buffer.concat(batches.map(({ records }) => records));
+  const { text, begins } = layOut(batches);
   let [read, written, messages] = [0, 0, 0];
 
   function varint(): number {
@@ -42,7 +58,8 @@ export function stretchOf({ partition, from, to }: Span, batches: RecordBatch[],
     return value % 2 === 0 ? value / 2 : -(value + 1) / 2;
   }
 
-  for (const { offset: firstOffset, firstTime, maxTime, count } of batches) {
+  for (const [position, { offset: firstOffset, firstTime, maxTime, count }] of batches.entries()) {
+    read = begins[position] as number;
     for (let record = 0; record < count; record++) {
       const next = varint() + read;
       read += 1;
@@ -51,7 +68,8 @@ export function stretchOf({ partition, from, to }: Span, batches: RecordBatch[],
       const keyBytes = varint();
       if (keyBytes > 0) read += keyBytes;
       const bytes = varint();
-      let [start, end] = [read, read + bytes];
+      let start = read;
+      let end = read + bytes;
       read = next;
       if (offset < from) continue;
       if (bytes < 0) {

@@ -1,6 +1,6 @@
 // A window's messages as a JSON lines file of the well-formed ones, and a list of the others.
 import { isUtf8 } from "node:buffer";
-import { writeFile } from "node:fs/promises";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { patternOf } from "@/lib/engine/duckdb/dialect";
 import { isJsonObject } from "@/lib/engine/duckdb/read/text-scan";
@@ -52,7 +52,8 @@ export function lineOf(message: Message): Buffer | undefined {
 /** The file is overwritten by the next window's. */
 export async function writeLines(session: Session, name: string, pieces: Buffer[]): Promise<string> {
   const path = join(session.scratch, name);
-  await writeFile(path, Buffer.concat(pieces));
+  const file = await open(path, "w");
+  await file.writev(pieces).finally(() => file.close());
   return `read_csv(${quoteText(patternOf(path))}, auto_detect = false, hive_partitioning = false, header = false, columns = {text: 'VARCHAR'},
     delim = e'\\x01', quote = '', escape = '', new_line = '\\n', max_line_size = ${STREAM_LIMITS.messageBytes + 16}, buffer_size = 4194304)`;
 }
@@ -67,15 +68,17 @@ export function writeEachLine(session: Session, name: string, lines: Buffer[]): 
 
 /** Those that the screen cannot vouch for. */
 function unusualIn(stretch: Stretch, keys: Keys): Message[] {
-  const { starts, offsets } = stretch;
-  const base = starts[0] as number;
-  const bytes = stretch.text.subarray(base, starts.at(-1));
-  const [text, isAllUtf8] = [bytes.toString("latin1"), isUtf8(bytes)];
+  const { text: bytes, starts, offsets } = stretch;
+  const isAllUtf8 = isUtf8(bytes.subarray(starts[0], starts.at(-1)));
   const unusual: Message[] = [];
+  let [text, base] = ["", 0];
   for (let index = 0; index < offsets.length; index++) {
-    const [start, end] = [(starts[index] as number) - base, (starts[index + 1] as number) - base];
+    const start = starts[index] as number;
+    const end = starts[index + 1] as number;
+    // A piece at a time, which stays in the processor's cache and is cheap to collect.
+    if (end > base + text.length) [text, base] = [bytes.toString("latin1", start, start + SCREENED_BYTES), start];
     const mayBeUsual = end - start <= SCREENED_BYTES && (isAllUtf8 || isUtf8(bytes.subarray(start, end)));
-    if (!mayBeUsual || !keys.screen(text, start, end)) unusual.push({ stretch, index });
+    if (!mayBeUsual || !keys.screen(text, start - base, end - base)) unusual.push({ stretch, index });
   }
   return unusual;
 }

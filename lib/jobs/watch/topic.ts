@@ -6,10 +6,13 @@ import { type Gathered, TopicReader } from "@/lib/engine/kafka/reader";
 import { firstOf, messagesIn, stretchesFrom } from "@/lib/engine/kafka/stretch";
 import { WindowJudge } from "@/lib/engine/stream/judge";
 import { groupBy, known } from "@/lib/model/collections";
+import { SluiceError } from "@/lib/model/errors";
 import { NO_COUNTS } from "@/lib/model/streams/counts";
 import { streamSettingsOf } from "@/lib/model/streams/plan";
-import type { Span } from "@/lib/model/streams/report";
+import { type Span, STREAM_LIMITS } from "@/lib/model/streams/report";
 import { type Line, Reporter, type Watched } from "./reporter";
+
+const DRAIN_ATTEMPTS = 3;
 
 export interface WatchOptions extends Line {
   limits: SessionLimits;
@@ -30,11 +33,13 @@ function isSame(a: Map<number, number>, b: Map<number, number>): boolean {
 export class TopicWatch {
   readonly reporters: Reporter[];
   private readonly windowMs: number;
+  private readonly firstEnds: number[];
   private readonly sessions: Session[] = [];
   /** A session has one time zone. */
   private readonly judges = new Map<string, WindowJudge>();
   /** Lowered while so many messages are quarantined that a whole window could not be stored at once. */
   private mostMessages = Infinity;
+  private failedWindows = 0;
 
   /** The contracts name one topic, and sample the same share of it. */
   private constructor(
@@ -43,6 +48,7 @@ export class TopicWatch {
     private readonly options: WatchOptions,
   ) {
     this.reporters = contracts.map((watched) => new Reporter(watched, options));
+    this.firstEnds = reader.topic.extents.map(({ end }) => end);
     this.windowMs = Math.min(...contracts.map(({ contract }) => streamSettingsOf(contract).windowMs));
   }
 
@@ -77,7 +83,7 @@ export class TopicWatch {
     const at = Date.now() - (Date.now() % this.windowMs);
     // On the clock's beat, so that several watchers' windows add up.
     const window = this.reader
-      .gather({ until: at + this.windowMs, signal, stopsWhenCaughtUp: this.options.drain })
+      .gather({ until: at + this.windowMs, signal, stopsWhenCaughtUp: this.options.drain && !this.awaitsOthers() })
       .then((gathered) => ({ ...gathered, at, reached: new Map(this.reader.cursors) }));
     window.catch(() => undefined);
     return window;
@@ -103,7 +109,10 @@ export class TopicWatch {
         this.mostMessages = judged.fitting;
         continue;
       }
-      if (messagesIn(stretches) === this.mostMessages && judged.every(({ quarantine }) => quarantine.length < 2000))
+      if (
+        messagesIn(stretches) === this.mostMessages &&
+        judged.every(({ quarantine }) => 2 * quarantine.length < STREAM_LIMITS.quarantinedRows)
+      )
         this.mostMessages *= 2;
       for (const [index, { reporter }] of group.entries()) {
         await reporter.report(window, judged[index] && { ...judged[index], at: window.at });
@@ -145,9 +154,22 @@ export class TopicWatch {
     }
   }
 
+  /** Whoever waits for a drain to end should hear that it cannot. */
+  private giveUpOn({ problem }: Window): void {
+    this.failedWindows = problem ? this.failedWindows + 1 : 0;
+    if (problem && this.options.drain && this.failedWindows >= DRAIN_ATTEMPTS)
+      throw new SluiceError("unavailable", problem);
+  }
+
+  /** Other watchers have yet to count some of what the topic held at the start. They may be dead, and leave it to this one. */
+  private awaitsOthers(): boolean {
+    const endOf = (partition: number): number =>
+      Math.min(this.firstEnds[partition] ?? 0, this.reader.topic.extents[partition]?.end ?? 0);
+    return this.reporters.some(({ orders }) => orders?.others.some(({ partition, next }) => next < endOf(partition)));
+  }
+
   private isDrained({ isCaughtUp, reached }: Window): boolean {
-    const isWaiting = this.reporters.some(({ orders }) => orders?.awaited);
-    return this.options.drain && isCaughtUp && !isWaiting && isSame(reached, this.wantedOffsets());
+    return this.options.drain && isCaughtUp && !this.awaitsOthers() && isSame(reached, this.wantedOffsets());
   }
 
   private async follow(): Promise<void> {
@@ -166,6 +188,7 @@ export class TopicWatch {
           if (!options.stopping.aborted) reading = this.gather(diverted.signal);
           options.onNews(`${window.topic.name} problem`, window.problem && `${window.problem} Trying again.`);
           await this.account(window);
+          this.giveUpOn(window);
           if (options.stopping.aborted || this.isDrained(window)) return;
           const isCutShort = window.topic.extents.some(
             ({ partition, end }) => end < (window.reached.get(partition) ?? 0),

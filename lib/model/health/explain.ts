@@ -1,5 +1,6 @@
 import { WELL_FORMED } from "@/lib/model/contract/rules";
 import { counted, formatCount, formatDate, formatDuration, formatList, formatRate } from "@/lib/model/format";
+import { ownSentenceOf } from "@/lib/model/schemas/shared-causes";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, intervalOf, type Policy } from "./checks";
 import { type EpisodeType, isFlag } from "./episodes";
 import type { Verdict } from "./judge";
@@ -10,7 +11,9 @@ function named(checks: CheckState[]): string {
 }
 
 function explainFailures(failing: CheckState[]): string[] {
-  const rules = failing.filter(({ kind }) => kind !== "build" && kind !== "freshness");
+  const rules = failing
+    .filter(({ kind }) => kind !== "build" && kind !== "freshness")
+    .filter((check) => !ownSentenceOf(check));
   const stale = failing.filter(({ kind }) => kind === "freshness");
   const [only] = rules;
   // A reconciliation counts keys, not rows.
@@ -20,6 +23,7 @@ function explainFailures(failing: CheckState[]): string[] {
     : "";
   return [
     rules.length > 0 ? `${named(rules)} failed${rows}.` : "",
+    ...failing.map((check) => ownSentenceOf(check) ?? ""),
     failing.some(({ kind }) => kind === "build") ? "Its build failed." : "",
     stale.length > 0 ? "It is stale." : "",
     stale.length === 1 ? (stale[0]?.message ?? "") : "",
@@ -96,6 +100,7 @@ export function explain(verdict: Verdict, checks: ChecksByName, memory: Memory, 
     ...(verdict.overLimit ? explainDrops(checks, memory, policy) : []),
     broken.length > 0 ? `${named(broken)} could not be evaluated.` : "",
     broken.length === 1 && broken[0]?.name === WELL_FORMED ? (broken[0].message ?? "") : "",
+    ...new Set(broken.map((check) => ownSentenceOf(check) ?? "")),
     standing === "unknown" ? explainSilence(verdict, policy) : "",
     standing === "unknown" && live === 0 && memory.report ? "Its last run reported no checks." : "",
     ...flags,

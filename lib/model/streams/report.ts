@@ -64,10 +64,12 @@ export const WatcherReport = z.strictObject({
 });
 export type WatcherReport = z.output<typeof WatcherReport>;
 
+const Positions = z.array(z.object({ partition: z.int(), next: z.int() }));
+
 export const WatcherOrders = z.object({
   counted: z.boolean().describe("False when the window's offsets were no longer the next ones. Nothing of it is kept."),
-  partitions: z.array(z.object({ partition: z.int(), next: z.int() })).describe("What this watcher reads from now on."),
-  awaited: z.int().describe("Partitions that become its own once another watcher lets go of them."),
+  partitions: Positions.describe("What this watcher reads from now on."),
+  others: Positions.describe("The other partitions."),
   isSuperseded: z.boolean().describe("A newer watcher runs another version of the contract."),
   failing: z.array(z.string()),
   broken: z.array(z.string()).describe("Checks that could not be evaluated."),

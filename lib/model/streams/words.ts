@@ -13,11 +13,19 @@ const UNITS: [limit: number, size: number, name: string][] = [
   [172_800_000, 3_600_000, "h"],
 ];
 
+function unitFor(ms: number): [limit: number, size: number, name: string] {
+  return UNITS.find(([limit]) => ms < limit) ?? [Infinity, 86_400_000, "d"];
+}
+
+export function delayUnitOf(ms: number): number {
+  return unitFor(ms)[1];
+}
+
 /** "120 ms", "4.2 s", "3 d". */
 export function formatDelay(ms: number | null): string {
   if (ms === null) return "–";
-  const [, size, name] = UNITS.find(([limit]) => ms < limit) ?? [0, 86_400_000, "d"];
-  return `${Number((ms / size).toFixed(ms / size < 10 && size > 1 ? 1 : 0))} ${name}`;
+  const [, size, name] = unitFor(ms);
+  return `${Number((ms / size).toFixed(ms / size < 10 && size > 1 ? 1 : 0))}\u00a0${name}`;
 }
 
 export function describeEstimate(sample: number): string {

@@ -3,6 +3,7 @@ import { Label } from "@/lib/model/fields";
 import { InEnvironment } from "./common";
 import { RangeQuery } from "./range";
 import { RunsQuery } from "./runs";
+import { STREAM_RANGES } from "./streams";
 
 const Offset = z.coerce.number().int().min(0).optional();
 
@@ -18,6 +19,7 @@ export const DatasetPageQuery = RangeQuery.safeExtend({
   cursor: RunsQuery.shape.cursor,
   /** Where the list of checks, or of a run's results, starts. */
   checksFrom: Offset,
+  stream: z.enum(STREAM_RANGES).optional(),
   show: z.enum(["retired"]).optional(),
 });
 export type DatasetPageQuery = z.output<typeof DatasetPageQuery>;

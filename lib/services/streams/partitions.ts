@@ -83,18 +83,14 @@ export class Partitions {
 
   /**
    * Deals the partitions among the watchers. One that changes hands is let go at its holder's next report, and so just
-   * after that one's window was counted. Gives how many this watcher still waits for.
+   * after that one's window was counted.
    */
-  deal(watchers: Watcher[], reporter: string): number {
+  deal(watchers: Watcher[], reporter: string): void {
     const ids = watchers.map(({ id }) => id).sort();
-    let awaited = 0;
     for (const each of this.byNumber.values()) {
       if (each.holder === reporter || !ids.includes(each.holder ?? "")) each.holder = null;
-      if (ids[each.partition % ids.length] !== reporter) continue;
-      if (each.holder === null) each.holder = reporter;
-      else awaited += 1;
+      if (ids[each.partition % ids.length] === reporter) each.holder ??= reporter;
     }
-    return awaited;
   }
 
   async save(db: Db): Promise<void> {

@@ -12,7 +12,7 @@ import type { InEnvironment } from "@/lib/model/views/common";
 import { readJsonObject } from "@/lib/platform/body";
 import type { Db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
-import { findCurrent } from "@/lib/services/contracts/find";
+import { findCurrent, findEntries } from "@/lib/services/contracts/find";
 import { findDatasetId } from "@/lib/services/datasets/find";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { type Intake, Tally } from "@/lib/services/ingest/intake";
@@ -56,6 +56,12 @@ function watchersAfter(before: Watcher[], report: WatcherReport, contract: Contr
   return [...others, ...own].sort((a, b) => a.since - b.since);
 }
 
+/** Offsets also move over transactions' markers, which say nothing of the data. */
+function hasNews(window: SentWindow | undefined): boolean {
+  const { messages, tombstones, unread } = window?.counts ?? NO_COUNTS;
+  return messages + tombstones + unread > 0;
+}
+
 function notePulse(
   { contract, state }: Stream,
   partitions: Partitions,
@@ -71,9 +77,8 @@ function notePulse(
   pulse.problem = watchers.find(({ problem }) => problem)?.problem;
   if (!pulse.problem) pulse.readableAt = now;
   pulse.lag = partitions.all.reduce((sum, each) => sum + lagOf(each), 0);
-  const { messages, tombstones, unread } = window?.counts ?? NO_COUNTS;
-  if (messages + tombstones + unread > 0) pulse.heardAt = now;
-  if (messages > 0) pulse.judgedAt = now;
+  if (hasNews(window)) pulse.heardAt = now;
+  if (window?.counts.messages) pulse.judgedAt = now;
   if (window?.newest != null) pulse.newest = Math.max(pulse.newest ?? -Infinity, window.newest);
 }
 
@@ -102,55 +107,76 @@ async function addToRun(
   await holdMessages(intake, { datasetId: stream.datasetId, runId: state.run.id, at }, window.quarantine);
 }
 
-async function storeReport(intake: Intake, report: WatcherReport, now: number): Promise<WatcherOrders> {
+/** While a deployment replaces watchers, one version of the contract rules, so that no run mixes two. */
+async function rulingVersion(db: Db, datasetId: number, watchers: Watcher[]): Promise<string | undefined> {
+  const versions = watchers.map(({ version }) => version);
+  const [current] = new Set(versions).size > 1 ? await findEntries(db, datasetId, 1) : [];
+  return versions.find((version) => version === current?.version) ?? versions.at(-1);
+}
+
+/** Says whether the report had a window that counted. */
+async function takeReport(
+  intake: Intake,
+  { stream, subject, partitions }: { stream: Stream; subject: Subject; partitions: Partitions },
+  { watcher, extents, window: sent }: WatcherReport,
+): Promise<boolean> {
   const { tx } = intake;
-  const { watcher, topicId } = report;
+  const { now } = tx;
+  const window = sent && partitions.advance(sent.spans) ? sent : undefined;
+  partitions.deal(
+    stream.state.watchers.filter(({ version }) => version === stream.version),
+    watcher.id,
+  );
+  const missed = partitions.skipDeleted(extents, watcher.id);
+  await partitions.save(tx);
+  notePulse(stream, partitions, window, now);
+  if (hasNews(window) || missed > 0) await addToRun(intake, stream, subject, { window, missed, now });
+  if (window && hasNews(window)) {
+    const { windowMs } = streamSettingsOf(stream.contract);
+    // A watcher's clock only keeps its windows in step. One that is off is not believed.
+    const at = window.at <= now && window.at > now - 3 * windowMs ? window.at : now;
+    await addToPeriods(tx, stream.datasetId, windowMs, at, window.counts);
+  }
+  return window !== undefined;
+}
+
+async function storeReport(intake: Intake, report: WatcherReport): Promise<WatcherOrders> {
+  const { tx } = intake;
+  const { watcher, topicId, contract: version } = report;
   const datasetId = await findDatasetId(tx, intake.environment, report.dataset);
   const subject = await findSubject(tx, datasetId);
   const contract = await requireContract(tx, datasetId, report);
   const known = await findStream(tx, datasetId);
-  const stream = known ?? (await beginStream(tx, datasetId, report, contract, now));
+  const stream = known ?? (await beginStream(tx, datasetId, report, contract, tx.now));
   const { state } = stream;
-
-  // While a deployment replaces watchers, the newest one's contract rules, so that no run mixes two.
-  state.watchers = watchersAfter(state.watchers, report, contract, now);
-  const isSuperseded = (state.watchers.at(-1)?.version ?? report.contract) !== report.contract;
+  state.watchers = watchersAfter(state.watchers, report, contract, tx.now);
+  const isSuperseded = ((await rulingVersion(tx, datasetId, state.watchers)) ?? version) !== version;
   const partitions = await Partitions.load(tx, datasetId, topicId);
-  let [counted, awaited] = [false, 0];
   if (!isSuperseded) {
-    const isNewTopic = !known || known.contract.source?.topic !== contract.source?.topic;
-    const startsAtEnd = contract.source?.start === "latest" && isNewTopic && partitions.all.length === 0;
-    if (stream.version !== report.contract) {
+    const isNewTopic = known?.contract.source?.topic !== contract.source?.topic && partitions.all.length === 0;
+    partitions.learn(report.extents, isNewTopic && contract.source?.start === "latest");
+    if (stream.version !== version) {
       await settleRun(intake, stream, subject);
       state.run = undefined;
     }
-    Object.assign(stream, { topicId, contract, version: report.contract });
-    counted = report.window !== undefined && partitions.advance(report.window.spans);
-    const window = counted ? report.window : undefined;
-    partitions.learn(report.extents, startsAtEnd);
-    awaited = partitions.deal(
-      state.watchers.filter(({ version }) => version === stream.version),
-      watcher.id,
-    );
-    const missed = partitions.skipDeleted(report.extents, watcher.id);
-    await partitions.save(tx);
-    notePulse(stream, partitions, window, now);
-    const hasNews = state.pulse.heardAt === now && window !== undefined;
-    if (hasNews || missed > 0) await addToRun(intake, stream, subject, { window, missed, now });
-    if (hasNews) {
-      const { windowMs } = streamSettingsOf(contract);
-      // A watcher's clock only keeps its windows in step. One that is off is not believed.
-      const at = window.at <= now && window.at > now - 3 * windowMs ? window.at : now;
-      await addToPeriods(tx, datasetId, windowMs, at, window.counts);
-    }
+    Object.assign(stream, { topicId, contract, version });
   }
-  await saveStream(tx, stream, await tellHealth(intake, stream, subject, now));
+  const counted = !isSuperseded && (await takeReport(intake, { stream, subject, partitions }, report));
+  await saveStream(tx, stream, await tellHealth(intake, stream, subject, tx.now));
+
   const named = (wanted: string): string[] =>
     state.told.statuses.flatMap(({ check, status }) => (status === wanted ? check : []));
-  const own = isSuperseded ? [] : partitions.all.filter(({ holder }) => holder === watcher.id);
+  const positions = (areOwn: boolean): WatcherOrders["partitions"] =>
+    partitions.all
+      .filter(({ holder }) => (holder === watcher.id && !isSuperseded) === areOwn)
+      .map(({ partition, next }) => ({ partition, next }));
   return {
-    ...{ counted, awaited, isSuperseded, failing: named("fail"), broken: named("error") },
-    partitions: own.map(({ partition, next }) => ({ partition, next })),
+    counted,
+    isSuperseded,
+    partitions: positions(true),
+    others: positions(false),
+    failing: named("fail"),
+    broken: named("error"),
   };
 }
 
@@ -158,11 +184,7 @@ async function storeReport(intake: Intake, report: WatcherReport, now: number): 
 export function recordReport(actor: Actor, report: WatcherReport & InEnvironment): Promise<WatcherOrders> {
   const environment = authoriseIn(actor, "ingest", report.environment);
   return changeDatasets((changes) =>
-    storeReport(
-      { ...changes, actor, environment, sample: false, tally: new Tally(), ids: new Map() },
-      report,
-      changes.tx.now,
-    ),
+    storeReport({ ...changes, actor, environment, sample: false, tally: new Tally(), ids: new Map() }, report),
   );
 }
 

@@ -34,7 +34,7 @@ export interface OpenRun {
 
 export interface StreamState {
   pulse: Pulse;
-  /** Those that have not left, oldest first. */
+  /** Those that are alive, oldest first. */
   watchers: Watcher[];
   alarms: Alarm[];
   run?: OpenRun;

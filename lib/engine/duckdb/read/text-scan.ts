@@ -94,8 +94,10 @@ export function cellsOf(line: string, paths: string, mayHaveLongDecimals = true)
   if (!mayHaveLongDecimals) return extract(line);
   const decimal = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+(?:[eE][+-]?\d+)?)(\s*[,}])`;
   const quoted = `regexp_replace(${line}, ${quoteText(decimal)}, '\\1"\\2"\\3', 'g')`;
+  // A string that begins like a member's value, as ": 1.5, " does, is spoilt by the quotes.
+  const exact = `coalesce(TRY(${extract(quoted)}), ${extract(line)})`;
   return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}')
-    THEN list_transform(list_zip(${extract(line)}, ${extract(quoted)}), lambda cell: CASE WHEN cell[1][1] IN ('{', '[') THEN cell[1] ELSE cell[2] END)
+    THEN list_transform(list_zip(${extract(line)}, ${exact}), lambda cell: CASE WHEN cell[1][1] IN ('{', '[') THEN cell[1] ELSE cell[2] END)
     ELSE ${extract(line)} END`;
 }
 
