@@ -74,6 +74,7 @@ export async function diff(named: Both<string>, options: DiffOptions): Promise<v
   const tables = [b, a].flatMap((place) => (isTablePlace(place) ? place.table : (place.source.table ?? [])));
   const terms = await findTerms(await askedServer(options), {
     contract: options.contract,
+    table: options.table,
     dataset,
     environment,
     tables,

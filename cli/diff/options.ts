@@ -6,7 +6,7 @@ import type { ReadingOptions } from "@/cli/reading";
 import { DIFF_LIMITS } from "@/lib/model/diff/schema";
 import { SluiceError } from "@/lib/model/errors";
 
-export interface DiffOptions extends LimitOptions, Omit<ReadingOptions, "table"> {
+export interface DiffOptions extends LimitOptions, ReadingOptions {
   key?: string[];
   columns?: string[];
   exclude?: string[];

@@ -11,6 +11,8 @@ const ANSWER_MS = 30_000;
 
 export interface Wanted {
   contract?: string;
+  /** In a contract that has several. */
+  table?: string;
   dataset?: string;
   environment?: string;
   /** The sides' tables, B's first. */
@@ -33,14 +35,14 @@ async function ask(
   }
 }
 
-async function readTerms(file: string): Promise<DiffTerms> {
+async function readTerms(file: string, table: string | undefined): Promise<DiffTerms> {
   const { readContractFile } = await import("@/lib/platform/contract-file");
-  return termsOfContract(readContractFile(file, undefined).contract);
+  return termsOfContract(readContractFile(file, table).contract);
 }
 
 /** One contract clears columns, and a mask of any dataset that is involved holds. */
 export async function findTerms(server: Server | undefined, wanted: Wanted): Promise<Partial<DiffTerms>> {
-  const own = wanted.contract === undefined ? undefined : await readTerms(wanted.contract);
+  const own = wanted.contract === undefined ? undefined : await readTerms(wanted.contract, wanted.table);
   const dataset = wanted.dataset ?? own?.dataset;
   const names = [...new Set([...(dataset ? [dataset] : []), ...wanted.tables])];
   const known = server ? await Promise.all(names.map((name) => ask(server, name, wanted))) : [];

@@ -20,6 +20,7 @@ export function declareDiff(program: Command): void {
     .option("--tolerance <amount>", "0.01, 0.5% or 1ms, for all columns or as amount=0.01; may be repeated", collect)
     .option("--timezone <zone>", "the zone of times that have none (default: the contract's, or UTC)")
     .option("--contract <file>", "show the values of the columns that this contract lists without pii")
+    .option("--table <name>", "which table is meant, in an ODCS contract that has several")
     .option("--dataset <name>", "file the diff under this dataset, and use its contract")
     .option("--examples <count>", "how many examples of each difference", "5")
     .option("--reveal", "show masked values too, in this terminal and nowhere else")

@@ -99,7 +99,7 @@ export function DiffPage({ diff, environment }: DiffPageProps): ReactNode {
     <>
       <PageHeader title={title} lead={<span className="text-ink">{summary}</span>} actions={actions} />
       <Sides diff={diff} environment={environment} />
-      <div className="grid gap-4 lg:grid-cols-2">
+      <div className="grid items-start gap-4 lg:grid-cols-2">
         <RowsCard diff={diff} />
         <SchemaCard diff={diff} />
       </div>

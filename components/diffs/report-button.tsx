@@ -23,7 +23,7 @@ export function ReportButton({ id, markdown }: { id: number; markdown: string })
             id={source}
             // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
             tabIndex={0}
-            className="max-h-96 overflow-auto rounded-md border bg-sunken p-3 font-mono text-xs"
+            className="max-h-96 overflow-auto rounded-md border bg-sunken p-3 font-mono text-xs whitespace-pre-wrap wrap-anywhere"
           >
             {markdown}
           </pre>

@@ -145,10 +145,20 @@ describe("choices", () => {
     });
   });
 
+  test("an enum's type does not tell its values", async () => {
+    const table = await save([{ id: "int", who: "ENUM('ann', 'bob')" }, [[1, "ann"]]]);
+    const diff = await runDiff(table, table, { chooseShown: () => [] });
+    expect([diff.same, columnOf(diff, "who").typeA]).toEqual([1, "enum"]);
+  });
+
   test("a table wider than one statement has every column counted", async () => {
     const types = Object.fromEntries(Array.from({ length: 260 }, (_, index) => [index ? `n${index}` : "id", "int"]));
     const row = (last) => [[...Array(259).fill(1), last]];
-    const diff = await runDiff(await save([types, row(1)], "parquet"), await save([types, row(2)], "parquet"));
-    expect(mismatchesOf(diff)).toEqual({ n259: [1] });
+    const diff = await runDiff(await save([types, row(1)], "parquet"), await save([types, row(2)], "parquet"), {
+      chooseShown: () => ["n259"],
+    });
+    expect(diff.columns.filter(({ mismatches }) => mismatches > 0)).toMatchObject([
+      { name: "n259", examples: [{ a: "1", b: "2" }] },
+    ]);
   });
 });

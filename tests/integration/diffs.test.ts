@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { db } from "@/lib/platform/store/current";
 import { sampleDiffs } from "@/lib/sample/diffs";
+import { eraseDatasets } from "@/lib/services/datasets/erase";
 import { KEPT_DIFFS } from "@/lib/services/diffs/prune";
+import { changeDatasets } from "@/lib/services/health/refresh";
 import { addToken, addUser } from "../support/access";
 import { call, get, hoursAgo, ok, sendRuns } from "../support/api";
 import { withEmptyStore } from "../support/store";
@@ -62,7 +64,8 @@ test("diffs follow a merge under the target's masks, and go with their dataset",
   await ok("POST", `datasets/${DATASET}/merge`, { from: "old.orders" });
   expect((await get(`diffs/${id}`)).dataset).toBe(DATASET);
   expect(await storedText()).not.toContain("59.99");
-  await ok("DELETE", `datasets/${DATASET}`);
+  const { datasetId } = await db().prisma.diff.findFirst();
+  await changeDatasets((changes) => eraseDatasets(changes, [datasetId]));
   expect((await call("GET", `diffs/${id}`)).status).toBe(404);
 });
 

@@ -22,6 +22,13 @@ export function withoutTrailingZeros({ replace }: DiffDialect, text: string): st
   return `CASE WHEN ${text} LIKE '%.%' THEN ${replace(text, "[.]?0*$", "")} ELSE ${text} END`;
 }
 
+const LONGEST_TYPE = 1000;
+
+/** An enum's type lists its values, which may be masked. A Parquet column of NULLs alone has no type. */
+function asDeclared(storage: string): string | null {
+  return storage === '"null"' ? null : storage.replace(/enum\('.*'\)/s, "enum").slice(0, LONGEST_TYPE);
+}
+
 /** A column that is compared in the engine that holds it. */
 export function nativeColumn(
   dialect: DiffDialect,
@@ -38,5 +45,5 @@ export function nativeColumn(
     // The spaces that fill a char(n) are no part of its value.
     text: /^char\(/.test(storage) ? `rtrim(${plain})` : plain,
   };
-  return { name: found.name, declared: storage, kind, value, storage, text: texts[kind] ?? plain };
+  return { name: found.name, declared: asDeclared(storage), kind, value, storage, text: texts[kind] ?? plain };
 }
