@@ -5,16 +5,23 @@ import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { counted, formatRate } from "@/lib/model/format";
 import { dropRate } from "@/lib/model/ledger";
+import { isWaitingRun, OWN_PREFIX } from "@/lib/model/quarantine/table-rows";
 import type { RunDetail } from "@/lib/model/views/runs";
 import type { DatasetLinks } from "./links";
 
-function describe({ mode, rows, written, total, stopped, replaced }: RunDetail): string {
+function describe(run: RunDetail): string {
+  const { id, mode, rows, written, total, stopped, replaced } = run;
+  if (isWaitingRun(run))
+    return "These rows are from the pipeline's quarantine table. No load has been reported for their time, so they are in no drop rate.";
   const rate = rows && !stopped && !replaced ? dropRate(rows) : null;
   return [
     mode === "audit" && "An audit looks at a table that is already published, and removes nothing.",
     mode === "load" && !rows && !stopped && "Its source gave no counts of removed rows, so it has no drop rate.",
     rate !== null && `Its drop rate is ${formatRate(rate)}.`,
-    written !== null && `It wrote ${counted(written, "row")}.`,
+    written !== null &&
+      (id.startsWith(OWN_PREFIX)
+        ? `No load was reported, so the ${counted(written, "row")} that the table gained since its last check stand in for one.`
+        : `It wrote ${counted(written, "row")}.`),
     total !== null && `The table held ${counted(total, "row")}.`,
   ]
     .filter(Boolean)

@@ -10,6 +10,7 @@ import { Badge, StateBadge } from "@/components/ui/status";
 import { Table } from "@/components/ui/table";
 import { formatCount, formatDate, formatList, formatRate, formatTime } from "@/lib/model/format";
 import { dropRate, isOverLimit } from "@/lib/model/ledger";
+import { isWaitingRun } from "@/lib/model/quarantine/table-rows";
 import type { Page } from "@/lib/model/views/common";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import type { RunView } from "@/lib/model/views/runs";
@@ -18,6 +19,7 @@ import type { DatasetLinks } from "./links";
 export function RunBadge({ run }: { run: RunView }): ReactNode {
   if (run.stopped) return <StateBadge state="stopped" />;
   if (run.replaced) return <Badge>Replaced</Badge>;
+  if (isWaitingRun(run)) return <Badge>No load</Badge>;
   return run.status ? <StateBadge state={run.status} /> : <Badge>No checks</Badge>;
 }
 
@@ -131,6 +133,11 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
                   </td>
                 )}
                 <td className="max-w-80 truncate text-muted max-lg:hidden">
+                  {isWaitingRun(run) && (
+                    <Link href={links.queue({ run: run.id })} className="link">
+                      Rows from its quarantine table
+                    </Link>
+                  )}
                   {formatList(
                     run.checks.map(({ name }) => name),
                     1,

@@ -123,6 +123,30 @@ describe.each(ENGINES)("on %s", (engine) => {
   }, 240_000);
 });
 
+describe.each(["trino", "databricks"])("on %s, DQX's table", (engine) => {
+  const scratch = withScratchSchema(engine);
+
+  test("is pulled with the time in its reasons, and without their messages", async () => {
+    const at = `TIMESTAMP '${daysAgo(1).replace("T", " ").replace("Z", " UTC")}'`;
+    const broke =
+      engine === "trino"
+        ? `ARRAY[CAST(ROW('has_email', 'secret', ${at}) AS row(name varchar, message varchar, run_time timestamp(6) with time zone))]`
+        : `array(named_struct('name', 'has_email', 'message', 'secret', 'run_time', ${at}))`;
+    const table = `${scratch.schema}.dqx`;
+    await scratch.run(
+      `CREATE TABLE ${table} AS SELECT 1 AS id, ${broke} AS _errors, NULL AS _warnings UNION ALL SELECT 2, NULL, ${broke}`,
+    );
+    const pipeline = pipelineOn(engine, { quarantineFrom: { connection: engine, table, reasons: "_errors" } });
+    await importLog(update(daysAgo(1), 99));
+    expect(await pipeline.collect()).toMatchObject({
+      added: 1,
+      skipped: [{ reason: expect.stringContaining("only warnings") }],
+    });
+    expect(await loads()).toEqual([[100, 0, 1]]);
+    expect(JSON.stringify(pipeline.sent)).not.toContain("secret");
+  }, 120_000);
+});
+
 describe("on PostgreSQL", () => {
   const scratch = withScratchSchema("postgresql");
   const create = async (columns) => {
@@ -174,10 +198,10 @@ describe("on PostgreSQL", () => {
     ]);
     const reasons = (await rowsOf()).map(({ reasons }) => reasons.join());
     expect(reasons.sort()).toEqual([
-      expect.stringMatching(/^Refused by .*check/),
       "amount_type",
       "amount_type",
       "email_type",
+      expect.stringMatching(/^the target's own rules .*check/),
       "unique_key",
     ]);
     expect(JSON.stringify([batch, reasons])).not.toMatch(/secret|\b77\b/);

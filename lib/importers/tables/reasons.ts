@@ -4,6 +4,7 @@ import { fitName } from "@/lib/importers/foreign-text";
 import { SluiceError } from "@/lib/model/errors";
 import { storable } from "@/lib/model/fields";
 import type { RowValues } from "@/lib/model/masking";
+import { REASON_KEYS } from "@/lib/model/quarantine/table-rows";
 
 export interface Reasons {
   names: string[];
@@ -12,7 +13,6 @@ export interface Reasons {
   time?: string;
 }
 
-const NAME_KEYS = ["name", "rule", "rule_name", "check", "check_name", "expectation", "reason", "code"];
 const NO_REASON = /^(null|none|nan|n\/a|)$/i;
 /** As Spark, Python, NumPy and PostgreSQL print a list. */
 const PRINTED_LIST = /^(?:\[(.*)\]|\{(.*)\}|(?:WrappedArray|ArraySeq|List)\((.*)\))$/s;
@@ -39,7 +39,7 @@ function split(text: string): string[] {
 function gather(cell: unknown, found: Reasons): void {
   if (Array.isArray(cell)) for (const item of cell) gather(item, found);
   else if (isObject(cell)) {
-    const name = NAME_KEYS.map((key) => cell[key]).find((value) => typeof value === "string");
+    const name = REASON_KEYS.map((key) => cell[key]).find((value) => typeof value === "string");
     // A map from each rule to its message, or to whether it was broken.
     if (name === undefined)
       found.names.push(...Object.keys(cell).filter((rule) => cell[rule] != null && cell[rule] !== false));

@@ -7,7 +7,8 @@ import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
 import { charactersIn } from "@/lib/model/quarantine/row";
 import { MOST_REASONS, type TableRow } from "@/lib/model/quarantine/table-rows";
-import { Identifier } from "./identity";
+import { parseTime } from "@/lib/model/time";
+import { Identifier, rememberingLast } from "./identity";
 import { type Reasons, readReasons, withoutValues } from "./reasons";
 
 const CELLS_REMEMBERED = 2000;
@@ -42,6 +43,7 @@ export class RowReader {
   private readonly identifier: Identifier;
   private readonly cells = new Map<string, Reasons>();
   private readonly reasons = new Set<string>();
+  private readonly instantOf = rememberingLast((time) => parseTime(time, "utc") ?? time);
   private readonly now = Date.now();
 
   constructor(
@@ -82,7 +84,12 @@ export class RowReader {
         "",
         `${this.columns.reasons} has over ${MOST_REASONS} different reasons, so it may hold values, which must not be shown to everyone. Name a column with the rules' names`,
       );
-    const keys = this.identifier.keysOf(values, `${run ?? ""}${time ?? ""}`, this.columns.id, this.columns.time);
+    const keys = this.identifier.keysOf(
+      values,
+      `${run ?? ""}${time === undefined ? "" : this.instantOf(time)}`,
+      this.columns.id,
+      this.columns.time,
+    );
     // What was taken out of them stays with the row, under the masks.
     if (reasons !== names) values[this.columns.reasons] = names.join("; ");
     const at = timeOf(time);

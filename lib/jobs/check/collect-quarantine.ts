@@ -10,6 +10,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
 import { TABLE_CHECK, type TableRow } from "@/lib/model/quarantine/table-rows";
 import type { Skip } from "@/lib/model/report";
+import { parseTime } from "@/lib/model/time";
 import type { SentTableRows, TakenTableRows } from "@/lib/model/views/quarantine-tables";
 
 /** A first pull that is stopped goes on from about here. */
@@ -33,6 +34,16 @@ export interface Collected {
 }
 
 type Send = (piece: Omit<SentTableRows, "dataset">) => Promise<TakenTableRows>;
+
+/** DQX puts its run's time beside each reason. */
+function statedTime(stated = ""): number {
+  const time = parseTime(stated, "utc");
+  if (time !== undefined) return time;
+  throw new SluiceError(
+    "invalid",
+    "Set quarantineFrom.time to the column that says when each row was quarantined, which decides the load that it counts in.",
+  );
+}
 
 async function sendRows(
   reading: TableReading,
@@ -69,10 +80,10 @@ async function sendRows(
         place: "",
         origin: table,
       };
-      const row = reader.read(record, () => Number(time ?? now));
+      const row = reader.read(record, (stated) => (columns.time ? Number(time ?? now) : statedTime(stated)));
       const rows = row && pieces.add(row);
       if (rows)
-        await store(rows, ++count % PIECES_BETWEEN_CHECKPOINTS === 0 ? memoryBefore(Number(time ?? now)) : undefined);
+        await store(rows, ++count % PIECES_BETWEEN_CHECKPOINTS === 0 ? memoryBefore(Number(time ?? 0)) : undefined);
     }
   }
   await storing;

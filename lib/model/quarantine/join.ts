@@ -1,7 +1,7 @@
 // Which load a row of a pipeline's own quarantine table came from, and what the rows do to that load's counts.
 import { entryOf, groupBy } from "@/lib/model/collections";
 import { DAY, dayOf, HOUR, isoDay, MINUTE } from "@/lib/model/time";
-import { SUMMARY_PREFIX, summaryPrefixOf } from "./table-rows";
+import { OWN_PREFIX, SUMMARY_PREFIX, summaryPrefixOf } from "./table-rows";
 
 /** A job may write its bad rows just after its good ones. */
 const GRACE = 15 * MINUTE;
@@ -9,7 +9,6 @@ const GRACE = 15 * MINUTE;
 const REACH = 3 * HOUR;
 /** A table that shrank is rewritten or deleted from, so its growth is not what was written to it. */
 const DOUBT_AFTER_SHRINKING = 30 * DAY;
-const OWN_PREFIX = "quarantine/";
 
 export interface ReportedLoad {
   id: number;

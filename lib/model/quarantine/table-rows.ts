@@ -32,3 +32,14 @@ export function summaryPrefixOf(run: string): string {
 
 /** More than any pipeline has rules. */
 export const MOST_REASONS = 1000;
+
+/** Where a reason that is a struct may have its rule's name. */
+export const REASON_KEYS = ["name", "rule", "rule_name", "check", "check_name", "expectation", "reason", "code"];
+
+/** How the ids of the runs that Sluice keeps for a quarantine table's rows begin. */
+export const OWN_PREFIX = "quarantine/";
+
+/** Whether a run only holds rows for which no load has been reported. */
+export function isWaitingRun({ id, status }: { id: string; status: string | null }): boolean {
+  return id.startsWith(OWN_PREFIX) && status === "skipped";
+}

@@ -100,7 +100,7 @@ export function describeBatch({ releasing, released, superseded, returned, reaso
   return [
     released > 0 ? `Released ${counted(released, "row")}.` : "",
     releasing > 0
-      ? `${counted(releasing, "row passes and waits", "rows pass and wait")} for the pipeline to pull ${releasing === 1 ? "it" : "them"}.`
+      ? `${counted(releasing, "row waits", "rows wait")} for the pipeline to pull ${releasing === 1 ? "it" : "them"}.`
       : "",
     superseded > 0 ? `${counted(superseded, "row is", "rows are")} superseded by what the target already holds.` : "",
     returned > 0 && broken ? `${counted(returned, "row stays", "rows stay")} pending, for ${broken}.` : "",

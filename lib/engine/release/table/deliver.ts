@@ -14,6 +14,7 @@ import { modeOf } from "@/lib/model/contract/schema";
 import type { NamedTable } from "@/lib/model/contract/sections/target";
 import { isTable } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
+import { storable } from "@/lib/model/fields";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
 import { asDuckDb, columnLike } from "./columns";
 import { WRITING } from "./engines";
@@ -131,7 +132,8 @@ function withJudging<Result>(
     return withJudged(release, { stored: asDuckDb(target.columns) }, async (session, judged) => {
       const verdicts = new Verdicts(judged);
       const refuse: Refuse = (rows, cause) => {
-        for (const { id } of rows) verdicts.refuse(id, [`Refused by ${target.name}: ${cause}`.slice(0, LONGEST_CAUSE)]);
+        for (const { id } of rows)
+          verdicts.refuse(id, [`the target's own rules (${storable(cause.slice(0, LONGEST_CAUSE))})`]);
       };
       const names = await columnsToWrite(release, judged, target, source);
       return use({ release, target, source, verdicts, names, key, refuse, pages: await pagesOf(session, judged) });
@@ -175,7 +177,7 @@ async function write(
     for (const [id, isSame] of found) if (!isSame) verdicts.supersede(id);
     refuse(
       unsure.filter(({ id }) => !found.has(id)),
-      "the row is not there after it was inserted.",
+      "the row is not there after it was inserted",
     );
   }
 }

@@ -1,20 +1,17 @@
 // A table that released rows are compared with and written to.
 import type { GivenRow } from "@/lib/engine/warehouse/check/given";
 import { quoteTable } from "@/lib/engine/warehouse/names";
+import { selectTextRows, statementsOf, type TextRow } from "@/lib/engine/warehouse/text-rows";
 import { type Cell, troubleOf, type Warehouse, type WarehouseColumn } from "@/lib/engine/warehouse/warehouse";
 import { SluiceError } from "@/lib/model/errors";
 import { columnLike, textFor } from "./columns";
 import { WRITING } from "./engines";
 
-/** Trino refuses a statement of over a million characters. */
-const STATEMENT_CHARACTERS = 400_000;
-
 /** Told of rows that the engine will not take. The cause quotes no value. */
 export type Refuse = (rows: GivenRow[], cause: string) => void;
 
-interface Line {
+interface Line extends TextRow {
   row: GivenRow;
-  sql: string;
 }
 
 export class RemoteTable {
@@ -61,32 +58,22 @@ export class RemoteTable {
     return ({ values }) => names.filter((name, index) => spellings[index]?.(values[name]) === undefined);
   }
 
-  private *chunks(rows: GivenRow[], names: string[]): Iterable<Line[]> {
+  private linesOf(rows: GivenRow[], names: string[]): Line[] {
     const spellings = names.map((name) => this.spelling(name));
-    let [lines, size]: [Line[], number] = [[], 0];
-    for (const row of rows) {
-      const texts = names.map((name, index) => spellings[index]?.(row.values[name]));
-      const sql = `(${row.id},${texts.map((text) => (text == null ? "NULL" : this.warehouse.dialect.quoteText(text)))})`;
-      if (size + sql.length > STATEMENT_CHARACTERS && lines.length > 0) {
-        yield lines;
-        [lines, size] = [[], 0];
-      }
-      lines.push({ row, sql });
-      size += sql.length;
-    }
-    if (lines.length > 0) yield lines;
+    return rows.map((row) => ({
+      row,
+      id: row.id,
+      cells: names.map((name, index) => spellings[index]?.(row.values[name]) ?? null),
+    }));
   }
 
-  /** The relation `g`, of `id` and the typed `c0`... Without lines it has no rows. */
+  /** The relation `g`, of `id` and the typed `c0`... */
   private given(lines: Line[], names: string[]): string {
-    const { engine, dialect } = this.warehouse;
+    const { warehouse } = this;
     const typed = names.map(
-      (name, index) =>
-        `${WRITING[engine].fromText(dialect.asText(`c${index}`), this.column(name), this.warehouse)} AS c${index}`,
+      (name, index) => `${WRITING[warehouse.engine].fromText(`c${index}`, this.column(name), warehouse)} AS c${index}`,
     );
-    const values = lines.length > 0 ? lines.map(({ sql }) => sql).join() : `(0${",NULL".repeat(names.length)})`;
-    return `(SELECT id, ${typed.join(", ")} FROM (VALUES ${values}) AS v(id, ${names.map((_, index) => `c${index}`)})
-      ${lines.length > 0 ? "" : "WHERE false"}) g`;
+    return `(SELECT id, ${typed.join(", ")} FROM (${selectTextRows(warehouse, lines, names.length)}) texts) g`;
   }
 
   private compared(names: string[], among: string[], operator: string): string[] {
@@ -118,7 +105,7 @@ export class RemoteTable {
       await attempt(lines.slice(0, lines.length >> 1));
       return attempt(lines.slice(lines.length >> 1));
     };
-    for (const lines of this.chunks(rows, names)) await attempt(lines);
+    for (const lines of statementsOf(this.linesOf(rows, names))) await attempt(lines);
   }
 
   /** The ids of the rows whose `key` the table has, each with whether a row there is also equal in `others`. */

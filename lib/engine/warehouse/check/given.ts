@@ -1,6 +1,7 @@
 // Judges repaired rows in the engine whose SQL their contract speaks. Nothing is written there.
 import { isRowRule } from "@/lib/engine/duckdb/classify";
 import { WRITING } from "@/lib/engine/release/table/engines";
+import { selectTextRows, statementsOf, type TextRow } from "@/lib/engine/warehouse/text-rows";
 import type { Cell, Warehouse } from "@/lib/engine/warehouse/warehouse";
 import type { Rule } from "@/lib/model/contract/rules";
 import type { TableSource } from "@/lib/model/contract/source";
@@ -17,23 +18,11 @@ export interface GivenRow {
   values: Record<string, Cell>;
 }
 
-/** Trino refuses a statement of over a million characters. */
-const STATEMENT_CHARACTERS = 300_000;
 const ID = "sluice_given_row";
 
-function* valueLists({ columns, dialect }: RemoteTable, rows: GivenRow[]): Iterable<string> {
-  let lists: string[] = [];
-  let size = 0;
-  for (const { id, values } of rows) {
-    const byName = new Map(Object.entries(values).map(([name, value]) => [name.toLowerCase(), value]));
-    const texts = columns.map(({ name }) => byName.get(name.toLowerCase()) ?? null);
-    lists.push(`(${[id, ...texts.map((text) => (text === null ? "NULL" : dialect.quoteText(text)))].join(", ")})`);
-    size += lists.at(-1)?.length ?? 0;
-    if (size < STATEMENT_CHARACTERS) continue;
-    yield lists.join(", ");
-    [lists, size] = [[], 0];
-  }
-  if (lists.length > 0) yield lists.join(", ");
+function textRowOf({ columns }: RemoteTable, { id, values }: GivenRow): TextRow {
+  const byName = new Map(Object.entries(values).map(([name, value]) => [name.toLowerCase(), value]));
+  return { id, cells: columns.map(({ name }) => byName.get(name.toLowerCase()) ?? null) };
 }
 
 /**
@@ -67,11 +56,11 @@ export async function judgeGivenRows(
   );
   const selected = found.map(
     (column, index) =>
-      `${WRITING[warehouse.engine].fromText(dialect.asText(`c${index}`), column, warehouse)} AS ${dialect.quoteName(column.name)}`,
+      `${WRITING[warehouse.engine].fromText(`c${index}`, column, warehouse)} AS ${dialect.quoteName(column.name)}`,
   );
   const broken = new Map<number, string[]>();
-  for (const values of valueLists(stored, rows)) {
-    const from = `(SELECT ${ID}, ${selected.join(", ")} FROM (VALUES ${values}) AS given(${ID}, ${found.map((_, index) => `c${index}`).join(", ")})) given`;
+  for (const sent of statementsOf(rows.map((row) => textRowOf(stored, row)))) {
+    const from = `(SELECT id AS ${ID}, ${selected.join(", ")} FROM (${selectTextRows(warehouse, sent, found.length)}) texts) given`;
     // The load has respelt every value that fitted, so the source's decimal mark no longer applies.
     const spelt = { ...typing, declared, source: { ...source, decimal: undefined } };
     const table = typeTable(warehouse, from, [...found, { name: ID, family: "integer", storage: "bigint" }], spelt);

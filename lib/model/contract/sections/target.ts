@@ -13,7 +13,7 @@ const QuarantineFrom = z.strictObject({
   table: Label.describe("Where the pipeline writes the rows that it keeps out of this dataset."),
   reasons: Label.describe("The column that says why each row is there."),
   id: Label.optional().describe("The column that tells its rows apart. Without one, their values do."),
-  time: Label.describe("The column that says when each row was written there."),
+  time: Label.optional().describe("The column that says when each row was written there. Only DQX needs none."),
 });
 export type QuarantineFrom = z.output<typeof QuarantineFrom>;
 
