@@ -135,7 +135,7 @@ test("a burst of nulls fails in its own window, raises one incident, and ends af
   for (let window = 0; window < 7; window++) await watcher.send(1000);
   expect((await page()).health).toBe("healthy");
   await pass(0);
-  expect((await get("incidents?state=all")).items).toHaveLength(1);
+  expect((await get("incidents?state=resolved")).items).toHaveLength(1);
   expect(await runs()).toHaveLength(3);
 });
 
@@ -256,7 +256,7 @@ test("an action leaves alone the messages that joined its rows' block after they
   await watcher.send(1000, 1);
   const pending = (await act("search", { filter: { origin: "clicks/0" } })).items;
   expect(pending.map(({ origin }) => origin.split(":")[1])).toEqual(["1000", "1001", "1002", "2000"]);
-  expect((await get(`quarantine/rows/${items[0].id}`)).state).toBe("discarded");
+  expect((await get(`quarantine/rows/${items[0].id}?dataset=${dataset}`)).state).toBe("discarded");
 });
 
 test("the daily volume monitors judge a topic", async () => {
