@@ -1,10 +1,10 @@
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import type { RunRecordInput } from "@/lib/model/run-record";
-import { findProgram } from "@/scripts/programs";
 import { type Counts, type Entrant, type Lap, timeProcess } from "./entrant";
 import { type Job, WORK, writeWorkFile } from "./job";
+import { measuringPeak } from "./peak";
 import { type Check, KEY } from "./tables";
 
 export const SLUICE = "Sluice";
@@ -53,15 +53,8 @@ export function sluiceCounts(job: Job): { counts: Counts; quarantined: number } 
 }
 
 export function sluiceEntrant(job: Job): Entrant {
-  // A child's own maxRSS starts at its parent's size, so a small parent has to do the measuring.
-  const time = findProgram(["gtime", "time"]);
-  if (!time) throw new Error("Peak memory is measured with GNU time. Install it and put it on PATH.");
-  const peakFile = join(WORK, "peak-kib");
   const flags = job.work === "write" ? ["--out", job.out, "--no-report"] : ["--dry-run"];
-  const command = [time, "--quiet", "--format=%M", `--output=${peakFile}`, ...commandFor(job), ...flags];
-  const run = (): Lap => ({
-    seconds: runAfresh(job, command).seconds,
-    peakMib: Number(readFileSync(peakFile, "utf8")) / 1024,
-  });
+  const { command, peakMib } = measuringPeak([...commandFor(job), ...flags]);
+  const run = (): Lap => ({ seconds: runAfresh(job, command).seconds, peakMib: peakMib() });
   return { tool: SLUICE, run };
 }

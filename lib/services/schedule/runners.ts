@@ -7,7 +7,7 @@ import { isAllowedPath, isUnder, listAllowedFolders } from "@/lib/platform/allow
 import type { Runner } from "@/lib/platform/generated/sqlite/client";
 import { readSettings } from "@/lib/platform/settings";
 import { db } from "@/lib/platform/store/current";
-import { version } from "@/package.json";
+import packageJson from "@/package.json";
 import { readRunLimits } from "./limits";
 
 const REMEMBERED_MS = 7 * DAY;
@@ -28,7 +28,7 @@ export function thisServer(): Card {
     id: SERVER_ID,
     name: hostname(),
     kind: "server",
-    version,
+    version: packageJson.version,
     folders,
     concurrency,
     environment: null,
