@@ -87,7 +87,8 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     partition: parseOrExplain(Label.max(150).optional(), options.partition, "--partition"),
     allRows: options.allRows,
     findConnection,
-    askMark: options.report ? askServerForMark(contract, environment) : undefined,
+    // Unreported or not, it must not take the rows that another machine has.
+    askMark: options.report || process.env.SLUICE_URL ? askServerForMark(contract, environment) : undefined,
     signal,
     dryRun,
     limits,

@@ -28,6 +28,8 @@ export interface CheckRequest extends Pick<SessionOptions, "limits" | "onProgres
   allRows?: boolean;
   /** The value of the last `mark` with this key. */
   findMark?(key: string): Promise<string | undefined>;
+  /** The scheduler's task, whose later attempts take the same new rows again. */
+  task?: string;
   /** Cancels what is running in a warehouse. */
   signal?: AbortSignal;
   /** Remembers which deliveries were judged, when there is no target to keep that in. */

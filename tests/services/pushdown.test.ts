@@ -59,6 +59,22 @@ describe.each(ENGINES)("%s", (engine) => {
     }
   });
 
+  test("days are the contract's zone's, in any session", async () => {
+    const table = {
+      types: { at: "timestamptz", day: "date" },
+      rows: [
+        ["2026-03-16 23:00:00Z", "2026-03-17"],
+        ["2026-03-16 23:30:00Z", "2026-03-17"],
+      ],
+    };
+    const timezone = "Europe/Paris";
+    const { accepted } = await load(table, { timezone, columns: { at: "date", day: "timestamp" } });
+    expect(accepted.map(([at, day]) => [at, Date.parse(day)])).toEqual([
+      ["2026-03-17", Date.parse("2026-03-16T23:00Z")],
+    ]);
+    expect((await load(table, { timezone, source: { partition: "at" } })).rows.received).toBe(2);
+  });
+
   test("a reconciliation and a reference reach a table in another system, and a file", async () => {
     const copy = await inPostgres.save({ ...ORDERS, rows: ORDERS.rows.slice(1, 4) });
     const findConnection = (name) => findTestConnection(name === "copy" ? "postgresql" : name);
@@ -209,6 +225,63 @@ test("of rows that share a key, a sound one stays, and a stopped load samples th
       expectations: [{ ...POSITIVE, condition: "amout > 0" }],
     }),
   ).rejects.toThrow(/positive could not be evaluated.*amout/);
+});
+
+test("of exact copies that break two unique rules, one stays", async () => {
+  const rows = Array.from({ length: 200 }, (_, index) => [index % 100, `${((index % 100) * 7919) % 101}@example.com`]);
+  const { rows: counts, accepted } = await inPostgres.load(
+    { types: { id: "integer", email: "text" }, rows },
+    { key: "id", columns: { email: { unique: true, action: "quarantine" } } },
+  );
+  expect([counts, new Set(accepted.map(([id]) => id)).size]).toEqual([ledger(200, 100, 0, 100), 100]);
+});
+
+test("a partition has one name, replaces nothing once it is empty, and is refused where rows would be missed or counted twice", async () => {
+  const load = (partition, keys = {}, table = ORDERS) =>
+    inPostgres.load(table, { source: { partition: "day" }, ...keys }, { partition });
+  const errorOf = async (...given) => (await load(...given)).checks.well_formed.message;
+  expect(await load("placed=2026-3-16", { source: {} })).toMatchObject({
+    delivery: "2026-03-16",
+    rows: { received: 2 },
+  });
+  expect(await load("2026-03-20")).toMatchObject({ delivery: undefined, outcome: "ok" });
+  expect((await load("2026-03-20", { rowCount: { min: 0 } })).delivery).toBe("2026-03-20");
+  expect(await errorOf("03/04/2026")).toContain("as YYYY-MM-DD");
+  expect(await errorOf("id=1")).toContain("count its rows twice");
+  expect(await errorOf("note=a", { source: {}, columns: { note: { pii: true } } })).toContain("personal data");
+  expect(await errorOf(undefined, {}, { types: { day: "date" }, rows: [["2026-03-16"], [null]] })).toContain(
+    "1 row has no day",
+  );
+});
+
+test("new rows go by their stored order and their own name, and are reconciled as a whole table", async () => {
+  const table = await postgres.create("growing", { id: "integer", day: "date" }, [[9, "2026-03-16"]]);
+  const source = { connection: "postgresql", table };
+  const reconcile = [{ name: "copy", measures: { n: "count(*)" }, against: source }];
+  const contract = { source: { ...source, incremental: "id" }, mode: "load", columns: { id: "text" }, reconcile };
+  const { mark } = await check(contract, { delivery: "nightly" });
+  await postgres.run(`INSERT INTO ${table} VALUES (10, '2026-03-16')`);
+  expect(await check(contract, { delivery: "nightly", findMark: async () => mark.value })).toMatchObject({
+    delivery: "after 9",
+    rows: { received: 1 },
+    outcome: "ok",
+  });
+  const byDay = await check({ source: { ...source, incremental: "day" } });
+  expect(byDay.checks.well_formed.message).toContain("day is a date");
+});
+
+test("a load that is not reported still asks the server which rows were taken", async () => {
+  const source = { ...(await inPostgres.save(ORDERS)), incremental: "id" };
+  const site = newSite({ "load.yml": toYaml({ dataset: "a", source, mode: "load" }) });
+  const { code, stdout } = await runSluice(["check", site.path("load.yml"), "--no-report"], {
+    env: {
+      SLUICE_DATA_DIR: site.path("data"),
+      SLUICE_URL: `http://${new URL(await closedAddress()).host}`,
+      SLUICE_TOKEN: "a-token",
+      SLUICE_CONNECTION_POSTGRESQL: connectionTo("postgresql").url,
+    },
+  });
+  expect([code, stdout]).toEqual([2, expect.stringContaining("could not say which rows")]);
 });
 
 test("UUIDs and enums are text, and lists and JSON travel with their row", async () => {

@@ -21,6 +21,7 @@ export interface FileCheck
     | "findConnection"
     | "partition"
     | "allRows"
+    | "task"
     | "signal"
   > {
   path: string;

@@ -58,6 +58,7 @@ export async function perform(
       file,
       environment,
       outbox,
+      task: work.id,
       signal,
       findConnection,
       askMark: async (key) => (await ask<FoundMark>({ type: "mark", key })).mark,

@@ -145,7 +145,12 @@ export function castStored(
     const wide = family === "integer" ? `CAST(${value} AS decimal(38,0))` : value;
     return `CASE WHEN floor(abs(${wide})) <= ${most} AND round(${wide}, ${scale}) = ${wide} THEN ${narrowed(dialect, value, type)} END`;
   }
-  if (family === "date" && type === "timestamp") return dialect.asInstant(value);
+  // These name the zone, since a pipeline runs the accepted SELECT in a session of its own.
+  if (family === "date" && type === "timestamp") return dialect.midnightIn(value, spelling.timezone);
+  if (type === "date" && dialect.zoned.test(storage)) {
+    const day = dialect.dayIn(value, spelling.timezone);
+    return `CASE WHEN ${dialect.midnightIn(day, spelling.timezone)} = ${value} THEN ${day} END`;
+  }
   if (family === "timestamp" && type === "date")
     return `CASE WHEN CAST(CAST(${value} AS date) AS ${storage}) = ${value} THEN CAST(${value} AS date) END`;
   return castText(dialect, dialect.asText(value), type, family === "text" ? spelling : { timezone: spelling.timezone });

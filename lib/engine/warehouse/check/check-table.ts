@@ -65,9 +65,13 @@ async function checkIn(
   // A staging table that was filled again is a new delivery, so the rows held from the last one stay.
   const dataVersion =
     named === undefined ? hash("sha1", `${ledger.received} ${checksum}`, "hex").slice(0, 16) : undefined;
+  // Under a name that was used before, new rows would replace the earlier ones.
+  const delivery = scope.markAs ? scope.delivery : (named ?? `rows ${dataVersion?.slice(0, 12)}`);
+  // The rows that are held from a staging table that has been emptied may be their only copy.
+  const replacesNothing = named !== undefined && ledger.received === 0 && contract.rowCount?.min !== 0;
   const run = {
     ...newRun(request, checks),
-    delivery: named ?? `rows ${dataVersion?.slice(0, 12)}`,
+    delivery: replacesNothing ? undefined : delivery,
     dataVersion,
     rows: ledger,
     stopped,

@@ -51,14 +51,15 @@ function breaksByItself(pushdown: Pushdown, rule: RowRule): string {
 
 /**
  * A table's rows have no order, so the one that keeps a key is the first by its values, among those that nothing else
- * removes. Every statement then chooses the same one.
+ * removes. Every statement then chooses the same one. Of exact copies it is the one that the `earlier` flags spared, or
+ * two rules could each remove the copy that the other keeps.
  */
-function isSurplus(pushdown: Pushdown, rule: RuleOf<"unique">, isRemoved: string): string {
+function isSurplus(pushdown: Pushdown, rule: RuleOf<"unique">, isRemoved: string, earlier: string[]): string {
   const { columns, dialect } = pushdown.table;
   const keys = rule.columns.map((name) => columnOf(pushdown, name).sql);
   const values = columns.map(({ sql, raw, family }) => raw ?? (family === "other" ? dialect.anyAsText(sql) : sql));
   const isJudged = `coalesce(${isKeyed(pushdown, rule)}, false)`;
-  const place = `row_number() OVER (PARTITION BY ${[...keys, isJudged].join(", ")} ORDER BY ${[isRemoved, ...values].join(", ")})`;
+  const place = `row_number() OVER (PARTITION BY ${[...keys, isJudged].join(", ")} ORDER BY ${[isRemoved, ...values, ...earlier].join(", ")})`;
   return `(${isJudged} AND ${place} > 1)`;
 }
 
@@ -76,14 +77,11 @@ export function flagRows(pushdown: Pushdown, from: string, rules: RowRule[], isR
   const select = `SELECT ${["*", ...flags].join(",\n  ")}\nFROM ${withLookups(pushdown, from, rules)} typed`;
   const alone = isRouting ? dialect.fenced(select) : `(${select})`;
   const isRemoved = anyBy(own, rules.filter(removes));
-  const surplus = repeating.map(
-    (rule) => `(${own(rule)} OR ${isSurplus(pushdown, rule, isRemoved)}) AS ${flagOf(rule)}`,
-  );
-  return {
-    relation: surplus.length === 0 ? alone : `(SELECT *, ${surplus.join(", ")} FROM ${alone} flagged)`,
-    flagOf,
-    breaksAny: (some) => anyBy(flagOf, some),
-  };
+  const relation = repeating.reduce((rows, rule, index) => {
+    const surplus = isSurplus(pushdown, rule, isRemoved, repeating.slice(0, index).map(flagOf));
+    return `(SELECT *, (${own(rule)} OR ${surplus}) AS ${flagOf(rule)} FROM ${rows} flagged)`;
+  }, alone);
+  return { relation, flagOf, breaksAny: (some) => anyBy(flagOf, some) };
 }
 
 /** The rows that a load accepts, with the table's typed columns alone. */

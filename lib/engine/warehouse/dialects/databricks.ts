@@ -19,6 +19,9 @@ export const DATABRICKS: WarehouseDialect = {
   asText: (value) => `CAST(${value} AS string)`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,
   asInstant: (text) => `CAST(${text} AS timestamp)`,
+  dayIn: (instant, zone) =>
+    `CAST(convert_timezone(current_timezone(), ${quoteText(zone)}, CAST(${instant} AS timestamp_ntz)) AS date)`,
+  midnightIn: (day, zone) => `CAST(CAST(${day} AS string) || ${quoteText(` 00:00:00 ${zone}`)} AS timestamp)`,
   matches: (text, pattern) => `${text} RLIKE ${quoteText(wholePattern(pattern, FLAVOUR))}`,
   replace: (text, pattern, replacement) => `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement)})`,
   isNaN: (value) => `isnan(${value})`,

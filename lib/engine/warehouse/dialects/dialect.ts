@@ -17,6 +17,10 @@ export interface WarehouseDialect extends Dialect {
   replace(text: string, pattern: string, replacement: string): string;
   /** From `2026-03-16 08:00:00`, with an offset straight after it or a zone's name after a space. */
   asInstant(text: string): string;
+  /** The date that a time with a zone has in `zone`, whatever the session's is. */
+  dayIn(instant: string, zone: string): string;
+  /** When a date begins in `zone`. */
+  midnightIn(day: string, zone: string): string;
   /** Whole milliseconds since 1970, of a date or a time. */
   epochMs(time: string): string;
   /** An aggregate that changes with any value of any row, and not with their order. */

@@ -10,6 +10,11 @@ function fenced(select: string): string {
   return `(${select} OFFSET '0')`;
 }
 
+/** As a name, an offset would be read by POSIX's rule, with its sign turned. */
+export function quoteZone(zone: string): string {
+  return `${/^[+-]/.test(zone) ? "INTERVAL " : ""}${quoteText(zone)}`;
+}
+
 /** The session has standard_conforming_strings on. */
 export const POSTGRESQL: WarehouseDialect = {
   quoteName,
@@ -27,6 +32,8 @@ export const POSTGRESQL: WarehouseDialect = {
     CASE WHEN abs(CAST(${text} AS numeric)) BETWEEN 5e-324 AND 1.7976931348623157e308 THEN CAST(${text} AS double precision)
       WHEN abs(CAST(${text} AS numeric)) < 1 THEN 0 END END`,
   asInstant: (text) => `CAST(${text} AS timestamptz)`,
+  dayIn: (instant, zone) => `CAST(timezone(${quoteZone(zone)}, ${instant}) AS date)`,
+  midnightIn: (day, zone) => `timezone(${quoteZone(zone)}, CAST(${day} AS timestamp))`,
   matches: (text, pattern) => `${text} ~ ${quoteText(wholePattern(pattern, FLAVOUR))}`,
   replace: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement.replaceAll("$", "\\"))}, 'g')`,

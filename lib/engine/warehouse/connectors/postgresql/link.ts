@@ -1,8 +1,8 @@
 // One signed-in socket to PostgreSQL, on which a statement can be cancelled or fail without ending the session.
 import pg from "pg";
-import { quoteText } from "@/lib/engine/sql";
 import { backstopSeconds, PARTING_MS } from "@/lib/engine/warehouse/connectors/driver";
 import { tlsSettings } from "@/lib/engine/warehouse/connectors/network";
+import { quoteZone } from "@/lib/engine/warehouse/dialects/postgresql";
 import { WarehouseError, type WarehouseOptions } from "@/lib/engine/warehouse/warehouse";
 import type { WarehouseAddress } from "@/lib/model/warehouse-address";
 import { postgresqlError } from "./errors";
@@ -24,8 +24,7 @@ function watchClient(isLocal: boolean): string {
 function opening(options: WarehouseOptions): string {
   const { timezone, writable, momentary } = options;
   const settings = [
-    // As a name, an offset would be read by POSIX's rule, with its sign turned.
-    `TIME ZONE ${/^[+-]/.test(timezone) ? "INTERVAL " : ""}${quoteText(timezone)}`,
+    `TIME ZONE ${quoteZone(timezone)}`,
     "DateStyle = 'ISO, MDY'",
     "IntervalStyle = iso_8601",
     "extra_float_digits = 3",
