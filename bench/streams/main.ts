@@ -44,17 +44,20 @@ function watcherOf(
   return { dataset, args: ["dist/sluice.js", "watch", path], env: { ...process.env, ...own } };
 }
 
-/** The whole command, from its start until the server has stored its last window. */
+/** From when it says what it reads until it exits, by which time the server has stored its last window. */
 async function drain(rig: Rig, shape: Shape): Promise<{ ms: number; bytes: number; stream: StreamView }> {
   const { dataset, args, env } = watcherOf(rig, shape);
-  let said = "";
-  const ms = await timed(async () => (said = (await run(process.execPath, [...args, "--drain"], { env })).stderr));
+  const draining = run(process.execPath, [...args, "--drain"], { env });
+  let started = 0;
+  draining.child.stderr?.once("data", () => (started = performance.now()));
+  const { stderr: said } = await draining;
+  const ms = performance.now() - started;
   const stream: StreamView = JSON.parse(await rig.server.send("GET", `/api/v1/datasets/${dataset}/stream`));
   if (stream.totals.messages !== rig.messages) throw new Error(`Sluice counted ${stream.totals.messages} messages`);
   return { ms, stream, bytes: Number(/after ([\d,]+) bytes/.exec(said)?.[1]?.replaceAll(",", "")) };
 }
 
-/** Without its start-up, which Sluice's times include. */
+/** Without its start-up, as for Sluice. */
 async function countBare({ broker, topic, messages }: Rig, way: string): Promise<number> {
   const { stdout } = await run(process.execPath, [
     "--import=tsx",
