@@ -46,6 +46,26 @@ describe("values", () => {
     expect(mismatchesOf(diff)).toEqual({ name: [2], doc: [2], tags: [2], seen: [2], raw: [2] });
   });
 
+  test("a fraction in JSON keeps the digits that a double lacks", async () => {
+    const a = await save([
+      { id: "int", doc: "json" },
+      ["1234567890123456.78", "1.100000000000000000", "1.2345678901234567E8"].map((n, id) => [id, `{"total":${n}}`]),
+    ]);
+    const b = await save([
+      { id: "int", doc: "json" },
+      ["1234567890123456.79", "1.1", "123456789.01234567"].map((n, id) => [id, `{"total":${n}}`]),
+    ]);
+    expect(mismatchesOf(await runDiff(a, b))).toEqual({ doc: [0] });
+    const exported = file("a.jsonl", '{"id":0,"doc":{"total":1234567890123456.78}}\n');
+    expect((await runDiff(a, exported)).same).toBe(1);
+  });
+
+  test("a list of reals equals the JSON that other engines give for it", async () => {
+    const a = await save([{ id: "int", vector: "real[]" }, [1, 2].map((id) => [id, "[0.1, NULL]"])], "parquet");
+    const b = file("b.jsonl", '{"id":1,"vector":[0.1,null]}\n{"id":2,"vector":[0.1000001,null]}\n');
+    expect(mismatchesOf(await runDiff(a, b))).toEqual({ vector: [2] });
+  });
+
   test("a time without a zone is in the diff's zone", async () => {
     const a = await save([{ id: "int", at: "timestamptz" }, [[1, "2026-03-16 11:30:00Z"]]]);
     const b = await save([{ id: "int", at: "timestamp" }, [[1, "2026-03-16 20:30:00"]]]);

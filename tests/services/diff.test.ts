@@ -98,8 +98,49 @@ describe("across engines", () => {
   });
 });
 
+/** For each column, a value, the same in another spelling or type, and a different one. */
+const NESTED = {
+  trino: {
+    whole: ["ARRAY[1e0]", "ARRAY[1]", "ARRAY[2]"],
+    fine: ["ARRAY[0.1234567890123456789]", "ARRAY[0.12345678901234567890]", "ARRAY[0.12345678901234567880]"],
+    times: ["12:00 UTC", "21:00 +09:00", "12:01 UTC"].map((time) => `ARRAY[TIMESTAMP '2026-01-01 ${time}']`),
+    deep: ["01", "01", "02"].map(
+      (byte) => `CAST(ROW(MAP(ARRAY[DATE '2026-01-01'], ARRAY[ROW(X'${byte}', NULL)]), NULL, 1)
+        AS ROW("a, b)" map(date, row(varbinary, uuid)), time row(at time), n int))`,
+    ),
+  },
+  databricks: {
+    scales: ["array(1.10)", "array(1.1)", "array(1.2)"],
+    fields: ["named_struct('x', 1, 'y', 2)", "named_struct('y', 2, 'x', 1)", "named_struct('y', 1, 'x', 2)"],
+    maps: ["'a', 1, 'b', 2", "'b', 2, 'a', 1", "'b', 1, 'a', 2"].map((entries) => `array(map(${entries}))`),
+  },
+};
+
+test.each(Object.keys(NESTED))("nested values of %s get one answer, pushed down or streamed", async (engine) => {
+  const scratch = scratches[engine];
+  const names = Object.keys(NESTED[engine]);
+  const row = (id, pick) => `SELECT ${id} AS id, ${names.map((name) => `${NESTED[engine][name][pick]} AS ${name}`)}`;
+  await scratch.run(
+    `CREATE VIEW ${scratch.schema}.nested_a AS ${row(1, 0)} UNION ALL ${row(2, 0)}`,
+    `CREATE VIEW ${scratch.schema}.nested_b AS ${row(1, 1)} UNION ALL ${row(2, 2)}`,
+  );
+  const b = at(scratch, "nested_b");
+  for (const connection of [b.connection, { name: "other", url: `${b.connection.url}?sslmode=disable` }])
+    expect(mismatchesOf(await runDiff(at(scratch, "nested_a"), { ...b, connection }))).toEqual(
+      Object.fromEntries(names.map((name) => [name, [2]])),
+    );
+});
+
 describe("PostgreSQL", () => {
   const { run, schema } = postgresql;
+
+  test("an export's padding and infinite times are no difference", async () => {
+    const rows = [1, 2, 3].map((id) => [id, "ab", "infinity", "-infinity"]);
+    await postgresql.create("exported", { id: "int", code: "char(4)", until: "timestamp", since: "date" }, rows);
+    const csv = "id,code,until,since\n1,ab  ,infinity,-infinity\n2,abc ,-infinity,never\n3,ab,infinity,-infinity\n";
+    const diff = await runDiff(at(postgresql, "exported"), { path: newSite({ "a.csv": csv }).path("a.csv") });
+    expect(mismatchesOf(diff)).toEqual({ code: [2], until: [2], since: [2] });
+  });
 
   test.each([
     ["integers", "i::bigint"],

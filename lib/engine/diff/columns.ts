@@ -18,6 +18,8 @@ export interface SideColumn {
   rest?: string;
   /** `value` is the nearest double, and `text` has the exact number. */
   isRounded?: boolean;
+  /** The reader of JSON lines rounds the fractions inside a nested value to doubles. */
+  hasRoundedJson?: boolean;
 }
 
 const KINDS: [RegExp, Kind][] = [

@@ -7,6 +7,7 @@ import type { WarehouseDialect } from "@/lib/engine/warehouse/dialects/dialect";
 import { POSTGRESQL } from "@/lib/engine/warehouse/dialects/postgresql";
 import { TRINO } from "@/lib/engine/warehouse/dialects/trino";
 import type { WarehouseEngine } from "@/lib/model/connection";
+import { trinoJson } from "./trino-json";
 
 export interface DiffDialect
   extends Pick<Dialect, "quoteName" | "quoteText" | "asText">,
@@ -23,6 +24,8 @@ export interface DiffDialect
   asJson(value: string, storage: string): string;
   /** Something equal for the same JSON, whatever its spacing and order of keys. */
   sortedJson(text: string): string;
+  /** Where `sortedJson` rounds fractions to doubles: the digits of the numbers that are too long for one, or NULL. */
+  longNumbers?(text: string): string;
   /** Whether `sortedJson` passes over text that is no JSON. */
   toleratesBadJson: boolean;
   /** Whether two values of a type that is no text or number can be compared and grouped as they are. */
@@ -32,6 +35,12 @@ export interface DiffDialect
   /** Where the engine's own name for a type with a zone does not say so. */
   respell?(storage: string): string;
 }
+
+/** Passes over texts, and makes 1.0 the 1 that it is in PostgreSQL. */
+const POINT_ZERO = String.raw`("(?:[^"\\]|\\.)*")|\.0\b`;
+/** A double keeps any 15 digits. */
+const DOUBLE_DIGITS = 15;
+const LONG_NUMBER = `'[0-9][0-9.]{${DOUBLE_DIGITS},}'`;
 
 const STANDARD = {
   mostDigits: 38,
@@ -49,10 +58,17 @@ export const LOCAL: DiffDialect = {
   types: { double: "DOUBLE" },
   replace: (text, pattern, replacement) =>
     `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement.replaceAll("$", "\\"))}, 'g')`,
-  asJson: (value) => `CAST(to_json(${value}) AS VARCHAR)`,
-  // The pattern passes over texts, and makes 1.0 the 1 that it is in PostgreSQL.
+  asJson(value, storage) {
+    // to_json would round the fractions of a JSON value, and give a real more digits than other engines do.
+    if (storage === "json") return `CAST(${value} AS VARCHAR)`;
+    const lists = /^float((?:\[\d*\])+)$/.exec(storage)?.[1];
+    return `CAST(to_json(${lists ? `CAST(CAST(${value} AS VARCHAR${lists}) AS DOUBLE${lists})` : value}) AS VARCHAR)`;
+  },
   sortedJson: (text) => `CASE WHEN json_valid(${text})
-    THEN ${LOCAL.replace(`json_normalize(${text})`, String.raw`("(?:[^"\\]|\\.)*")|\.0\b`, "$1")} ELSE ${text} END`,
+    THEN ${LOCAL.replace(`json_normalize(${text})`, POINT_ZERO, "$1")} ELSE ${text} END`,
+  longNumbers: (text) => `nullif(array_to_string(list_sort([digits
+    FOR digits IN [trim(replace(number, '.', ''), '0') FOR number IN regexp_extract_all(${text}, ${LONG_NUMBER})]
+    IF strlen(digits) > ${DOUBLE_DIGITS}]), ' '), '')`,
   hasEquality: (storage) => !/json|variant|map|varchar/.test(storage),
 };
 
@@ -74,8 +90,12 @@ export const DIFF_DIALECTS: Record<WarehouseEngine, DiffDialect> = {
     bytewise: (text) => text,
     hash: (text) => `crc32(to_utf8(${text}))`,
     hex: (binary) => `lower(to_hex(${binary}))`,
-    asJson: (value) => `json_format(CAST(${value} AS json))`,
-    sortedJson: (text) => `coalesce(json_format(try(json_parse(${text}))), ${text})`,
+    asJson: (value, storage) => `json_format(${trinoJson(value, storage)})`,
+    sortedJson: (text) =>
+      `coalesce(${TRINO.replace(`json_format(try(json_parse(${text})))`, POINT_ZERO, "$1")}, ${text})`,
+    longNumbers: (text) => `nullif(array_join(array_sort(filter(
+      transform(regexp_extract_all(${text}, ${LONG_NUMBER}), number -> trim(replace(number, '.'), '0')),
+      digits -> length(digits) > ${DOUBLE_DIGITS})), ' '), '')`,
     hasEquality: (storage) => /^(uuid|varbinary|array|map|row|interval|time)/.test(storage),
     asTimestamp: (value, storage, zoned) =>
       `CAST(${value} AS timestamp${/\(\d+\)/.exec(storage)?.[0] ?? "(3)"}${zoned ? " with time zone" : ""})`,
@@ -85,9 +105,10 @@ export const DIFF_DIALECTS: Record<WarehouseEngine, DiffDialect> = {
     ...STANDARD,
     // The cast to string has already dropped any collation.
     bytewise: (text) => text,
-    asJson: (value, storage) =>
-      `to_json(${storage.startsWith("map") ? `map_from_entries(transform(array_sort(map_keys(${value})), k -> struct(k, ${value}[k])))` : value}, map('ignoreNullFields', 'false', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'))`,
-    sortedJson: (text) => text,
+    asJson: (value) =>
+      `to_json(${value}, map('ignoreNullFields', 'false', 'timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSSXXX', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS'))`,
+    // A variant keeps its keys in order at every depth, and its decimals without trailing zeros.
+    sortedJson: (text) => `coalesce(to_json(try_parse_json(${text})), ${text})`,
     hasEquality: (storage) => /^(binary|array|struct)/.test(storage) && !/map<|variant|collate/.test(storage),
     asTimestamp: (value, _storage, zoned) => `CAST(${value} AS ${zoned ? "timestamp" : "timestamp_ntz"})`,
     respell: (storage) => (storage === "timestamp" ? "timestamp with time zone" : storage),

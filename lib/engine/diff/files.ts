@@ -103,10 +103,16 @@ async function readTyped(
   const columns: SideColumn[] = [];
   for (const found of table.columns) {
     const { name, storage, rawIndex } = found;
-    const column = { ...storedColumn(found), declared: null };
+    const column = { ...storedColumn(found), declared: null, hasRoundedJson: place.files[0]?.format === "jsonl" };
     const misfit = `${RAW}[${rawIndex}]`;
     const rests = rawIndex && (await holdsAny(session, table.relation, misfit)) ? [misfit] : [];
     if (rests.length > 0) column.text = `coalesce(${column.text}, ${misfit})`;
+    if (rests.length > 0 && column.kind === "instant") {
+      // The reader takes no infinite time, with which PostgreSQL and DuckDB export an open end.
+      const isInfinite = `${misfit} IN ('infinity', '-infinity')`;
+      column.value = `CASE WHEN ${isInfinite} THEN CAST(${misfit} AS ${storage}) ELSE ${column.value} END`;
+      rests[0] = `CASE WHEN NOT ${isInfinite} THEN ${misfit} END`;
+    }
     const other = counterpartOf(name);
     if (storage === "DOUBLE" && !(typeof other === "object" && isFloat(other))) {
       Object.assign(column, { isRounded: true, text: asWritten(name) });

@@ -1,5 +1,5 @@
 // Makes two columns comparable, so that equal means the same value and no cast can hide a difference.
-import { type Both, both, SIDES } from "@/lib/model/diff/schema";
+import { type Both, both, otherThan, SIDES } from "@/lib/model/diff/schema";
 import { digitsOf, hasZone, isFloat, isSingleFloat, type SideColumn } from "./columns";
 import type { DiffDialect } from "./dialects";
 
@@ -124,10 +124,17 @@ function chooseOperands(dialect: DiffDialect, columns: Both<SideColumn>, { blurs
   }
   if (a.storage === b.storage && dialect.hasEquality(a.storage)) return asTheyAre(columns);
   if (haveKinds(columns, "json") || (haveKinds(columns, "json", "text") && dialect.toleratesBadJson))
-    return both((side) => ({ value: dialect.sortedJson(columns[side].text) }));
-  return both((side) => ({
-    value: dialect.bytewise(blursEmpty ? `nullif(${columns[side].text}, '')` : columns[side].text),
-  }));
+    return both((side) => {
+      const { text } = columns[side];
+      const rest = a.hasRoundedJson || b.hasRoundedJson ? undefined : dialect.longNumbers?.(text);
+      return { value: dialect.sortedJson(text), rest };
+    });
+  return both((side) => {
+    const [{ text, declared }, other] = [columns[side], columns[otherThan(side)]];
+    // An export of a char(n) has its padding.
+    const bare = declared === null && /^(bp)?char(acter)?\(/.test(other.declared ?? "") ? `rtrim(${text})` : text;
+    return { value: dialect.bytewise(blursEmpty ? `nullif(${bare}, '')` : bare) };
+  });
 }
 
 export function operandsOf(dialect: DiffDialect, columns: Both<SideColumn>, pairing: Pairing): Operands {
