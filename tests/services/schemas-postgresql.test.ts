@@ -177,6 +177,33 @@ test("only a committed change of the data is an update, and a quiet table is nei
   expect(await after("COMMIT")).toBe("1 updated");
 });
 
+test("a reload is no alarm, but a table that stays empty or locked is", async () => {
+  await run(...["emptied", "locked", "quick", "slow"].map((each) => table(each, 5)));
+  const schema = await monitor(connection, "public");
+  const [loader, locker] = [await connect(name), await connect(name)];
+  await run("TRUNCATE emptied, quick, slow");
+  await loader.query("BEGIN; INSERT INTO slow VALUES (1)");
+  await locker.query("BEGIN; LOCK locked");
+  await later(HOUR);
+  expect(Object.values(counts(await schema.tables()))).toEqual(Array(4).fill("healthy 5 scan"));
+  await run("INSERT INTO quick VALUES (1)");
+  await later(5 * MINUTE);
+  const tables = await schema.tables();
+  expect(counts(tables)).toMatchObject({ quick: "healthy 1 scan", slow: "healthy 5 scan", locked: "healthy 5 scan" });
+  expect((await get(pathOf(tables.emptied))).because).toContain("row_count_known warns");
+
+  await loader.query("COMMIT");
+  await later(3 * HOUR);
+  expect(await schema.tables()).toMatchObject({
+    slow: { health: "healthy", rows: 1, problem: null },
+    locked: { health: "unknown", problem: expect.stringContaining("locked") },
+  });
+  await locker.query("COMMIT");
+  await Promise.all([loader.end(), locker.end()]);
+  await later(5 * MINUTE);
+  expect((await schema.tables()).locked).toMatchObject({ health: "healthy", problem: null });
+});
+
 test("a changed column and a dropped table are findings until they are accepted or retired", async () => {
   await run(...["orders", "old_a", "old_b", "rebuilt"].map((each) => table(each, 5)));
   const schema = await monitor(connection, "public");

@@ -5,7 +5,7 @@ import { MINUTE } from "@/lib/model/time";
 import { type Column, type ColumnChange, compareColumns, describeChanges, isBreaking } from "./columns";
 import { lookVersion } from "./look-version";
 import { declare, lookRun, type Place, retireTable, type Step } from "./report";
-import { COLUMNS_CHANGED, dropped, unreachable } from "./shared-causes";
+import { COLUMNS_CHANGED, dropped, failedToRead, unreachable } from "./shared-causes";
 import type { Commit, Described, Measure, Sight, TableState } from "./state";
 import { COLUMNS, EXISTS, isVirtual, ROW_COUNT, SCHEMA_LIMITS, type TableFinding } from "./vocabulary";
 
@@ -117,7 +117,7 @@ function judgeSeen(
 
 function judgeMissing(place: Place, before: TableState, isConfirmed: boolean, occasion: Occasion): Step {
   const { now } = occasion;
-  const state = { ...before, problem: undefined, missingSince: before.missingSince ?? now };
+  const state = { ...before, problem: undefined, busySince: undefined, missingSince: before.missingSince ?? now };
   if (!isConfirmed && before.missingSince === undefined) return quiet(state);
   const retiresAt = state.missingSince + SCHEMA_LIMITS.retireAfter;
   if (now >= retiresAt && findingOf(state) === "dropped") return retireTable(place, before, dropped(place.schema), now);
@@ -135,6 +135,18 @@ function judgeUnreachable(place: Place, before: TableState, because: string, occ
   return isDue(before, checks, occasion) ? reported(before, lookRun(place, occasion.now, checks)) : quiet(before);
 }
 
+function judgeBusy(
+  place: Place,
+  before: TableState,
+  sight: Extract<Sight, { type: "busy" }>,
+  occasion: Occasion,
+): Step {
+  const state = { ...before, missingSince: undefined, busySince: before.busySince ?? occasion.now };
+  if (occasion.now - state.busySince < SCHEMA_LIMITS.longestBusy) return quiet({ ...state, problem: sight.because });
+  const because = `${failedToRead(place.connection)} ${sight.because} It has been so since ${formatTime(state.busySince)}.`;
+  return judgeSeen(place, state, { ...sight, type: "unreadable", because }, occasion);
+}
+
 function describedBy(before: TableState | undefined, { kind, description }: Described): TableState {
   return { columns: [], reportedAt: 0, statuses: {}, ...before, kind, description };
 }
@@ -145,9 +157,8 @@ function judgeSight(place: Place, before: TableState | undefined, sight: Sight, 
   if (sight.type === "unreachable")
     return before ? judgeUnreachable(place, before, sight.because, occasion) : quiet(before);
   const state = describedBy(before, sight.table);
-  if (sight.type === "busy")
-    return quiet({ ...state, missingSince: undefined, problem: "Another session had it locked, so it was not read." });
-  return judgeSeen(place, { ...state, sources: sight.sources }, sight, occasion);
+  if (sight.type === "busy") return judgeBusy(place, state, sight, occasion);
+  return judgeSeen(place, { ...state, busySince: undefined, sources: sight.sources }, sight, occasion);
 }
 
 function declarationOf({ statuses, description, sources }: TableState): string {

@@ -61,7 +61,7 @@ export function retireTable(place: Place, before: TableState, why: string, at: n
 /** Its dataset and lineage stay. Its checks are retired, since nobody could say how they stand. */
 export function pauseTable(place: Place, before: TableState, at: number): Step {
   if (!(EXISTS in before.statuses)) return { state: before, runs: [], definitions: [] };
-  const state = { ...before, statuses: {} };
+  const state = { ...before, busySince: undefined, statuses: {} };
   return {
     state,
     runs: lastWord(place, before, "Monitoring was paused.", at),

@@ -61,8 +61,8 @@ export interface Sources {
 export type Sight =
   | { type: "seen"; table: Described; sources?: Sources; measure: Measure; commits: Commit[] }
   | { type: "unreadable"; table: Described; sources?: Sources; because: string }
-  /** Another session holds it locked, as during a load. */
-  | { type: "busy"; table: Described }
+  /** It is locked or empty, as during a load, and so its look is put off. */
+  | { type: "busy"; table: Described; because: string }
   | { type: "missing"; isConfirmed: boolean }
   | { type: "unreachable"; because: string };
 
@@ -80,6 +80,8 @@ export interface TableState {
   /** Why the last look could not read it. */
   problem?: string;
   missingSince?: number;
+  /** Since when its looks have been put off. */
+  busySince?: number;
   /** How often the monitors have been told that it is looked at. */
   everyMs?: number;
   /** When a look last made a run. */

@@ -32,6 +32,8 @@ export const SCHEMA_LIMITS = {
   /** A missing table or a silent engine is looked at again after this, and only then reported. */
   confirmAfter: MINUTE,
   retryAfter: 5 * MINUTE,
+  /** A table whose looks have been put off for this long is reported as unreadable. */
+  longestBusy: 3 * HOUR,
   retireAfter: 3 * DAY,
   /** Of a table's own log, one commit for each of these periods is kept, and this many at most. */
   commitPeriod: HOUR,

@@ -19,6 +19,7 @@ import {
 
 const QUICK_SCAN_MS = 2000;
 const TIMED_OUT = `Its scan ran out of time or memory, and is tried again after ${formatDuration(SCHEMA_LIMITS.restAfterTimeout)}.`;
+const LOCKED = "Another session had it locked, so it was not read.";
 
 export interface Survey {
   warehouse: Warehouse;
@@ -113,6 +114,15 @@ function seen(subject: Subject, counted: Counted, at: number): Sight {
   return { type: "seen", table, sources, measure, commits: before ? commits : unbroken(commits, at) };
 }
 
+/** Looks keep to the clock, as loads do, and so often fall between a TRUNCATE and the rows that follow it. */
+function seenUnlessReloading(subject: Subject, counted: Counted, at: number, survey: Survey): Sight {
+  const { table, answer, before } = subject;
+  if (counted.rows !== 0 || !before?.rows) return seen(subject, counted, at);
+  if (answer.hasWriter) return { type: "busy", table, because: "It was empty, and another session was writing to it." };
+  if (survey.isAsked || survey.beforeOf(table.name).busySince !== undefined) return seen(subject, counted, at);
+  return { type: "busy", table, because: "It was empty, as during a reload, and is looked at again in 5 minutes." };
+}
+
 function unreadable({ table, answer }: Subject, { isDenied, because: cause }: Refusal, { warehouse }: Survey): Sight {
   const because = `${(isDenied ? denied : failedToRead)(warehouse.name)} ${cause}`;
   return { type: "unreadable", table, sources: answer.sources, because };
@@ -121,13 +131,13 @@ function unreadable({ table, answer }: Subject, { isDenied, because: cause }: Re
 function sightWithoutScan(subject: Subject, survey: Survey): Sight | undefined {
   const { table, answer, before } = subject;
   if (answer.refusal) return unreadable(subject, answer.refusal, survey);
-  if (answer.isBusy) return { type: "busy", table };
+  if (answer.isBusy) return { type: "busy", table, because: LOCKED };
   if (before && isProvenUnchanged(subject)) {
     const measure = { ...before, counters: answer.counters };
     return { type: "seen", table, sources: answer.sources, measure, commits: [] };
   }
   const counted = countWithoutScan(subject, survey);
-  return counted && seen(subject, counted, Date.now());
+  return counted && seenUnlessReloading(subject, counted, Date.now(), survey);
 }
 
 async function scan(subjects: Subject[], survey: Survey): Promise<Map<string, Sight>> {
@@ -145,7 +155,8 @@ async function scan(subjects: Subject[], survey: Survey): Promise<Map<string, Si
   function sightOf(subject: Subject): Sight {
     const result = known(found, subject);
     if (result instanceof Error) {
-      if (troubleOf(result) === "timeout" && mayBeLocked) return { type: "busy", table: subject.table };
+      if (troubleOf(result) === "timeout" && mayBeLocked)
+        return { type: "busy", table: subject.table, because: LOCKED };
       const isTooLarge = troubleOf(result) === "timeout" || troubleOf(result) === "resources";
       if (!isTooLarge) return unreadable(subject, refusalOf(result), survey);
       return seen(subject, { ...unscanned(subject.answer, TIMED_OUT), timedOutAt: at }, at);
@@ -157,7 +168,7 @@ async function scan(subjects: Subject[], survey: Survey): Promise<Map<string, Si
     const counted: Counted = { rows: Number(rows), method: "scan", how, scanMs };
     if (sum) counted.fingerprint = `${rows} ${sum}`;
     if (committedAt) counted.committedAt = Number(committedAt);
-    return seen(subject, counted, at);
+    return seenUnlessReloading(subject, counted, at, survey);
   }
   return new Map(subjects.map((subject) => [subject.table.name, sightOf(subject)]));
 }

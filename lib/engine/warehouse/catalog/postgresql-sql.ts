@@ -47,9 +47,11 @@ export function factsQuery(schema: string, tables: string): string {
       WHERE c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = ${schema}) AND c.relname IN (${tables})
     ), tree (root, part) AS (
       SELECT oid, oid FROM asked UNION SELECT root, inhrelid FROM tree JOIN pg_inherits ON inhparent = part
-    ), locked AS MATERIALIZED (
-      SELECT relation FROM pg_locks WHERE mode = 'AccessExclusiveLock' AND relation IS NOT NULL
+    ), locks AS MATERIALIZED (
+      SELECT relation, mode FROM pg_locks WHERE relation IS NOT NULL
         AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    ), locked AS MATERIALIZED (
+      SELECT relation FROM locks WHERE mode = 'AccessExclusiveLock'
     ), parts AS MATERIALIZED (
       SELECT root, p.oid, p.relkind, p.relfilenode, p.reltuples, p.relpages, p.oid IN (SELECT * FROM locked) AS locked,
         (p.relkind = 'p' OR p.relam = (SELECT oid FROM pg_am WHERE amname = 'heap'))
@@ -61,6 +63,7 @@ export function factsQuery(schema: string, tables: string): string {
       FROM tree CROSS JOIN LATERAL (SELECT * FROM pg_class WHERE oid = part LIMIT 1) p
     ), sums AS (
       SELECT root, bool_or(locked) AS "isLocked", bool_and(heap) AND NOT ${IS_CITUS} AS "isHeap",
+        bool_or(oid IN (SELECT relation FROM locks WHERE mode = 'RowExclusiveLock')) AS "hasWriter",
         bool_or(relkind = 'f') AS "hasForeignParts", sum(bytes) AS bytes,
         left(md5(string_agg(relfilenode::text, ',' ORDER BY oid)), 12) AS files,
         sum(pg_stat_get_tuples_inserted(oid)) AS inserted, sum(pg_stat_get_tuples_updated(oid)) AS updated,

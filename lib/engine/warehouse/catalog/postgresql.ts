@@ -32,6 +32,7 @@ export interface Facts extends Omit<Counters, "epoch"> {
   /** Row security hides rows from this user. */
   isFiltered: boolean;
   isLocked: boolean;
+  hasWriter: boolean;
   /** All of its rows are in ordinary files on this server. A replica has none of an unlogged table's. */
   isHeap: boolean;
   hasForeignParts: boolean;
@@ -67,7 +68,7 @@ function exactOf({ bytes, isAnalysedWhole, live }: Facts, hasCounters: boolean):
 function answerFor(facts: Facts, kind: TableKind, server: Server, before: Measure | undefined): Answer {
   const { oid, files, inserted, updated, deleted, modified, live, upkeeps, isHeap, bytes } = facts;
   const sources = facts.sources ? { names: facts.sources.map((name) => `${server.database}.${name}`) } : undefined;
-  const answer: Answer = { sources, refusal: refusalOf(facts), isBusy: facts.isLocked };
+  const answer: Answer = { sources, refusal: refusalOf(facts), isBusy: facts.isLocked, hasWriter: facts.hasWriter };
   if (isVirtual(kind)) return answer;
   const hasCounters = server.hasCounters && isHeap;
   answer.unscannable = obstacleOf(facts, hasCounters);

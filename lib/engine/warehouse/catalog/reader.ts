@@ -10,6 +10,7 @@ export type SchemaPath = readonly [catalog: string, schema: string];
 export interface Before {
   measure?: Measure;
   sources?: Sources;
+  busySince?: number;
 }
 
 export interface Count {
@@ -27,6 +28,8 @@ export interface Refusal {
 export interface Answer {
   refusal?: Refusal;
   isBusy?: boolean;
+  /** Another session has begun to write to it, and has not committed. */
+  hasWriter?: boolean;
   proof?: string;
   /** Only a count that is sure to be right. */
   exact?: Count;
