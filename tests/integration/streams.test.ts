@@ -107,12 +107,38 @@ test("a watcher with an older contract stands by while a newer one runs", async 
   const newer = await newWatcher({ owner: "web" }, "b");
   expect(await old.report({ window: late })).toMatchObject({ counted: false, isSuperseded: true, partitions: [] });
   expect(newer.orders.partitions).toEqual([{ partition: 0, next: 10 }]);
-  await wait(MINUTE);
-  await newer.report();
-  await wait(1);
   expect((await old.report()).isSuperseded).toBe(true);
   await newer.report({ isLeaving: true });
   expect((await old.report()).partitions).toEqual([{ partition: 0, next: 10 }]);
+});
+
+test("a watcher that stands by spoils neither the topic's state nor the last report of the one that rules", async () => {
+  const old = await newWatcher();
+  await wait(1);
+  const newer = await newWatcher({ owner: "web" }, "b");
+  await wait(MINUTE);
+  await newer.report();
+  await wait(1);
+  expect((await old.report({ problem: "There is no such topic." })).isSuperseded).toBe(true);
+  await newer.send(10);
+  expect((await stream()).state).toBe("live");
+  expect((await newer.report({ isLeaving: true })).isSuperseded).toBe(false);
+});
+
+test("a silent topic goes stale under watchers that each run for a moment", async () => {
+  await (await newWatcher()).send(10);
+  for (let run = 0; run < 17; run++) {
+    await wait(MINUTE);
+    await (await newWatcher({}, `run${run}`)).report({ isLeaving: true });
+  }
+  expect(await page()).toMatchObject({ health: "unhealthy", because: expect.stringMatching(/The topic is silent/) });
+});
+
+test("old event times are not blamed on the topic while its backlog is being read", async () => {
+  const watcher = await newWatcher({ freshness: { column: "ts", within: "1m" } });
+  watcher.extents[0].end = 510;
+  await watcher.send(10, 0, { newest: Date.now() - DAY });
+  expect((await page()).because).toMatch(/Its watcher is 500 messages behind/);
 });
 
 test("a burst of nulls fails in its own window, raises one incident, and ends after a calm minute", async () => {

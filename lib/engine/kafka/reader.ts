@@ -1,7 +1,7 @@
 // Reads a topic's partitions onwards from given offsets: all of each, or a sample.
 import { setTimeout as sleep } from "node:timers/promises";
 import { isSluiceError } from "@/lib/model/errors";
-import { batchesIn } from "./batches";
+import { batchesIn, type RecordBatch } from "./batches";
 import type { Cluster, Topic } from "./cluster";
 import { Sampler } from "./sampler";
 import { bytesIn, messagesIn, type Stretch, stretchOf } from "./stretch";
@@ -50,7 +50,9 @@ export class TopicReader {
     [this.topic, this.surveyedAt] = [topic, Date.now()];
   }
 
-  private async readOn(): Promise<Stretch[]> {
+  /** Stops once `room` bytes are unpacked, since a small answer can hold gigabytes. The rest is fetched again. */
+  private async readOn(room: number): Promise<Stretch[]> {
+    let left = room;
     const wanted = Array.from(this.cursors, ([partition, offset]) => ({ partition, offset, bytes: PARTITION_BYTES }));
     // An answer fills up in the order asked, so each partition takes its turn at the front.
     wanted.push(...wanted.splice(0, this.turn++ % wanted.length));
@@ -58,7 +60,12 @@ export class TopicReader {
       const { partition, end } = fetched;
       const [from = 0, extent] = [this.cursors.get(partition), this.topic.extents[partition]];
       if (extent) extent.end = Math.max(extent.end, end);
-      const batches = [...batchesIn(fetched)];
+      const batches: RecordBatch[] = [];
+      for (const batch of left > 0 ? batchesIn(fetched) : []) {
+        batches.push(batch);
+        left -= batch.records.length;
+        if (left <= 0) break;
+      }
       const to = batches.at(-1)?.end ?? from;
       return to > from ? stretchOf({ partition, from, to }, batches) : [];
     });
@@ -86,7 +93,9 @@ export class TopicReader {
           break;
         }
         const more =
-          this.cursors.size === 0 ? [] : await (this.sampler?.readOn(this.topic, this.cursors) ?? this.readOn());
+          this.cursors.size === 0
+            ? []
+            : await (this.sampler?.readOn(this.topic, this.cursors) ?? this.readOn(FULL.bytes - bytes));
         for (const stretch of more) {
           this.cursors.set(stretch.partition, stretch.to);
           stretches.push(stretch);

@@ -11,7 +11,7 @@ export const NOTHING_MISSED = "nothing_missed";
 
 export interface StreamSettings {
   windowMs: number;
-  /** The share that is fetched, unless all of it is. */
+  /** The share that is checked, unless all of it is. */
   sample: number | undefined;
   eventTime: string | undefined;
   staleAfter: number;

@@ -13,8 +13,8 @@ export interface Pulse {
   beganAt: number;
   seenAt: number;
   readableAt: number;
-  /** When watching last began again after a gap, in which nothing could be heard. */
-  resumedAt: number;
+  /** The last gap in watching, in which nothing could be heard. */
+  gap?: { from: number; to: number };
   problem?: string;
   /** The last watcher said goodbye. */
   hasStopped: boolean;
@@ -41,7 +41,7 @@ const UNWATCHED_WINDOWS = 24;
 
 function deadlinesOf(pulse: Pulse, contract: Contract, wasStale: boolean): Deadline[] {
   const { windowMs, staleAfter, sample } = streamSettingsOf(contract);
-  const { seenAt, readableAt, heardAt, judgedAt, newest, problem, lag } = pulse;
+  const { seenAt, readableAt, heardAt, judgedAt, newest, problem, lag, gap } = pulse;
   const lease = leaseOf(windowMs);
   const patience = Math.max(lease, Math.min(staleAfter, UNWATCHED_WINDOWS * windowMs));
   const gone = pulse.hasStopped ? "Its last watcher stopped at" : "No watcher has reported since";
@@ -59,7 +59,8 @@ function deadlinesOf(pulse: Pulse, contract: Contract, wasStale: boolean): Deadl
 
   // Only a report from after a deadline shows that the topic was quiet, and that the watcher was not.
   const blame = (at: number, cause: StaleCause, message: string): void => {
-    const graceEnd = wasStale ? 0 : pulse.resumedAt + lease;
+    // Only the gap that hid a deadline excuses it, or watchers that keep restarting would put it off for ever.
+    const graceEnd = !wasStale && gap && gap.from < at ? gap.to + lease : 0;
     if (seenAt >= Math.max(at, graceEnd)) deadlines.push([at, cause, message]);
   };
   const quietSince = heardAt ?? pulse.beganAt;
@@ -73,8 +74,11 @@ function deadlinesOf(pulse: Pulse, contract: Contract, wasStale: boolean): Deadl
   if (within === undefined || judgedAt === undefined) return deadlines;
   if (newest === undefined) blame(pulse.beganAt + within, "old", `No message has a believable time in ${column}.`);
   // Between two samples, newer messages pass unseen.
-  else if (!sample || judgedAt > newest + within)
-    blame(newest + within, "old", `The newest ${column} is ${formatTime(newest)}; the limit is ${formatSpan(within)}.`);
+  else if (!sample || judgedAt > newest + within) {
+    const age = `is ${formatTime(newest)}; the limit is ${formatSpan(within)}.`;
+    const backlog = `Its watcher is ${counted(lag, "message")} behind. The newest ${column} that it has read ${age}`;
+    blame(newest + within, "old", lag > 0 ? backlog : `The newest ${column} ${age}`);
+  }
   return deadlines;
 }
 

@@ -46,14 +46,13 @@ async function beginStream(
   return { datasetId, topicId: report.topicId, version: report.contract, contract, state: newState(now) };
 }
 
-/** The watchers that are alive after this report, oldest first. */
-function watchersAfter(before: Watcher[], report: WatcherReport, contract: Contract, now: number): Watcher[] {
-  const { watcher, contract: version, problem, isLeaving } = report;
+/** The watchers that are alive at this report, oldest first. */
+function watchersAt(before: Watcher[], report: WatcherReport, contract: Contract, now: number): Watcher[] {
+  const { watcher, contract: version, problem } = report;
   const since = before.find(({ id }) => id === watcher.id)?.since ?? now;
   const until = now + leaseOf(streamSettingsOf(contract).windowMs);
   const others = before.filter(({ id, until }) => id !== watcher.id && until > now);
-  const own = isLeaving ? [] : [{ ...watcher, version, since, seenAt: now, until, problem }];
-  return [...others, ...own].sort((a, b) => a.since - b.since);
+  return [...others, { ...watcher, version, since, seenAt: now, until, problem }].sort((a, b) => a.since - b.since);
 }
 
 /** Offsets also move over transactions' markers, which say nothing of the data. */
@@ -63,18 +62,18 @@ function hasNews(window: SentWindow | undefined): boolean {
 }
 
 function notePulse(
-  { contract, state }: Stream,
+  { contract, version, state }: Stream,
   partitions: Partitions,
   window: SentWindow | undefined,
   now: number,
 ): void {
   const { pulse, watchers } = state;
-  if (now - Math.min(pulse.seenAt, pulse.readableAt) > leaseOf(streamSettingsOf(contract).windowMs))
-    pulse.resumedAt = now;
+  const pausedAt = Math.min(pulse.seenAt, pulse.readableAt);
+  if (now - pausedAt > leaseOf(streamSettingsOf(contract).windowMs)) pulse.gap = { from: pausedAt, to: now };
   pulse.seenAt = now;
   pulse.hasStopped = watchers.length === 0;
   // The partitions of one that cannot read go unchecked, whatever the others do.
-  pulse.problem = watchers.find(({ problem }) => problem)?.problem;
+  pulse.problem = watchers.find((each) => each.problem && each.version === version)?.problem;
   if (!pulse.problem) pulse.readableAt = now;
   pulse.lag = partitions.all.reduce((sum, each) => sum + lagOf(each), 0);
   if (hasNews(window)) pulse.heardAt = now;
@@ -149,8 +148,9 @@ async function storeReport(intake: Intake, report: WatcherReport): Promise<Watch
   const known = await findStream(tx, datasetId);
   const stream = known ?? (await beginStream(tx, datasetId, report, contract, tx.now));
   const { state } = stream;
-  state.watchers = watchersAfter(state.watchers, report, contract, tx.now);
-  const isSuperseded = ((await rulingVersion(tx, datasetId, state.watchers)) ?? version) !== version;
+  const alive = watchersAt(state.watchers, report, contract, tx.now);
+  const isSuperseded = (await rulingVersion(tx, datasetId, alive)) !== version;
+  state.watchers = alive.filter(({ id }) => !report.isLeaving || id !== watcher.id);
   const partitions = await Partitions.load(tx, datasetId, topicId);
   if (!isSuperseded) {
     const isNewTopic = known?.contract.source?.topic !== contract.source?.topic && partitions.all.length === 0;

@@ -52,7 +52,7 @@ export interface Stream {
 }
 
 export function newState(now: number): StreamState {
-  const pulse = { beganAt: now, seenAt: now, readableAt: now, resumedAt: 0, hasStopped: false, lag: 0 };
+  const pulse = { beganAt: now, seenAt: now, readableAt: now, hasStopped: false, lag: 0 };
   return { pulse, watchers: [], alarms: [], missed: 0, told: { at: 0, statuses: [] } };
 }
 

@@ -18,7 +18,7 @@ export const STREAM_SOURCE_KEYS = {
     .describe("How often a topic's new messages are judged. 5s unless set."),
   sample: Percent.refine((share) => share > 0, "must be over 0%")
     .optional()
-    .describe("Fetch only this share of a topic's messages. Figures are then estimates, and nothing is quarantined."),
+    .describe("Check only this share of a topic's messages. Figures are then estimates, and nothing is quarantined."),
   eventTime: Label.optional().describe(
     "The field that a message's delay is measured from. Unless set, the freshness column, or else Kafka's timestamp.",
   ),
