@@ -24,6 +24,7 @@ const ORDERS = {
 const POSITIVE = { name: "positive", condition: "amount >= 0", action: "quarantine" };
 
 const postgres = withScratchSchema("postgresql");
+const trino = withScratchSchema("trino");
 const inPostgres = tablesIn(postgres);
 
 describe.each(ENGINES)("%s", (engine) => {
@@ -154,6 +155,25 @@ test("a contract runs on Trino's tpch catalog", async () => {
   });
   expect({ total, broken }).toEqual({ total: 15_000, broken: { orderstatus_allowed: "warn 363" } });
   expect(checks.lines.message).toBe("The totals agree.");
+});
+
+test("on Trino, rows with lists, maps and bytes keep one of each key, and a char(n) has no padding on either side", async () => {
+  const table = `${trino.schema}.nested`;
+  await trino.run(`CREATE TABLE ${table} AS SELECT 1 AS id, ARRAY[n, NULL] AS list, MAP(ARRAY['k'], ARRAY[n]) AS pairs,
+    X'00' AS bytes, CAST('ab' AS char(4)) AS code FROM UNNEST(ARRAY[1, 2]) AS numbers(n)`);
+  const codes = await inPostgres.save({ types: { code: "char(3)" }, rows: [["ab"], ["ab"]] });
+  const contract = {
+    source: { connection: "trino", table },
+    mode: "load",
+    key: "id",
+    schema: { extra: "ignore" },
+    columns: { code: { allowed: ["ab"], references: codes } },
+    reconcile: [{ name: "copy", measures: { n: "count(*)" }, by: { code: "code" }, against: codes }],
+  };
+  const { broken, quarantine } = await check(contract);
+  expect(broken).toEqual({ unique_key: "warn 1" });
+  const accepted = (await trino.run(await acceptedSql(contract))).map(([, list]) => list);
+  expect([...accepted, quarantine[0].values.list].sort()).toEqual(["[1,null]", "[2,null]"]);
 });
 
 test("a file is compared with a warehouse's totals and keys", async () => {

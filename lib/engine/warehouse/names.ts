@@ -1,5 +1,6 @@
 import type { Dialect } from "@/lib/engine/plan";
 import { SluiceError } from "@/lib/model/errors";
+import type { WarehouseColumn } from "./warehouse";
 
 const PART = /"((?:[^"]|"")+)"|`((?:[^`]|``)+)`|([^."`]+)/y;
 
@@ -18,4 +19,9 @@ export function partsOfName(name: string): string[] {
 
 export function quoteTable({ quoteName }: Dialect, name: string): string {
   return partsOfName(name).map(quoteName).join(".");
+}
+
+/** The spaces that fill a char(n) are no part of its value. */
+export function unpadded({ quoteName, asText }: Dialect, { name, storage }: WarehouseColumn): string {
+  return /^char(acter)?\(/.test(storage) ? `rtrim(${asText(quoteName(name))})` : quoteName(name);
 }

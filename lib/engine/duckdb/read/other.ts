@@ -1,7 +1,7 @@
 import type { Session } from "@/lib/engine/duckdb/session";
 import { noFiles } from "@/lib/engine/files/find";
 import { type Others, withOtherWarehouse } from "@/lib/engine/others";
-import { quoteTable } from "@/lib/engine/warehouse/names";
+import { quoteTable, unpadded } from "@/lib/engine/warehouse/names";
 import { stageSelect } from "@/lib/engine/warehouse/stage";
 import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
 import { isTable } from "@/lib/model/contract/source";
@@ -19,9 +19,13 @@ type Wanted = Omit<ReadRequest, "files">;
 
 /** Only the distinct values of the declared columns travel. */
 async function readDistinct(session: Session, warehouse: Warehouse, table: string, wanted: Wanted): Promise<Table> {
-  const from = quoteTable(warehouse.dialect, table);
+  const { dialect } = warehouse;
+  const from = quoteTable(dialect, table);
   const found = await warehouse.describe(`SELECT * FROM ${from}`);
-  const fields = found.map((column) => ({ ...column, value: warehouse.dialect.quoteName(column.name) }));
+  const fields = found.map((column) => ({
+    ...column,
+    value: `${unpadded(dialect, column)} AS ${dialect.quoteName(column.name)}`,
+  }));
   const declared = nameFields(fields, wanted, table).filter(({ isDeclared }) => isDeclared);
   const absent = [...wanted.declared.keys()].find((name) => !declared.some((field) => field.name === name));
   if (absent) throw new SluiceError("invalid", `${table} has no column named "${absent}".`);

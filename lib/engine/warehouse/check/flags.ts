@@ -57,7 +57,7 @@ function breaksByItself(pushdown: Pushdown, rule: RowRule): string {
 function isSurplus(pushdown: Pushdown, rule: RuleOf<"unique">, isRemoved: string, earlier: string[]): string {
   const { columns, dialect } = pushdown.table;
   const keys = rule.columns.map((name) => columnOf(pushdown, name).sql);
-  const values = columns.map(({ sql, raw, family }) => raw ?? (family === "other" ? dialect.anyAsText(sql) : sql));
+  const values = columns.map(({ sql, raw, family }) => raw ?? (family === "other" ? dialect.orderable(sql) : sql));
   const isJudged = `coalesce(${isKeyed(pushdown, rule)}, false)`;
   const place = `row_number() OVER (PARTITION BY ${[...keys, isJudged].join(", ")} ORDER BY ${[isRemoved, ...values, ...earlier].join(", ")})`;
   return `(${isJudged} AND ${place} > 1)`;

@@ -7,7 +7,7 @@ import { describeRetyping, nameFields } from "@/lib/engine/duckdb/read/typed";
 import type { PlannedColumn } from "@/lib/engine/plan";
 import { DIALECTS } from "@/lib/engine/warehouse/dialects/all";
 import type { WarehouseDialect } from "@/lib/engine/warehouse/dialects/dialect";
-import { quoteTable } from "@/lib/engine/warehouse/names";
+import { quoteTable, unpadded } from "@/lib/engine/warehouse/names";
 import type { Warehouse, WarehouseColumn } from "@/lib/engine/warehouse/warehouse";
 import type { Column } from "@/lib/model/contract/schema";
 import type { Source, TableSource } from "@/lib/model/contract/source";
@@ -89,10 +89,11 @@ export function typeTable(
     const stored = found[index] as WarehouseColumn;
     // The author's SQL spells a name as the engine does, where the two differ only in case.
     const sql = name.toLowerCase() === stored.name.toLowerCase() ? plain : quoteName(name);
+    const bare = unpadded(dialect, stored);
     const given =
       source.nulls && stored.family === "text"
-        ? `CASE WHEN ${asText(plain)} NOT IN (${source.nulls.map(quoteText).join(", ")}) THEN ${plain} END`
-        : plain;
+        ? `CASE WHEN ${asText(bare)} NOT IN (${source.nulls.map(quoteText).join(", ")}) THEN ${bare} END`
+        : bare;
     if (!type || alwaysFits(stored, type)) {
       selected.push(`${given} AS ${sql}`);
       return { ...stored, name, sql, stored, value: given };

@@ -14,7 +14,7 @@ export const DATABRICKS: WarehouseDialect = {
   types: { text: "string", double: "double", timestamp: "timestamp" },
   zoned: /^timestamp(_ltz)?$/,
   sumsOverflow: true,
-  anyAsText: (value) => `CAST(${value} AS string)`,
+  orderable: (value) => `CAST(${value} AS string)`,
   quoted: /\b[rR](?:'[^']*'|"[^"]*")|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"|`[^`]*`|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS string)`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,

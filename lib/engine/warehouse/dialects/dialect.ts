@@ -9,8 +9,8 @@ export interface WarehouseDialect extends Dialect {
   wordy?: RegExp;
   /** Whether a sum of 64-bit integers has only 64 bits. */
   sumsOverflow?: boolean;
-  /** A value of any type as text that can be put in order. */
-  anyAsText(value: string): string;
+  /** Stands for a value of any type, and can be put in order. */
+  orderable(value: string): string;
   /** Matches a text, a quoted name or a comment, in which a bracket is no bracket. */
   quoted: RegExp;
   /** Replaces every match. `replacement` names groups as $1. */

@@ -24,7 +24,7 @@ export const POSTGRESQL: WarehouseDialect = {
   wordy:
     /^(?!(time|interval|jsonb?|xml|bytea|bit|money|inet|cidr|macaddr8?|point|geo\w+|vector|hstore|\w*range)\b|.*\]$)/,
   zoned: /timestamptz|with time zone/,
-  anyAsText: (value) => `CAST(${value} AS text)`,
+  orderable: (value) => `CAST(${value} AS text)`,
   quoted: /\b[eE]'(?:[^'\\]|\\[\s\S]|'')*'|'[^']*'|"[^"]*"|(?<![\w$])(\$\w*\$)[\s\S]*?\1|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS text)`,
   // There is no TRY_CAST, and a number past a double's range throws.

@@ -12,7 +12,8 @@ export const TRINO: WarehouseDialect = {
   wordy: /^uuid$/,
   zoned: /with time zone/,
   sumsOverflow: true,
-  anyAsText: (value) => `format('%s', ${value})`,
+  // No cast takes every list, map and row, and only an aggregate hashes them.
+  orderable: (value) => `(SELECT checksum(cell) FROM UNNEST(ARRAY[ROW(${value})]) AS cells(cell))`,
   quoted: /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\//g,
   asText: (value) => `CAST(${value} AS varchar)`,
   asNumber: (text) => `TRY_CAST(${text} AS double)`,
