@@ -17,6 +17,8 @@ export interface Format {
   csvColumn?: string;
   /** In place of `csvColumn`, where cells must stay as written: the rows of text that is not JSON, if it is this format's. */
   readText?(text: string, hints: ImportHints): JsonDocument[] | undefined;
+  /** With `readText`, for CSV: whether a column marks its header. */
+  isHeading?(column: string, hints: ImportHints): boolean;
   /** For a format that Python writes, with NaN and Infinity in its JSON: text that marks it. */
   pythonMark?: RegExp;
   read(documents: JsonDocument[], context: ImportContext): ParsedInput | Promise<ParsedInput>;

@@ -1,6 +1,6 @@
 import type { ImportHints } from "@/lib/model/import-hints";
 import type { ParsedInput } from "@/lib/model/report";
-import { readCsv } from "./csv";
+import { findHeader, readCsv } from "./csv";
 import { lineageRows } from "./databricks/lineage";
 import { monitoringResults } from "./databricks/monitoring";
 import { dbtArtifact } from "./dbt/read";
@@ -40,11 +40,20 @@ function readJson(text: string): JsonDocument[] {
   }
 }
 
+/** A cell may read like another format's heading, as `_errors` does in DQX's metrics, so the topmost header wins. */
+function byHeaderLine(text: string, hints: ImportHints): Format[] {
+  const lineOf = ({ csvColumn, isHeading }: Format): number =>
+    findHeader(text, (column) => isHeading?.(column, hints) ?? column === csvColumn)?.line ?? Number.MAX_SAFE_INTEGER;
+  return FORMATS.map((format) => ({ format, line: lineOf(format) }))
+    .sort((a, b) => a.line - b.line)
+    .map(({ format }) => format);
+}
+
 function readAnyDocuments(text: string, hints: ImportHints): JsonDocument[] {
   if (!/\S/.test(text)) throw invalid("", "the file is empty");
   // A log opens with a bracket too: "[16:29:01] Soda Core".
   if (/^\s*(\{|\[(?!\d\d:))/.test(text)) return readJson(text);
-  for (const { csvColumn, readText } of FORMATS) {
+  for (const { csvColumn, readText } of byHeaderLine(text, hints)) {
     const rows = csvColumn === undefined ? readText?.(text, hints) : readCsv(text, csvColumn);
     if (rows) return rows;
   }

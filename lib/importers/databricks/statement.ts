@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { columnName } from "@/lib/importers/csv";
-import { invalid, type JsonObject, type Located, within } from "@/lib/importers/documents";
+import { invalid, isObject, type JsonObject, type Located, within } from "@/lib/importers/documents";
 import { errorClassOf, LooseCount, sentenceWithClass } from "@/lib/importers/foreign-text";
 import { parseOrExplain } from "@/lib/model/errors";
 
@@ -33,9 +33,9 @@ function explainNoResult({ state, error }: z.output<typeof Statement>["status"])
   return `${outcome} Run the query again`;
 }
 
-/** The id alone is not enough: the lineage tables have a column of that name. */
+/** The id alone is not enough: the lineage tables have a column of that name, and a bank's table has a status too. */
 export function isStatement(value: JsonObject): boolean {
-  return "statement_id" in value && "status" in value;
+  return "statement_id" in value && isObject(value.status);
 }
 
 const Columns = Statement.pick({ manifest: true });

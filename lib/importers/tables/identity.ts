@@ -6,6 +6,8 @@ import type { RowValues } from "@/lib/model/masking";
 import { HOUR, parseTime } from "@/lib/model/time";
 
 const REMEMBERED = 50_000;
+/** Spark writes a double of ten million or more so. */
+const EXPONENT = /^-?\d(?:\.\d{1,17}e[+-]?|e[+-])\d\d?$/i;
 
 /** Neighbouring rows mostly have the same times. */
 export function rememberingLast<Result>(work: (text: string) => Result): (text: string) => Result {
@@ -28,6 +30,7 @@ function shelver(): (text: string) => string {
 function plain(value: string): string | number {
   if (value.charCodeAt(0) > 57) return value.length < 6 && /^(true|false)$/i.test(value) ? value.toLowerCase() : value;
   if (value[4] === "-" && value.length > 15) return parseTime(value, "utc") ?? value;
+  if (EXPONENT.test(value)) return String(Number(value));
   return value.endsWith("0") && /^-?\d+\.\d+$/.test(value) ? value.replace(/\.?0+$/, "") : value;
 }
 
@@ -68,7 +71,7 @@ export class Identifier {
     }
   }
 
-  /** `run` is the one that the row names. `id` and `time` name columns. */
+  /** `run` is the one that the row names, with its time. `id` and `time` name columns. */
   keysOf(values: RowValues, run: string, id: string | undefined, time: string | undefined): string[] {
     this.learn(values);
     let [whole, timeless, idText, timeText, newest] = [run, "", "", "", 0];

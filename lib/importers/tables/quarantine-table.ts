@@ -147,6 +147,7 @@ export const quarantineTable: Format = {
   recognises: (first, hints) =>
     hints.reasons !== undefined ||
     (statementColumns(first) ?? Object.keys(first)).some((name) => isReasons(name, hints)),
+  isHeading: isReasons,
   readText(text, hints): JsonDocument[] | undefined {
     // A misspelt --reasons is best explained by the columns that there are.
     const layout = findHeader(text, (name) => isReasons(name, hints)) ?? (hints.reasons && findHeader(text, Boolean));

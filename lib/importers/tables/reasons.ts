@@ -1,19 +1,20 @@
 // A quarantine table's reasons, however its export has spelt them.
-import { isObject } from "@/lib/importers/documents";
+import { isObject, tryJson } from "@/lib/importers/documents";
 import { fitName } from "@/lib/importers/foreign-text";
 import { SluiceError } from "@/lib/model/errors";
 import { storable } from "@/lib/model/fields";
-import type { RowValues } from "@/lib/model/masking";
 import { REASON_KEYS } from "@/lib/model/quarantine/table-rows";
 
 export interface Reasons {
   names: string[];
+  /** What the names were taken from, before it was parted or shortened. */
+  text: string;
   /** DQX puts these beside each reason. */
   run?: string;
   time?: string;
 }
 
-const NO_REASON = /^(null|none|nan|n\/a|)$/i;
+export const NO_REASON = /^(null|none|nan|n\/a|)$/i;
 /** As Spark, Python, NumPy and PostgreSQL print a list. */
 const PRINTED_LIST = /^(?:\[(.*)\]|\{(.*)\}|(?:WrappedArray|ArraySeq|List)\((.*)\))$/s;
 const QUOTED_ITEM = /'((?:[^'\\]|\\.)*)'|"((?:[^"\\]|\\.)*)"|([^\s,][^,]*)/g;
@@ -36,7 +37,7 @@ function split(text: string): string[] {
   );
 }
 
-function gather(cell: unknown, found: Reasons): void {
+function gather(cell: unknown, found: Omit<Reasons, "text">): void {
   if (Array.isArray(cell)) for (const item of cell) gather(item, found);
   else if (isObject(cell)) {
     const name = REASON_KEYS.map((key) => cell[key]).find((value) => typeof value === "string");
@@ -50,40 +51,13 @@ function gather(cell: unknown, found: Reasons): void {
   else if (cell != null) found.names.push(String(cell));
 }
 
-function parsed(text: string): unknown {
-  try {
-    return /^[[{]/.test(text) ? JSON.parse(text) : split(text);
-  } catch {
-    return split(text);
-  }
-}
-
-/** Throws a cause that follows the column's name. */
-export function readReasons(cell: unknown): Reasons {
-  const found: Reasons = { names: [] };
-  gather(typeof cell === "string" ? parsed(cell.trim()) : cell, found);
-  const names = found.names.map((name) => fitName(storable(name.trim()))).filter((name) => !NO_REASON.test(name));
-  return { ...found, names: [...new Set(names)] };
-}
-
-const RULE_NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
-const WORD = /[\p{L}\p{N}_]/u;
-const SHORTEST_VALUE = 3;
-
-function without(reason: string, value: string): string {
-  const pieces = reason.split(value);
-  return pieces.reduce((text, piece) => {
-    const isInWord = WORD.test(text.at(-1) ?? "") || WORD.test(piece[0] ?? "");
-    return text + (isInWord ? value : "…") + piece;
-  });
-}
-
-/** Anyone may see a reason, so one like "no such user: ann@example.com" loses what it quotes of its row. */
-export function withoutValues(reasons: string[], values: RowValues): string[] {
-  if (reasons.every((reason) => RULE_NAME.test(reason))) return reasons;
-  const quoted = Object.values(values)
-    .filter((value): value is string => value !== null && value.length >= SHORTEST_VALUE)
-    .filter((value) => reasons.some((reason) => reason !== value && reason.includes(value)))
-    .sort((a, b) => b.length - a.length);
-  return quoted.length === 0 ? reasons : [...new Set(reasons.map((reason) => quoted.reduce(without, reason)))];
+/** Throws a cause that follows the column's name. `hide` takes values out, before a comma in one can part it. */
+export function readReasons(cell: unknown, hide = (text: string): string => text): Reasons {
+  const found: Omit<Reasons, "text"> = { names: [] };
+  const written = typeof cell === "string" ? cell.trim() : undefined;
+  const json = written === undefined ? cell : /^[[{]/.test(written) ? tryJson(written) : undefined;
+  const delimited = json === undefined ? written : undefined;
+  gather(delimited === undefined ? json : split(hide(delimited)), found);
+  const names = found.names.map((name) => fitName(storable(hide(name).trim()))).filter((name) => !NO_REASON.test(name));
+  return { ...found, names: [...new Set(names)], text: delimited ?? found.names.join("; ") };
 }

@@ -9,7 +9,8 @@ import { charactersIn } from "@/lib/model/quarantine/row";
 import { MOST_REASONS, type TableRow } from "@/lib/model/quarantine/table-rows";
 import { parseTime } from "@/lib/model/time";
 import { Identifier, rememberingLast } from "./identity";
-import { type Reasons, readReasons, withoutValues } from "./reasons";
+import { withoutValues } from "./quoted-values";
+import { type Reasons, readReasons } from "./reasons";
 
 const CELLS_REMEMBERED = 2000;
 /** About 50 ms of the store's work. */
@@ -68,7 +69,8 @@ export class RowReader {
   /** Undefined for a row that was not withheld. `timeOf` is given the time that its reasons state. */
   read(record: TableRecord, timeOf: (stated: string | undefined) => number): TableRow | undefined {
     const { values, place, origin } = record;
-    const { names, run, time } = this.reasonsIn(record.reasons, place);
+    const found = this.reasonsIn(record.reasons, place);
+    const { names, run, time } = found;
     if (names.length === 0) {
       this.skipped.add(
         record.hasWarnings
@@ -77,7 +79,7 @@ export class RowReader {
       );
       return undefined;
     }
-    const reasons = withoutValues(names, values);
+    const reasons = withoutValues(record.reasons, found, values);
     for (const reason of reasons) this.reasons.add(reason);
     if (this.reasons.size > MOST_REASONS)
       throw invalid(
@@ -91,7 +93,7 @@ export class RowReader {
       this.columns.time,
     );
     // What was taken out of them stays with the row, under the masks.
-    if (reasons !== names) values[this.columns.reasons] = names.join("; ");
+    if (reasons !== names) values[this.columns.reasons] = found.text;
     const at = timeOf(time);
     const isSound = at >= 0 && at <= this.now + LIMITS.futureMs;
     return { reasons, origin, values, keys, run: run && storable(run), at: isSound ? at : this.now };

@@ -52,13 +52,14 @@ export const QUARANTINE_TABLES: Integration = {
       language: "sh",
       tested: "Tested as it stands.",
       lines: (url) => `code=0; ./load.sh || code=$?
-${curl(url, "imports?dataset=sales.orders&reasons=failure_reasons&time=quarantined_at", "--data-binary @quarantine.csv")}
+now=$(date -u +%Y-%m-%dT%H:%M:%SZ)
+${curl(url, "imports?dataset=sales.orders&reasons=failure_reasons&time=quarantined_at&at=$now", "--data-binary @quarantine.csv")}
 exit $code`,
     },
   ],
   notes: [
-    "The file may be CSV, JSON lines or Parquet. `dataset` is the table that the rows were kept out of, and `reasons` and `time` name columns.",
-    "A table in a database needs no export. Put `quarantineFrom: { table: silver.orders_quarantine, reasons: failure_reasons }` in its parent's contract.",
+    "The file may be CSV, JSON lines or Parquet. `dataset` is the table that the rows were kept out of, and `reasons` and `time` name columns. `at` says that there were no other rows up to now, so that a load without any counts as 0%.",
+    "A table in a database needs no export. Put `quarantineFrom: { table: silver.orders_quarantine, reasons: failure_reasons, time: quarantined_at }` in its parent's contract.",
   ],
 };
 

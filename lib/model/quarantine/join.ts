@@ -14,6 +14,7 @@ export interface ReportedLoad {
   id: number;
   key: string;
   at: number;
+  written: number | null;
   updateId: number | null;
   updateAt: number | null;
   updateState: string | null;
@@ -31,12 +32,36 @@ export interface Place {
 export interface Window extends Place {
   from: number;
   until: number;
+  /** The load that holds them, where that is another flow of its update. */
+  holder?: Window;
+}
+
+function updateKey({ updateId, at }: ReportedLoad): string | undefined {
+  return updateId === null ? undefined : `${updateId} ${dayOf(at)}`;
+}
+
+/**
+ * Nothing says which of an update's flows a row was kept out of. A small flow's rate would be swollen, and health
+ * goes by the newest loads, so the last of the large ones holds them all.
+ */
+function shareHolders(loads: ReportedLoad[], windows: Window[]): void {
+  const inUpdates = loads.flatMap((load, index) =>
+    load.updateId === null ? [] : { load, own: windows[index] as Window },
+  );
+  for (const flows of groupBy(inUpdates, ({ load }) => updateKey(load)).values()) {
+    // A flow with a ledger of its own may have counted its rows, so they stay with it.
+    if (flows.some(({ load }) => load.written === null)) continue;
+    const largest = flows.reduce((most, { load }) => Math.max(most, load.written ?? 0), 0);
+    const holder = flows.findLast(({ load }) => (load.written ?? 0) * 2 >= largest)?.own;
+    for (const { own } of flows) if (own !== holder) own.holder = holder;
+  }
 }
 
 /** Takes loads oldest first. Rows from a stretch in which no load was reported join none, as they would swell its rate. */
 export function windowsOfLoads(loads: ReportedLoad[]): Window[] {
   let previousUntil = -Infinity;
-  return loads.map(({ id, key, at, updateId, updateAt, updateState }, index) => {
+  const windows = loads.map((load, index): Window => {
+    const { id, key, at, updateId, updateAt, updateState } = load;
     const [previous, next] = [loads[index - 1], loads[index + 1]];
     const goesOn = updateId !== null && next?.updateId === updateId;
     const end = goesOn ? at : Math.min(Math.max(at, updateAt ?? 0), next?.at ?? Infinity);
@@ -45,10 +70,14 @@ export function windowsOfLoads(loads: ReportedLoad[]): Window[] {
     const usual = Math.min(before ?? after ?? REACH, after ?? Infinity);
     // A continuous update never completes, and has one run for each day.
     const sinceMidnight = updateState !== null && updateState !== "completed" ? (at % DAY) + 1 : 0;
-    const from = Math.max(previousUntil, at - Math.max(previous ? REACH : 0, usual, sinceMidnight));
+    const reach = Math.max(previous || goesOn ? REACH : 0, usual, sinceMidnight);
+    const followsOn = updateId !== null && previous && updateKey(previous) === updateKey(load);
+    const from = followsOn ? previousUntil : Math.max(previousUntil, at - reach);
     previousUntil = until;
     return { id, key, at, from, until };
   });
+  shareHolders(loads, windows);
+  return windows;
 }
 
 /** Takes the audits at which a table's size changed, oldest first. What it gained stands in for a load. */
@@ -95,7 +124,7 @@ export function placer(windows: Window[]): PlaceOf {
     const position = firstToEndAfter(at);
     const byTime = at > (windows[position]?.from ?? Infinity) ? windows[position] : undefined;
     return (
-      (run && summaries.size > 0 ? byRun(at, run) : byTime) ??
+      (run && summaries.size > 0 ? byRun(at, run) : (byTime?.holder ?? byTime)) ??
       entryOf(waiting, `${dayOf(at)} ${position}`, () => ({ key: OWN_PREFIX + isoDay(dayOf(at)), at }))
     );
   };

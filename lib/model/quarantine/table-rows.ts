@@ -4,8 +4,10 @@ import type { QuarantinedRow } from "@/lib/model/report";
 export interface TableRow extends QuarantinedRow {
   /** When it was quarantined. */
   at: number;
-  /** It is known already if any of these is. */
+  /** It is known already if any of these is. A third leaves its time out: known by that alone, it was quarantined again. */
   keys: string[];
+  /** It counts in its load, and the queue has it from an earlier one. */
+  isRepeat?: boolean;
   /** The run that it names, where the tool records one. */
   run?: string;
 }

@@ -13,7 +13,6 @@ import { authoriseIn } from "@/lib/services/authorise";
 import { readCatalog } from "@/lib/services/datasets/catalog";
 import { loadDataset } from "@/lib/services/datasets/load";
 import { remember } from "@/lib/services/revision";
-import { ROWS_IN_BLOCK } from "./ledger";
 
 const DATASETS_AT_ONCE = 100;
 
@@ -27,23 +26,33 @@ type Shares = Map<number, Share>;
 async function fillShares(shares: Shares, ids: number[], firstDay: number): Promise<void> {
   const from = firstDay * DAY;
   const live = sql`FROM "QuarantineBlock" b WHERE b."datasetId" IN ${idList(ids)} AND b.standing = 'live'`;
-  const loads = await readTuples<[number, number, number, number]>(
+  const loads = await readTuples<[number, number, number]>(
     db(),
-    ["datasetId", "at", "held", "open"],
-    sql`FROM (SELECT b."datasetId", CASE WHEN b.at >= ${from} THEN b.at ELSE 0 END AS at, sum(${ROWS_IN_BLOCK}) AS held,
+    ["datasetId", "at", "open"],
+    sql`FROM (SELECT b."datasetId", CASE WHEN b.at >= ${from} THEN b.at ELSE 0 END AS at,
       sum(b.pending + b.releasing) AS open ${live} GROUP BY 1, 2) AS loads`,
   );
-  for (const [datasetId, at, held, open] of loads) {
+  // A row has arrived if it is open or was closed. A repeat in a quarantine table is neither.
+  function arrive({ arrivals }: Share, at: number, rows: number): void {
+    if (at >= from) arrivals[dayOf(at) - firstDay] = (arrivals[dayOf(at) - firstDay] ?? 0) + rows;
+  }
+  for (const [datasetId, at, open] of loads) {
     const share = known(shares, datasetId);
     share.open += open;
-    if (at >= from) share.arrivals[dayOf(at) - firstDay] = (share.arrivals[dayOf(at) - firstDay] ?? 0) + held;
+    arrive(share, at, open);
   }
-  const closed = await readRows<{ datasetId: number; closings: string }>(
+  const closed = await readRows<{ datasetId: number; at: number; closings: string }>(
     db(),
-    ["datasetId", "closings"],
+    ["datasetId", "at", "closings"],
     sql`${live} AND b."lastClosedAt" >= ${from}`,
   );
-  for (const { datasetId, closings } of closed) known(shares, datasetId).closings.push(...JSON.parse(closings));
+  for (const { datasetId, at, closings } of closed) {
+    const share = known(shares, datasetId);
+    for (const closing of JSON.parse(closings) as Movements["closings"]) {
+      share.closings.push(closing);
+      arrive(share, at, closing[3]);
+    }
+  }
 }
 
 /** After a write only the datasets that changed are read again. */

@@ -8,6 +8,7 @@ import {
   pendingWorkOf,
   type Work,
 } from "@/lib/model/quarantine/row";
+import type { TableRow } from "@/lib/model/quarantine/table-rows";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
@@ -23,10 +24,12 @@ export interface HeldRows {
   runId: number;
   at: number;
   standing: BlockStanding;
-  rows: QuarantinedRow[];
+  rows: HeldRow[];
 }
 
-function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
+type HeldRow = QuarantinedRow & Pick<TableRow, "isRepeat">;
+
+function* piecesOf(rows: HeldRow[]): Iterable<HeldRow[]> {
   let [start, size] = [0, 0];
   for (const [index, row] of rows.entries()) {
     size += charactersIn(row);
@@ -40,9 +43,9 @@ function* piecesOf(rows: QuarantinedRow[]): Iterable<QuarantinedRow[]> {
 export async function holdRows(tx: Transaction, sender: Caller, held: HeldRows[]): Promise<Block[]> {
   if (held.length === 0) return [];
   const works = new Map<string, Work>();
-  function workOf(row: QuarantinedRow): Work {
-    const work = pendingWorkOf(row);
-    return entryOf(works, [work.malformed, work.notInTarget, ...work.reasons].join("\0"), () => work);
+  function workOf(row: HeldRow): Work {
+    const work: Work = row.isRepeat ? { state: "superseded", reasons: row.reasons, erased: "" } : pendingWorkOf(row);
+    return entryOf(works, [work.state, work.malformed, work.notInTarget, ...work.reasons].join("\0"), () => work);
   }
   const blocks = held.flatMap(({ rows, ...run }) =>
     Array.from(piecesOf(rows), (piece) => {

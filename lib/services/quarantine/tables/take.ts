@@ -13,7 +13,7 @@ import { ROWS_IN_BLOCK } from "@/lib/services/quarantine/ledger";
 import { joinRows } from "./join";
 import { IS_OWN } from "./windows";
 
-/** Remembers the rows' keys, and gives the rows that were not known by any, oldest first. */
+/** Remembers the rows' keys, and gives the rows that are new or were quarantined again, oldest first. */
 async function newRowsAmong({ tx }: Intake, datasetId: number, rows: TableRow[]): Promise<TableRow[]> {
   if (rows.length === 0) return [];
   const unused = new Set(rows.flatMap(({ keys }) => keys));
@@ -27,7 +27,11 @@ async function newRowsAmong({ tx }: Intake, datasetId: number, rows: TableRow[])
     for (const [key] of await readTuples<[string]>(tx, ["key"], older)) unused.delete(key);
   }
   return rows
-    .filter(({ keys }) => keys.map((key) => unused.delete(key)).every(Boolean))
+    .flatMap((row) => {
+      const [byValues, byId = true, byIdAtAnyTime = true] = row.keys.map((key) => unused.delete(key));
+      if (!byValues || !byId) return [];
+      return byIdAtAnyTime ? row : { ...row, values: {}, isRepeat: true };
+    })
     .sort((a, b) => compareText(a.run ?? "", b.run ?? "") || a.at - b.at);
 }
 
@@ -56,8 +60,11 @@ async function takePiece(intake: Intake, { dataset, rows: sent, read, memory }: 
   await resolveNames(intake, new Set([dataset]), []);
   const datasetId = known(intake.ids, dataset);
   const rows = await newRowsAmong(intake, datasetId, sent);
-  tally.records.added += rows.length;
-  tally.records.known += sent.length - rows.length;
+  const queued = rows.filter(({ isRepeat }) => !isRepeat).length;
+  tally.records.added += queued;
+  tally.records.known += sent.length - queued;
+  if (queued < rows.length)
+    tally.notes.add("Known rows that were quarantined again count in their new load, and are not queued twice.");
   let from = rows.reduce((oldest, { at }) => Math.min(oldest, at), Infinity);
   let table = await tx.prisma.quarantineTable.upsert({
     where: { datasetId },

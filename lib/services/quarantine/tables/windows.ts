@@ -1,9 +1,9 @@
 // The loads that a quarantine table's rows can join.
 import { type ReportedLoad, type Window, windowsOfGrowth, windowsOfLoads } from "@/lib/model/quarantine/join";
 import { SUMMARY_PREFIX } from "@/lib/model/quarantine/table-rows";
-import { DAY } from "@/lib/model/time";
+import { DAY, dayOf } from "@/lib/model/time";
 import type { Db } from "@/lib/platform/store/current";
-import { literal, sql } from "@/lib/platform/store/statement";
+import { literal, type Statement, sql } from "@/lib/platform/store/statement";
 
 /** Several tools may count the same rows written, so only the best of them is used. */
 const BASES = ["summaries", "loads", "audits"] as const;
@@ -47,19 +47,30 @@ async function readGrowth(db: Db, datasetId: number, from: number): Promise<Stre
   return { windows, after: windows.findLast(({ until }) => until < from)?.until ?? -1 };
 }
 
+/** An update's flows share their rows, so a stretch begins with the first of them. */
+async function firstFlowAt(db: Db, loads: Statement, at: number): Promise<number> {
+  const today = sql`${loads} AND r.at >= ${dayOf(at) * DAY}`;
+  const [first] = await db.query<{ at: number | null }>(sql`
+    SELECT min(r.at) AS at FROM "Run" r WHERE ${today} AND r.at < ${at}
+      AND r."updateId" IN (SELECT r."updateId" FROM "Run" r WHERE ${loads} AND r.at >= ${at} AND r.at < ${at + DAY})`);
+  return first?.at ?? at;
+}
+
 /** The windows that a change at `from` or later can alter. */
 export async function readStretch(db: Db, datasetId: number, basis: Basis, from: number): Promise<Stretch> {
   if (basis === "audits") return readGrowth(db, datasetId, from);
   const loads = sql`r."datasetId" = ${datasetId} AND ${FILTERS[basis]}`;
   // A row that names its run may be up to a day from it, on either side.
   const margin = basis === "summaries" ? DAY : 0;
+  const changedFrom = from === Infinity ? from : await firstFlowAt(db, loads, from - margin);
   const [settled] = await db.query<{ at: number }>(sql`
-    SELECT at FROM "Run" r WHERE ${loads} AND r.at < ${from - margin} ORDER BY r.at DESC LIMIT 1 OFFSET ${NEIGHBOURS}`);
+    SELECT at FROM "Run" r WHERE ${loads} AND r.at < ${changedFrom} ORDER BY r.at DESC LIMIT 1 OFFSET ${NEIGHBOURS}`);
+  const start = settled ? await firstFlowAt(db, loads, settled.at) : 0;
   const windows = windowsOfLoads(
     await db.query<ReportedLoad>(sql`
-      SELECT r.id, r.key, r.at, r."updateId", u.at AS "updateAt", u.state AS "updateState"
+      SELECT r.id, r.key, r.at, r.written, r."updateId", u.at AS "updateAt", u.state AS "updateState"
       FROM "Run" r LEFT JOIN "PipelineUpdate" u ON u.id = r."updateId"
-      WHERE ${loads} AND r.at >= ${(settled?.at ?? 0) - margin} ORDER BY r.at, r.key`),
+      WHERE ${loads} AND r.at >= ${start - margin} ORDER BY r.at, r.key`),
   );
   return { windows, after: windows.findLast(({ at }) => at === settled?.at)?.until ?? -1 };
 }
