@@ -4,6 +4,7 @@ import { columnIn } from "@/lib/engine/duckdb/read/table";
 import { selectOrphans } from "@/lib/engine/duckdb/references";
 import { withSession } from "@/lib/engine/duckdb/session";
 import { stageSelect } from "@/lib/engine/warehouse/stage";
+import { selectTextRows } from "@/lib/engine/warehouse/text-rows";
 import { groupBy } from "@/lib/model/collections";
 import type { RuleOf } from "@/lib/model/contract/rules";
 import { modeOf } from "@/lib/model/contract/schema";
@@ -93,7 +94,7 @@ async function lookUpNearby(pushdown: Pushdown, rule: RuleOf<"references">, sour
 /** Only the distinct keys travel, and meet the other system's in DuckDB. */
 async function lookUpElsewhere(pushdown: Pushdown, rule: RuleOf<"references">, from: string): Promise<void> {
   const { warehouse, table, contract } = pushdown;
-  const { asText, quoteText } = table.dialect;
+  const { asText } = table.dialect;
   const keys = columnsOf(pushdown, rule).map(({ sql }) => sql);
   const texts = keys.map(asText);
   const distinct = `SELECT ${asKeys([...keys, ...texts])}, count(*) AS n FROM ${from} typed
@@ -115,8 +116,12 @@ async function lookUpElsewhere(pushdown: Pushdown, rule: RuleOf<"references">, f
     const listed = await session.rows<{ key: string[] }>(
       `SELECT [${keys.map((_, index) => `k${keys.length + index}`).join(", ")}] AS key ${orphans}`,
     );
-    const values = listed.map(({ key }) => `(${key.map(quoteText).join(", ")})`);
-    const relation = `(SELECT * FROM (VALUES ${values.join(", ")}) AS orphans(${keys.map((_, index) => `k${index}`).join(", ")}))`;
+    const rows = selectTextRows(
+      warehouse,
+      listed.map(({ key }, id) => ({ id, cells: key })),
+      keys.length,
+    );
+    const relation = `(SELECT ${asKeys(keys.map((_, index) => `c${index}`))} FROM (${rows}) orphans)`;
     pushdown.lookups.set(rule, { relation, keys: texts, breaksWhen: "found" });
   });
 }
