@@ -141,6 +141,27 @@ test("old event times are not blamed on the topic while its backlog is being rea
   expect((await page()).because).toMatch(/Its watcher is 500 messages behind/);
 });
 
+test("a changed contract keeps the failures of unchanged checks, and a mended check starts afresh", async () => {
+  const withOdd = (condition) => ({ expectations: [{ name: "odd", condition }] });
+  const old = await newWatcher(withOdd("typo > 0"));
+  await old.send(1000, 300, { remarks: [{ name: "odd", status: "error", message: "There is no such column." }] });
+  const mended = await newWatcher(withOdd("id > 0"), "b");
+  expect(mended.orders).toMatchObject({ failing: ["drop_rate"], broken: ["odd"] });
+  expect(await mended.send(5)).toMatchObject({ failing: ["drop_rate"], broken: [] });
+  expect((await checkOf("odd")).status).toBe("pass");
+});
+
+test("a new freshness column is judged by its own times alone", async () => {
+  await (await newWatcher()).send(5);
+  await wait(MINUTE);
+  const first = await newWatcher({ source: { staleAfter: "15m" }, freshness: { column: "ts", within: "1m" } }, "b");
+  for (let window = 0; window < 4; window++) await wait(5000).then(() => first.report());
+  expect(first.orders.failing).toEqual([]);
+  await first.send(5, 0, { newest: Date.now() });
+  const second = await newWatcher({ freshness: { column: "paid_at", within: "1m" } }, "c");
+  expect((await second.send(5, 0, { newest: Date.now() - DAY })).failing).toEqual(["freshness"]);
+});
+
 test("a burst of nulls fails in its own window, raises one incident, and ends after a calm minute", async () => {
   const watcher = await newWatcher();
   for (let window = 0; window < 20; window++) await watcher.send(1000);

@@ -16,6 +16,7 @@ import { findCurrent, findEntries } from "@/lib/services/contracts/find";
 import { findDatasetId } from "@/lib/services/datasets/find";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { type Intake, Tally } from "@/lib/services/ingest/intake";
+import { adoptContract } from "./adopt";
 import { holdMessages } from "./hold";
 import { lagOf, Partitions } from "./partitions";
 import { addToPeriods } from "./periods";
@@ -157,9 +158,9 @@ async function storeReport(intake: Intake, report: WatcherReport): Promise<Watch
     partitions.learn(report.extents, isNewTopic && contract.source?.start === "latest");
     if (stream.version !== version) {
       await settleRun(intake, stream, subject);
-      state.run = undefined;
+      adoptContract(stream, contract, version);
     }
-    Object.assign(stream, { topicId, contract, version });
+    stream.topicId = topicId;
   }
   const counted = !isSuperseded && (await takeReport(intake, { stream, subject, partitions }, report));
   await saveStream(tx, stream, await tellHealth(intake, stream, subject, tx.now));

@@ -152,6 +152,11 @@ export async function tellHealth(intake: Intake, stream: Stream, subject: Subjec
     told.at = at;
   }
   told.cause = cause;
-  told.statuses = results.flatMap(({ name, status }) => (/pass|skipped/.test(status) ? [] : { check: name, status }));
+  // Until a new contract's first window, its checks stand as they were.
+  const standing = run ? [] : told.statuses.filter(({ check }) => check !== FRESHNESS);
+  told.statuses = [
+    ...results.flatMap(({ name, status }) => (/pass|skipped/.test(status) ? [] : { check: name, status })),
+    ...standing,
+  ];
   return Math.min(until, settleTimeOf(run, windowMs));
 }
