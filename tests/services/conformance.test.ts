@@ -82,7 +82,22 @@ const SPELLINGS = {
   },
 };
 
-const TEXTS = ["abc", "ABC", "a\nc", "abc\n", "123", "١٢٣", "é", "É", "a b", "a&b", "a.c", "[a]", `it's \\ \${x}`, "😀"];
+const TEXTS = [
+  "abc",
+  "ABC",
+  "a\nc",
+  "abc\n",
+  "123",
+  "١٢٣",
+  "é",
+  "É",
+  "a b",
+  "a&b",
+  "a.c",
+  "[a]",
+  `it's \\ \${x}`,
+  "😀",
+];
 
 /** The texts that each pattern matches. */
 const PATTERNS = {

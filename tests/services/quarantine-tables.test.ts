@@ -120,6 +120,13 @@ describe.each(ENGINES)("on %s", (engine) => {
     expect(delivered).toEqual(await scratch.run(`SELECT ${columns} FROM ${held} WHERE id > 9`));
     expect(delivered[0].slice(0, 4)).toEqual(["9007199254740993", "0.10", "EUR", AWKWARD]);
     expect(await balancedLedger()).toMatchObject({ received: 200, released: 1, superseded: 1, pending: 2 });
+    if (engine !== "postgresql") return;
+
+    // The pipeline has quarantined an earlier release of key 9 again.
+    await scratch.run(`INSERT INTO ${reentry} (id, amount) VALUES (9, -1)`);
+    const again = (await act("release", { filter: {} })).batch;
+    await ok("POST", `quarantine/batches/${again.id}/acknowledge`, await pipeline.deliver(again.id));
+    expect(await balancedLedger()).toMatchObject({ released: 1, superseded: 1, pending: 2 });
   }, 240_000);
 });
 

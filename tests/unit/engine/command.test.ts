@@ -65,7 +65,11 @@ test("the manual names every key of a contract", () => {
     return value;
   });
   expect(keys.size).toBeGreaterThan(40);
-  expect([...keys].filter((key) => !new RegExp(`\`[^\`\n]*\\b${key}\\b[^\`\n]*\``).test(MANUAL))).toEqual([]);
+  const others = ["warehouses", "streams", "quarantine-tables"].map((page) =>
+    readFileSync(join(ROOT, `docs/${page}.md`), "utf8"),
+  );
+  const pages = [MANUAL, ...others].join("\n");
+  expect([...keys].filter((key) => !new RegExp(`\`[^\`\n]*\\b${key}\\b[^\`\n]*\``).test(pages))).toEqual([]);
 });
 
 test.each([

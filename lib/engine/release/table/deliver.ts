@@ -21,6 +21,7 @@ import { WRITING } from "./engines";
 import { type Refuse, RemoteTable } from "./remote";
 
 const KEY_RULE = "unique_key";
+const KEY_IN_REENTRY = "another row with its key in the re-entry table (delete it there, and release this one again)";
 const LONGEST_CAUSE = 200;
 
 export interface TableRelease extends Release {
@@ -114,8 +115,15 @@ async function judgePages(judging: Judging, plan: Receipt | null): Promise<Set<n
         misfitsOf(row).map((name) => `${name}_type`),
       );
     const passing = rows.filter(({ id }) => verdicts.reasonsOf(id).every((reason) => reason === KEY_RULE));
-    for (const table of parent ? [target, parent] : [target])
-      for (const id of (await table.find(passing, key, refuse)).keys()) verdicts.supersede(id);
+    const arrived = await (parent ?? target).find(passing, key, refuse);
+    for (const id of arrived.keys()) verdicts.supersede(id);
+    if (!parent) continue;
+    // The pipeline may have quarantined an earlier release again, and closing this row would lose its repair.
+    const absent = passing.filter(({ id }) => !arrived.has(id));
+    for (const [id, isSame] of await target.find(absent, key, refuse, { others: names })) {
+      if (isSame) verdicts.supersede(id);
+      else verdicts.refuse(id, [KEY_IN_REENTRY]);
+    }
   }
   return delivered;
 }
