@@ -63,15 +63,18 @@ test.describe("sluice import", () => {
       "in/a.json": '{"runs": [',
       "in/b.json.gz": gzipSync(runsFile("a.one")),
       "in/notes.txt": "",
+      "large.json": "",
       "huge.json": "",
     });
-    truncateSync(join(folder, "huge.json"), 257 * 1024 * 1024);
-    const args = ["import", "missing.json", "huge.json", "in", "--environment", "staging", "--json"];
+    truncateSync(join(folder, "large.json"), 257 * 1024 * 1024);
+    truncateSync(join(folder, "huge.json"), 2049 * 1024 * 1024);
+    const args = ["import", "missing.json", "huge.json", "large.json", "in", "--environment", "staging", "--json"];
     const { code, stdout, stderr } = await server.sluice(args, { cwd: folder });
     expect(code).toBe(2);
     expect(JSON.parse(stdout).files).toMatchObject([
       { file: "missing.json", error: { code: "not_found" } },
-      { file: "huge.json", error: { message: expect.stringContaining("256 MiB") } },
+      { file: "huge.json", error: { message: expect.stringMatching(/2 GiB|2,?048 MiB/) } },
+      { file: "large.json", error: { message: expect.stringContaining("256 MiB") } },
       { file: "in/a.json", error: { message: expect.stringContaining("a.json") } },
       { file: "in/b.json.gz", account: { environments: ["staging"] } },
     ]);

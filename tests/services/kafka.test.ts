@@ -188,7 +188,8 @@ test("kills, a zombie, lost answers and an outage lose no message and count none
   const topic = await newTopic(4);
   const path = topic.contract();
   let [reports, isDown, sent, isProducing] = [0, false, 0, true];
-  const url = await serveApi(() => (isDown ? "request" : [undefined, "answer", undefined, "request"][reports++ % 4]));
+  const mischief = () => (isProducing ? [undefined, "answer", undefined, "request"][reports++ % 4] : undefined);
+  const url = await serveApi(() => (isDown ? "request" : mischief()));
   const producing = (async () => {
     for (; isProducing; sent += 100)
       await Promise.all([topic.send([...clicks(99, sent), { page: String(sent) }]), sleep(250)]);

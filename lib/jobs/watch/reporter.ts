@@ -7,6 +7,8 @@ import { LIMITS } from "@/lib/model/limits";
 import type { SentWindow, WatcherOrders, WatcherReport } from "@/lib/model/streams/report";
 
 const RETRY_MS = { first: 250, longest: 4000 };
+/** One lost answer must not spoil an orderly end, and a server that is down must not put it off. */
+const FAILURES_WHEN_STOPPING = 3;
 
 export interface Watched extends StreamContract {
   /** What is sent of its file. */
@@ -43,6 +45,7 @@ export class Reporter {
   private async deliver(report: WatcherReport): Promise<WatcherOrders> {
     const { post, stopping, onNews } = this.line;
     let isUnknown = false;
+    let failuresLeft = FAILURES_WHEN_STOPPING;
     for (let attempt = 0; ; attempt++) {
       try {
         if (isUnknown) await this.introduce();
@@ -55,7 +58,8 @@ export class Reporter {
         isUnknown = error.code === "not_found";
         const isFinal = ["invalid", "forbidden", "conflict", "too_large"].includes(error.code);
         // A server on this machine has a new token after a restart, which the second attempt brings.
-        if (isFinal || (error.code === "unauthenticated" && attempt > 0) || stopping.aborted) throw error;
+        if (isFinal || (error.code === "unauthenticated" && attempt > 0)) throw error;
+        if (stopping.aborted && --failuresLeft === 0) throw error;
         if (!isUnknown) onNews("server", `${error.message} Reading waits for the server, and nothing is lost.`);
         const ms = Math.min(RETRY_MS.longest, RETRY_MS.first * 2 ** attempt);
         await sleep(ms, undefined, { signal: stopping }).catch(() => undefined);
