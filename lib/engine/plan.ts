@@ -15,6 +15,8 @@ export interface Dialect {
   /** NULL where the text is not a number. */
   asNumber(text: string): string;
   decimalsHoldNaN?: boolean;
+  /** Where the engine has a quicker way than counting every text's characters. */
+  isLonger?(text: string, characters: number): string;
   isNotTrue(condition: string): string;
   number(digits: string): string;
   /** A value to compare a column with. */
@@ -75,7 +77,7 @@ function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect
   const value = column.sql ?? dialect.quoteName(rule.column);
   const text = dialect.asText(value);
   const isText = column.family === "text";
-  const choices = allowed?.map((each) => (isText ? quoteText(each) : literalFor(column, each, dialect))).join(", ");
+  const choices = allowed?.map((each) => literalFor(column, each, dialect)).join(", ");
   return anyOf([
     required && `(${allOf([`${value} IS NULL`, column.mistyped && `NOT (${column.mistyped})`])})`,
     allowed && `${isText ? text : value} NOT IN (${choices})`,
@@ -88,7 +90,7 @@ function breaksShorthands(rule: RuleOf<"values">, column: PlannedColumn, dialect
     multipleOf && `CAST(${text} AS DECIMAL(38,12)) % CAST(${quoteText(multipleOf)} AS DECIMAL(38,12)) <> 0`,
     pattern !== undefined && `NOT (${dialect.matches(text, pattern)})`,
     minLength !== undefined && `length(${text}) < ${minLength}`,
-    maxLength !== undefined && `length(${text}) > ${maxLength}`,
+    maxLength !== undefined && (dialect.isLonger?.(text, maxLength) ?? `length(${text}) > ${maxLength}`),
   ]);
 }
 

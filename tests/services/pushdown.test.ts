@@ -330,6 +330,16 @@ test("UUIDs and enums are text, and lists and JSON travel with their row", async
   expect(quarantine).toMatchObject([{ values: { id, mood: "sad", tags: "{a}", doc: '{"a": 1}' } }]);
 });
 
+test("repeats are counted exactly in runs of neighbouring keys, full or not, on both sides of zero", async () => {
+  const table = `${postgres.schema}.serial`;
+  await postgres.run(
+    `CREATE TABLE ${table} AS SELECT generate_series(-130, 130) AS id UNION ALL VALUES (-64), (0), (63), (63), (129)`,
+  );
+  expect((await check({ source: { connection: "postgresql", table }, key: "id" })).broken).toEqual({
+    unique_key: "fail 5",
+  });
+});
+
 test("only a unique index on all of the table is taken on trust", async () => {
   const table = await postgres.create("indexed", { a: "integer", b: "integer", c: "integer" }, [
     [1, 1, 1],

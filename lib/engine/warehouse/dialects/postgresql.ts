@@ -39,6 +39,7 @@ export const POSTGRESQL: WarehouseDialect = {
     `regexp_replace(${text}, ${quoteText(pattern)}, ${quoteText(replacement.replaceAll("$", "\\"))}, 'g')`,
   isNaN: (value) => `${value} = 'NaN'`,
   decimalsHoldNaN: true,
+  isLonger: (text, characters) => `(octet_length(${text}) > ${characters} AND length(${text}) > ${characters})`,
   isNotTrue: (condition) => `(${condition} IS NOT TRUE)`,
   number: (digits) => digits,
   // By code points, as the other engines put text in order.
@@ -50,9 +51,8 @@ export const POSTGRESQL: WarehouseDialect = {
   inlined: "NOT MATERIALIZED",
   // Sixty-four neighbours share a group and have a bit each, so the groups fit in memory. Behind the fence the planner
   // cannot take them for as many as the rows, which would keep it from using several cores.
-  countRepeatedIntegers: (
-    keyed,
-  ) => `SELECT sum(n - length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', ''))) FROM (
+  countRepeatedIntegers: (keyed) => `
+    SELECT sum(n - CASE WHEN seen = -1 THEN 64 ELSE length(replace(CAST(CAST(seen AS bit(64)) AS text), '0', '')) END) FROM (
       SELECT count(*) AS n, bit_or(place) AS seen
       FROM ${fenced(`SELECT k0 >> 6 AS bucket, CAST(1 AS bigint) << CAST(k0 & 63 AS integer) AS place FROM ${keyed}`)} placed
       GROUP BY bucket) buckets`,
