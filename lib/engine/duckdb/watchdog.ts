@@ -16,6 +16,10 @@ const GRACE_MS = 3000;
 
 let runaways = 0;
 
+function peakBytes(): number {
+  return process.resourceUsage().maxRSS * 1024;
+}
+
 /** Whether a statement that was given up on is still running. Only the end of the process stops it. */
 export function hasRunaway(): boolean {
   return runaways > 0;
@@ -39,6 +43,7 @@ function outOfTime({ seconds, setBy }: SessionLimits): SluiceError {
 export class Watchdog {
   private readonly deadline: number;
   private readonly mostBytes: number;
+  private readonly earlierPeak = peakBytes();
   private breach?: { error: SluiceError; at: number };
   private giveUp?: () => void;
   /** Set once a statement is given up on, and settles when that statement does. */
@@ -53,7 +58,10 @@ export class Watchdog {
   check(): SluiceError | undefined {
     const at = performance.now();
     if (at > this.deadline) this.breach ??= { error: outOfTime(this.limits), at };
-    if (process.memoryUsage.rss() > this.mostBytes) this.breach ??= { error: outOfMemory(this.limits), at };
+    // A new peak also shows what was taken and given back between two looks.
+    const peak = peakBytes();
+    const held = peak > this.earlierPeak ? peak : process.memoryUsage.rss();
+    if (held > this.mostBytes) this.breach ??= { error: outOfMemory(this.limits), at };
     if (this.breach && at > this.breach.at + GRACE_MS) this.giveUp?.();
     return this.breach?.error;
   }
