@@ -17,7 +17,7 @@ export async function hashPassword(password: string): Promise<string> {
 }
 
 /** With no stored hash it does the same work, so that the time taken does not tell who has an account. */
-export async function verifyPassword(password: string, stored: string | undefined): Promise<boolean> {
+export async function verifyPassword(password: string, stored: string | null | undefined): Promise<boolean> {
   if (!stored) return hashPassword(password).then(() => false);
   const [, N, r, p, salt = "", key = ""] = stored.split("$");
   const derived = await derive(password, salt, { N: Number(N), r: Number(r), p: Number(p) });

@@ -19,10 +19,36 @@ CREATE TABLE "User" (
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
+    "passwordHash" TEXT,
+    "uninvited" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "User_pkey" PRIMARY KEY ("id")
+);
+
+-- CreateTable
+CREATE TABLE "Identity" (
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "userId" INTEGER,
+
+    CONSTRAINT "Identity_pkey" PRIMARY KEY ("issuer","subject")
+);
+
+-- CreateTable
+CREATE TABLE "RemovedUser" (
+    "email" TEXT NOT NULL,
+
+    CONSTRAINT "RemovedUser_pkey" PRIMARY KEY ("email")
+);
+
+-- CreateTable
+CREATE TABLE "GuessTally" (
+    "key" TEXT NOT NULL,
+    "guesses" INTEGER NOT NULL,
+    "until" DOUBLE PRECISION NOT NULL,
+
+    CONSTRAINT "GuessTally_pkey" PRIMARY KEY ("key")
 );
 
 -- CreateTable
@@ -1109,6 +1135,9 @@ CREATE TABLE "StreamPeriod" (
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
 
 -- CreateIndex
+CREATE INDEX "Identity_userId_idx" ON "Identity"("userId");
+
+-- CreateIndex
 CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
 
 -- CreateIndex
@@ -1320,6 +1349,9 @@ CREATE INDEX "MonitoredTable_datasetId_idx" ON "MonitoredTable"("datasetId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "MonitoredTable_schemaId_name_key" ON "MonitoredTable"("schemaId", "name");
+
+-- AddForeignKey
+ALTER TABLE "Identity" ADD CONSTRAINT "Identity_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE SET NULL ON UPDATE CASCADE;
 
 -- AddForeignKey
 ALTER TABLE "Membership" ADD CONSTRAINT "Membership_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User"("id") ON DELETE CASCADE ON UPDATE CASCADE;

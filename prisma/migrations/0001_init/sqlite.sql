@@ -14,8 +14,31 @@ CREATE TABLE "User" (
     "email" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "role" TEXT NOT NULL,
-    "passwordHash" TEXT NOT NULL,
+    "passwordHash" TEXT,
+    "uninvited" BOOLEAN NOT NULL DEFAULT false,
     "createdAt" REAL NOT NULL
+);
+
+-- CreateTable
+CREATE TABLE "Identity" (
+    "issuer" TEXT NOT NULL,
+    "subject" TEXT NOT NULL,
+    "userId" INTEGER,
+
+    PRIMARY KEY ("issuer", "subject"),
+    CONSTRAINT "Identity_userId_fkey" FOREIGN KEY ("userId") REFERENCES "User" ("id") ON DELETE SET NULL ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "RemovedUser" (
+    "email" TEXT NOT NULL PRIMARY KEY
+);
+
+-- CreateTable
+CREATE TABLE "GuessTally" (
+    "key" TEXT NOT NULL PRIMARY KEY,
+    "guesses" INTEGER NOT NULL,
+    "until" REAL NOT NULL
 );
 
 -- CreateTable
@@ -1003,6 +1026,9 @@ CREATE TABLE "StreamPeriod" (
 
 -- CreateIndex
 CREATE UNIQUE INDEX "User_email_key" ON "User"("email");
+
+-- CreateIndex
+CREATE INDEX "Identity_userId_idx" ON "Identity"("userId");
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Team_name_key" ON "Team"("name");
