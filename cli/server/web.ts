@@ -6,6 +6,7 @@ import { SluiceError } from "@/lib/model/errors";
 import { MINUTE } from "@/lib/model/time";
 import { installedPath } from "@/lib/platform/install";
 import { noteOwnUrl } from "@/lib/platform/origin";
+import { answerApi } from "./api";
 import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
 
 const DRAIN_MS = 10_000;
@@ -70,7 +71,8 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
     describeRequest(request, options.behindProxy);
     followEnvironment(request, response);
     setSecurityHeaders(request, response, options.dev);
-    await (await starting)(request, response);
+    const answer = request.url?.startsWith("/api/") ? answerApi : await starting;
+    await answer(request, response);
   });
   await starting;
 

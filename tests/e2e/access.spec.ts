@@ -139,7 +139,7 @@ test("every page needs sign-in unless it is listed as public", async ({ server, 
   expect(
     files.filter((file) => /(^|\/)route\.\w+$/.test(file)),
     "routes outside the endpoint table",
-  ).toEqual(["api/[...path]/route.ts"]);
+  ).toEqual([]);
   const pages = files
     .filter((file) => /(^|\/)page\.\w+$/.test(file))
     .map((file) =>
