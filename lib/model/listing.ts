@@ -25,7 +25,6 @@ export const GROUPINGS = ["schema", "owner", "kind"] as const;
 export type Grouping = (typeof GROUPINGS)[number];
 
 export const RANKINGS = ["dataset", "expectation", "owner"] as const;
-export type Ranking = (typeof RANKINGS)[number];
 
 export function datasetsLink(query?: Query): string {
   return withQuery("/datasets", query);

@@ -1,5 +1,3 @@
-import type { EpisodeType } from "./health/episodes";
-
 export const MONITORS = ["freshness", "completeness", "dropRate"] as const;
 export type Monitor = (typeof MONITORS)[number];
 
@@ -7,13 +5,6 @@ export const MONITOR_NAMES: Record<Monitor, string> = {
   freshness: "Freshness",
   completeness: "Completeness",
   dropRate: "Drop rate",
-};
-
-/** Drift is not among them: it is judged from profiles. */
-export const VERDICTS_OF: Record<Monitor, EpisodeType[]> = {
-  freshness: ["stale", "overdue"],
-  completeness: ["incomplete", "surplus"],
-  dropRate: ["jump"],
 };
 
 /** Rows that loads added, the growth of a table that only grows, or the size of any other. */

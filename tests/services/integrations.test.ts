@@ -5,8 +5,9 @@ import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { INTEGRATIONS } from "@/lib/model/integrations/all";
 import { pythonWith } from "@/scripts/python";
+import { example } from "../support/manual";
 import { readFixture, readRecentFixture } from "../support/samples";
-import { cleanEnvironment, removeFolder, startServer, temporaryFolder } from "../support/server";
+import { cleanEnvironment, ROOT, removeFolder, startServer, temporaryFolder } from "../support/server";
 
 const TOOLS = [
   "great_expectations==1.25.0",
@@ -76,7 +77,7 @@ async function project(environment, files = {}, bin = tools) {
       "import duckdb, sys; duckdb.connect('shop.duckdb').execute(sys.argv[1])",
       readFixture("soda/shop.sql"),
     ]);
-  return { write, run, read, makeShop };
+  return { write, execute, run, read, makeShop };
 }
 
 test("dbt: a failing build is sent, and keeps its exit code", async () => {
@@ -95,6 +96,19 @@ test("dbt: a failing build is sent, and keeps its exit code", async () => {
     not_null_orders_id: "pass",
   });
   expect(await read("shop.main.broken")).toEqual({ health: "unhealthy", build: "fail" });
+});
+
+test("dbt: the manual's script builds a model behind the gate, and ends by its result", async () => {
+  const { execute, read } = await project("gated", {
+    "dbt_project.yml": "{ name: shop, profile: shop }",
+    "profiles.yml": "shop: { target: dev, outputs: { dev: { type: duckdb, path: shop.duckdb } } }",
+    "models/daily_revenue.sql": "select 1 as day union all select 1",
+    "models/schema.yml": "models: [{ name: daily_revenue, columns: [{ name: day, data_tests: [unique] }] }]",
+  });
+  const script = example("sh", "dbt parse").replaceAll("sluice ", `'${ROOT}dist/sluice.js' `);
+  const { code, output } = await execute("sh", ["-c", script], { SLUICE_URL: server.url });
+  expect(code, output).toBe(1);
+  expect(await read("shop.main.daily_revenue")).toMatchObject({ build: "pass", unique_daily_revenue_day: "fail" });
 });
 
 test("Great Expectations: results are sent, and so is a checkpoint that raises", async () => {
