@@ -1,10 +1,11 @@
 // The options of `sluice diff`, checked before any table is read.
+
 import { accessSync, constants, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import type { LimitOptions } from "@/cli/check/limits";
 import type { ReadingOptions } from "@/cli/reading";
-import { DIFF_LIMITS } from "@/lib/model/diff/schema";
 import { SluiceError } from "@/lib/model/errors";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 
 export interface DiffOptions extends LimitOptions, ReadingOptions {
   key?: string[];

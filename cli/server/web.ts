@@ -3,6 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SluiceError } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
 import { MINUTE } from "@/lib/model/time";
 import { installedPath } from "@/lib/platform/install";
 import { noteOwnUrl } from "@/lib/platform/origin";
@@ -60,7 +61,7 @@ async function startNext(httpServer: Server, url: string, dev: boolean): Promise
 
 export async function startWebServer(options: WebOptions): Promise<WebServer> {
   // Long enough for the largest upload on a slow line. Idle connections outlast a proxy's usual minute.
-  const server = createServer({ requestTimeout: 30 * MINUTE, keepAliveTimeout: 65_000 });
+  const server = createServer({ requestTimeout: LIMITS.requestMinutes * MINUTE, keepAliveTimeout: 65_000 });
   const url = localUrl(await listen(server, options));
   noteOwnUrl(url);
   const starting = startNext(server, url, options.dev);

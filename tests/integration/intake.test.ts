@@ -140,7 +140,7 @@ describe("files", () => {
 
   test("input over the limit is refused, whether it says its size or unpacks to it", async () => {
     const headers = { "content-length": `${LIMITS.uploadBytes + 1}` };
-    expect(await refusal("imports", "{}", { headers })).toMatch(/^413 .*2048 MiB/);
+    expect(await refusal("imports", "{}", { headers })).toMatch(/^413 .*2 GiB/);
     const bomb = Buffer.concat(Array(17).fill(gzipSync(Buffer.alloc(LIMITS.wholeFileBytes / 16))));
     expect(await refusal("imports", bomb)).toMatch(/^413 .*256 MiB/);
     expect(await refusal("lineage", bomb, { headers: { "content-encoding": "gzip" } })).toMatch(/^413 .*32 MiB/);

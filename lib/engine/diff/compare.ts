@@ -1,14 +1,8 @@
 // Runs a plan in whichever engine holds both sides.
-import {
-  type Both,
-  both,
-  DIFF_LIMITS,
-  type Diff,
-  type DiffColumn,
-  type DiffSide,
-  SIDES,
-} from "@/lib/model/diff/schema";
+
+import { type Both, both, type Diff, type DiffColumn, type DiffSide, SIDES } from "@/lib/model/diff/schema";
 import { SluiceError } from "@/lib/model/errors";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 import { takeCensus } from "./census";
 import { type Joined, joinSides, type Query } from "./join";
 import type { Plan } from "./plan";

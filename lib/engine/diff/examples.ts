@@ -1,8 +1,9 @@
 // An example travels as one text, so that a plain min() can pick it in the pass that counts.
+
 import type { Cell } from "@/lib/engine/warehouse/warehouse";
 import { compareNaturally } from "@/lib/model/collections";
-import { DIFF_LIMITS } from "@/lib/model/diff/schema";
 import { storable } from "@/lib/model/fields";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 import { MASK } from "@/lib/model/masking";
 import type { Pair, Plan } from "./plan";
 import { textOf } from "./rows";

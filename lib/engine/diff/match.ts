@@ -1,10 +1,12 @@
 // Which columns are compared with which.
+
 import { groupBy } from "@/lib/model/collections";
 import { suggest } from "@/lib/model/contract/faults";
 import { findName, SPELLINGS } from "@/lib/model/diff/names";
-import { type Both, DIFF_LIMITS, SIDES } from "@/lib/model/diff/schema";
+import { type Both, SIDES } from "@/lib/model/diff/schema";
 import { SluiceError } from "@/lib/model/errors";
 import { formatCount } from "@/lib/model/format";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 
 /** Each entry names a column, or several with commas between them. Outside the key, `*` stands for any text. */
 export interface ColumnChoice {

@@ -1,9 +1,11 @@
 // How the values of each type are counted, ordered and written as text.
+
 import { DUCKDB, TIMESTAMP } from "@/lib/engine/duckdb/dialect";
 import type { TableColumn } from "@/lib/engine/duckdb/read/table";
 import { quoteName } from "@/lib/engine/sql";
 import { storable } from "@/lib/model/fields";
-import { type ColumnProfile, type Kind, PROFILE_LIMITS } from "@/lib/model/profile/schema";
+import { PROFILE_LIMITS } from "@/lib/model/limits";
+import type { ColumnProfile, Kind } from "@/lib/model/profile/schema";
 
 export interface ProfiledColumn extends Pick<ColumnProfile, "name" | "type" | "kind"> {
   stored: TableColumn;

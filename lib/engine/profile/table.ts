@@ -3,7 +3,8 @@ import type { Session } from "@/lib/engine/duckdb/session";
 import { columnKey } from "@/lib/model/contract/faults";
 import { SluiceError } from "@/lib/model/errors";
 import { formatCount } from "@/lib/model/format";
-import { PROFILE_LIMITS, type Profile, type Segments } from "@/lib/model/profile/schema";
+import { PROFILE_LIMITS } from "@/lib/model/limits";
+import type { Profile, Segments } from "@/lib/model/profile/schema";
 import { keyOf, type ProfiledColumn, textOf, toProfiled } from "./columns";
 import { scanParts } from "./scan";
 

@@ -1,4 +1,5 @@
 // The messages that go to the quarantine, as its rows.
+
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { holdRows, writeForServer } from "@/lib/engine/duckdb/outputs";
@@ -9,7 +10,8 @@ import { columnKey } from "@/lib/model/contract/faults";
 import { MALFORMED_TEXT, WELL_FORMED } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { storable } from "@/lib/model/fields";
-import { type SentWindow, STREAM_LIMITS } from "@/lib/model/streams/report";
+import { STREAM_LIMITS } from "@/lib/model/limits";
+import type { SentWindow } from "@/lib/model/streams/report";
 import { bytesOf, type Lines, lineOf, type Message, messagesOn, writeEachLine } from "./lines";
 
 type Row = SentWindow["quarantine"][number];

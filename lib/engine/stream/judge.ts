@@ -1,4 +1,5 @@
 // Judges a window as the JSON lines file that its messages would make. They are parsed once, for all the contracts.
+
 import { evaluate } from "@/lib/engine/duckdb/evaluate";
 import { readScan } from "@/lib/engine/duckdb/read/text";
 import { cellsOf, pathsOf } from "@/lib/engine/duckdb/read/text-scan";
@@ -12,10 +13,11 @@ import { columnKey } from "@/lib/model/contract/faults";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import { type Contract, modeOf } from "@/lib/model/contract/schema";
 import type { TopicSource } from "@/lib/model/contract/source";
+import { STREAM_LIMITS } from "@/lib/model/limits";
 import { charactersIn } from "@/lib/model/quarantine/row";
 import { NO_COUNTS } from "@/lib/model/streams/counts";
 import { streamSettingsOf } from "@/lib/model/streams/plan";
-import { type Remark, type SentWindow, STREAM_LIMITS } from "@/lib/model/streams/report";
+import type { Remark, SentWindow } from "@/lib/model/streams/report";
 import { timeMessages } from "./delays";
 import { brokenRows, malformedRows } from "./held";
 import { Keys } from "./keys";

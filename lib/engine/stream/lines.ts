@@ -1,4 +1,5 @@
 // A window's messages as a JSON lines file of the well-formed ones, and a list of the others.
+
 import { isUtf8 } from "node:buffer";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
@@ -7,7 +8,7 @@ import { isJsonObject } from "@/lib/engine/duckdb/read/text-scan";
 import type { Session } from "@/lib/engine/duckdb/session";
 import type { Stretch } from "@/lib/engine/kafka/stretch";
 import { quoteText } from "@/lib/engine/sql";
-import { STREAM_LIMITS } from "@/lib/model/streams/report";
+import { STREAM_LIMITS } from "@/lib/model/limits";
 import type { Keys } from "./keys";
 
 /** Longer messages would strain the regular expression's stack. */

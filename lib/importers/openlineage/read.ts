@@ -3,6 +3,7 @@ import { eachRecord, invalid, isObject, type JsonDocument, locate } from "@/lib/
 import { digest } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, SkipTally } from "@/lib/importers/format";
 import { parseOrExplain } from "@/lib/model/errors";
+import { LIMITS } from "@/lib/model/limits";
 import type { ParsedInput } from "@/lib/model/report";
 import { RunDatasets } from "./datasets";
 import { definitionsOf } from "./definition";
@@ -10,9 +11,6 @@ import { LineageEvent } from "./event-schema";
 import { toFact } from "./to-fact";
 
 const CompiledEvent = z.compile(LineageEvent);
-
-/** Inputs times outputs, each of which may become an edge. */
-const MAX_PAIRS = 250_000;
 
 function readEvents(documents: Iterable<JsonDocument>): ParsedInput {
   const batch = batchOf();
@@ -22,8 +20,8 @@ function readEvents(documents: Iterable<JsonDocument>): ParsedInput {
     const event = parseOrExplain(CompiledEvent, value, place);
     if (!event.job && (event.run || !event.dataset))
       throw invalid(place, "an OpenLineage event needs a job or a dataset");
-    if ((event.inputs?.length ?? 0) * (event.outputs?.length ?? 0) > MAX_PAIRS) {
-      throw invalid(place, `inputs times outputs is over the limit of ${MAX_PAIRS.toLocaleString("en")}`);
+    if ((event.inputs?.length ?? 0) * (event.outputs?.length ?? 0) > LIMITS.lineagePairs) {
+      throw invalid(place, `inputs times outputs is over the limit of ${LIMITS.lineagePairs.toLocaleString("en")}`);
     }
     const fact = toFact(event);
     if (event.run) {

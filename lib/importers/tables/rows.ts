@@ -6,7 +6,7 @@ import { storable } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
 import { charactersIn } from "@/lib/model/quarantine/row";
-import { MOST_REASONS, type TableRow } from "@/lib/model/quarantine/table-rows";
+import type { TableRow } from "@/lib/model/quarantine/table-rows";
 import { parseTime } from "@/lib/model/time";
 import { Identifier, rememberingLast } from "./identity";
 import { withoutValues } from "./quoted-values";
@@ -81,10 +81,10 @@ export class RowReader {
     }
     const reasons = withoutValues(record.reasons, found, values);
     for (const reason of reasons) this.reasons.add(reason);
-    if (this.reasons.size > MOST_REASONS)
+    if (this.reasons.size > LIMITS.tableReasons)
       throw invalid(
         "",
-        `${this.columns.reasons} has over ${MOST_REASONS} different reasons, so it may hold values, which must not be shown to everyone. Name a column with the rules' names`,
+        `${this.columns.reasons} has over ${LIMITS.tableReasons} different reasons, so it may hold values, which must not be shown to everyone. Name a column with the rules' names`,
       );
     const keys = this.identifier.keysOf(
       values,

@@ -1,4 +1,5 @@
 // Watches one topic for all its contracts. The next window is read while this one is judged and reported.
+
 import { Session } from "@/lib/engine/duckdb/session";
 import type { SessionLimits } from "@/lib/engine/duckdb/watchdog";
 import type { Cluster } from "@/lib/engine/kafka/cluster";
@@ -7,9 +8,10 @@ import { firstOf, messagesIn, stretchesFrom } from "@/lib/engine/kafka/stretch";
 import { WindowJudge } from "@/lib/engine/stream/judge";
 import { groupBy, known } from "@/lib/model/collections";
 import { SluiceError } from "@/lib/model/errors";
+import { STREAM_LIMITS } from "@/lib/model/limits";
 import { NO_COUNTS } from "@/lib/model/streams/counts";
 import { streamSettingsOf } from "@/lib/model/streams/plan";
-import { type Span, STREAM_LIMITS } from "@/lib/model/streams/report";
+import type { Span } from "@/lib/model/streams/report";
 import { type Line, Reporter, type Watched } from "./reporter";
 
 const DRAIN_ATTEMPTS = 3;

@@ -1,18 +1,10 @@
 // What a comparison of two tables found. The command prints it, the server stores it and the page shows it.
+
 import * as z from "zod";
 import { WAREHOUSE_ENGINES } from "@/lib/model/connection";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 import { IsoTime, Rate } from "@/lib/model/views/common";
-
-export const DIFF_LIMITS = {
-  columns: 4000,
-  keyColumns: 32,
-  examples: 20,
-  /** The columns that differ most have examples. */
-  columnsWithExamples: 50,
-  valueLength: 200,
-  bodyBytes: 4 * 1024 * 1024,
-} as const;
 
 export const SIDES = ["a", "b"] as const;
 export type SideName = (typeof SIDES)[number];

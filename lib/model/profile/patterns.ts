@@ -1,5 +1,5 @@
 // The look of a text value: AB-1234 has the pattern AA-9999, and Ada Lovelace has Aa Aa.
-import { PROFILE_LIMITS } from "./schema";
+import { PROFILE_LIMITS } from "@/lib/model/limits";
 
 /** Their letters and digits fall at random, so each value would have a pattern of its own. */
 const NAMED: Record<string, string> = {

@@ -1,18 +1,8 @@
 // A profile as the engine makes it and the server takes it. Data values are text, so that no digit is lost.
+
 import * as z from "zod";
 import { DatasetName, eventTime, Label, Text } from "@/lib/model/fields";
-
-export const PROFILE_LIMITS = {
-  columns: 2000,
-  bodyBytes: 16 * 1024 * 1024,
-  segments: 20,
-  /** Columns times segments, so a wide table has fewer segments. */
-  segmentCells: 2000,
-  /** A column with no more distinct values than this lists them all. */
-  listedValues: 100,
-  /** Characters kept of a text value. */
-  valueLength: 60,
-} as const;
+import { PROFILE_LIMITS } from "@/lib/model/limits";
 
 const Count = z.int().min(0);
 const Value = z.string().max(200);

@@ -1,8 +1,10 @@
 // From a column's values and how often each occurs, to its percentiles, histogram, top values and patterns.
+
 import { compareText } from "@/lib/model/collections";
+import { PROFILE_LIMITS } from "@/lib/model/limits";
 import { patternOf } from "./patterns";
 import { bulkOf, cutsBetween, positionOf, type Scaled, textAt } from "./scale";
-import { PROFILE_LIMITS, type Tally, type Values } from "./schema";
+import type { Tally, Values } from "./schema";
 
 const TOP_VALUES = 10;
 const TOP_PATTERNS = 20;

@@ -32,9 +32,6 @@ export function summaryPrefixOf(run: string): string {
   return `${SUMMARY_PREFIX}${run}/`;
 }
 
-/** More than any pipeline has rules. */
-export const MOST_REASONS = 1000;
-
 /** Where a reason that is a struct may have its rule's name. */
 export const REASON_KEYS = ["name", "rule", "rule_name", "check", "check_name", "expectation", "reason", "code"];
 

@@ -21,8 +21,6 @@ export const ROW_COUNT = "row_count_known";
 export const COLUMNS = "columns_kept";
 
 export const SCHEMA_LIMITS = {
-  tables: 10_000,
-  patterns: 50,
   /** For each statement. */
   timeoutMs: MINUTE,
   /** A table whose scan ran out of time is left alone for this long. */

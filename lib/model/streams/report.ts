@@ -1,17 +1,9 @@
 // What a watcher and the server say to each other, once a window.
+
 import * as z from "zod";
 import { DatasetName, Label, Text } from "@/lib/model/fields";
-import { LIMITS } from "@/lib/model/limits";
+import { LIMITS, STREAM_LIMITS } from "@/lib/model/limits";
 import { WindowCounts } from "./counts";
-
-export const STREAM_LIMITS = {
-  /** As for a line of a file. */
-  messageBytes: 2_000_000,
-  partitions: 10_000,
-  /** In one window, so that storing it holds up no page. A watcher splits a window that has more. */
-  quarantinedRows: 4096,
-  quarantinedCharacters: 4_000_000,
-} as const;
 
 const Offset = z.int().min(0);
 const Partition = z.int().min(0).lt(STREAM_LIMITS.partitions);

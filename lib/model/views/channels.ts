@@ -2,10 +2,10 @@ import * as z from "zod";
 import { CHANNEL_TYPES } from "@/lib/model/alerts/routing";
 import { TimeZone } from "@/lib/model/contract/values";
 import { Label, Text } from "@/lib/model/fields";
+import { LIMITS } from "@/lib/model/limits";
 import { ById } from "./access";
 import { IsoTime } from "./common";
 
-const MOST_RECIPIENTS = 50;
 const ADDRESS = /^[^\s\p{C}@<>()[\]\\,;:"]+@[\p{L}\p{N}.-]+$/u;
 
 /** Takes a list as people paste it from a mail client: `"Doe, Jo" <jo@example.com>; ops@example.com`. */
@@ -17,13 +17,13 @@ function splitAddresses(typed: string): string[] {
 }
 
 const Recipients = z
-  .union([Text, z.array(Label).max(MOST_RECIPIENTS)], "must be a list of email addresses")
+  .union([Text, z.array(Label).max(LIMITS.emailRecipients)], "must be a list of email addresses")
   .transform((typed, context) => {
     const addresses = [...new Set([typed].flat().flatMap(splitAddresses))];
     const wrong = addresses.find((address) => !ADDRESS.test(address));
     if (wrong) context.addIssue(`${JSON.stringify(wrong.slice(0, 80))} is not an address like name@example.com`);
     if (addresses.length === 0) context.addIssue("is empty");
-    if (addresses.length > MOST_RECIPIENTS) context.addIssue(`takes up to ${MOST_RECIPIENTS} addresses`);
+    if (addresses.length > LIMITS.emailRecipients) context.addIssue(`takes up to ${LIMITS.emailRecipients} addresses`);
     return addresses;
   });
 

@@ -1,7 +1,8 @@
 import * as z from "zod";
 import { ConnectionName } from "@/lib/model/connection";
 import { Label } from "@/lib/model/fields";
-import { COUNT_METHODS, SCHEMA_LIMITS, TABLE_FINDINGS, TABLE_KINDS } from "@/lib/model/schemas/vocabulary";
+import { LIMITS } from "@/lib/model/limits";
+import { COUNT_METHODS, TABLE_FINDINGS, TABLE_KINDS } from "@/lib/model/schemas/vocabulary";
 import { HEALTHS } from "@/lib/model/vocabulary";
 import { InEnvironment, IsoTime, pageOf } from "./common";
 import { ByPosition } from "./position";
@@ -9,7 +10,7 @@ import { ByPosition } from "./position";
 const Patterns = z
   .preprocess(
     (typed) => (typeof typed === "string" ? typed.split(/[,\n]/).filter((each) => each.trim()) : typed),
-    z.array(Label).max(SCHEMA_LIMITS.patterns, `takes up to ${SCHEMA_LIMITS.patterns} patterns`),
+    z.array(Label).max(LIMITS.schemaPatterns, `takes up to ${LIMITS.schemaPatterns} patterns`),
   )
   .describe("Tables' names, in which * stands for any text. A list, or text with commas between.");
 

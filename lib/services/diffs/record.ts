@@ -1,9 +1,10 @@
 import type { Actor } from "@/lib/model/actor";
 import { known } from "@/lib/model/collections";
 import { maskDiff } from "@/lib/model/diff/mask";
-import { DIFF_LIMITS, SentDiff } from "@/lib/model/diff/schema";
+import { SentDiff } from "@/lib/model/diff/schema";
 import { isEqual, summarise } from "@/lib/model/diff/words";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
+import { DIFF_LIMITS } from "@/lib/model/limits";
 import { isConsumerKey, normaliseName } from "@/lib/model/names";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { DiffReceipt } from "@/lib/model/views/diffs";

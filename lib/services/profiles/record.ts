@@ -2,15 +2,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Actor } from "@/lib/model/actor";
 import { chunksOf, known } from "@/lib/model/collections";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
+import { PROFILE_LIMITS } from "@/lib/model/limits";
 import { isConsumerKey } from "@/lib/model/names";
 import { maskProfile } from "@/lib/model/profile/mask";
-import {
-  type Part,
-  PROFILE_LIMITS,
-  type ReceivedProfile,
-  type Segments,
-  SentProfile,
-} from "@/lib/model/profile/schema";
+import { type Part, type ReceivedProfile, type Segments, SentProfile } from "@/lib/model/profile/schema";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ProfileReceipt } from "@/lib/model/views/profiles";
 import { readJsonObject } from "@/lib/platform/body";

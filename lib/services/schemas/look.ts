@@ -1,10 +1,12 @@
 // One look at a schema: list its tables, and measure those that are due.
+
 import { measureTables } from "@/lib/engine/warehouse/catalog/measure";
 import type { CatalogReader } from "@/lib/engine/warehouse/catalog/reader";
 import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
 import { chunksOf } from "@/lib/model/collections";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { formatCount } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { CADENCES, nextSlot } from "@/lib/model/schemas/cadence";
 import type { Described, Sight } from "@/lib/model/schemas/state";
 import { SCHEMA_LIMITS } from "@/lib/model/schemas/vocabulary";
@@ -46,8 +48,8 @@ async function survey(look: Look, warehouse: Warehouse, reader: CatalogReader): 
   const listing = await reader.listTables(warehouse, path);
   const isWanted = filterOf(schema);
   const tables = listing.tables.filter(({ name }) => isWanted(name));
-  if (tables.length > SCHEMA_LIMITS.tables) {
-    const limit = `the limit is ${formatCount(SCHEMA_LIMITS.tables)}. Leave some out with patterns.`;
+  if (tables.length > LIMITS.schemaTables) {
+    const limit = `the limit is ${formatCount(LIMITS.schemaTables)}. Leave some out with patterns.`;
     throw new SluiceError("too_large", `The schema has ${formatCount(tables.length)} tables, and ${limit}`);
   }
   const listed = new Set(tables.map(({ name }) => name));
