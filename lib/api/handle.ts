@@ -5,6 +5,7 @@ import { log, logFailure } from "@/lib/platform/log";
 import { authenticate } from "@/lib/services/access/authenticate";
 import type { Endpoint } from "./endpoint";
 import { ENDPOINTS } from "./endpoints/all";
+import { refuseUnknown } from "./parameters";
 
 const ROUTES = ENDPOINTS.map((endpoint) => ({
   endpoint,
@@ -51,11 +52,13 @@ async function answer(request: Request): Promise<Response> {
     throw new SluiceError("not_found", `There is no ${request.method} ${url.pathname}. See /api/v1/openapi.json.`);
   }
   const { endpoint, parameters } = route;
-  const input = parseOrExplain(endpoint.input, {
+  const given = {
     ...Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
     ...(endpoint.method === "GET" || endpoint.rawBody ? {} : await readJsonObject(request, LIMITS.formBytes)),
     ...Object.fromEntries(Object.entries(parameters).map(decodeParameter)),
-  });
+  };
+  const input = parseOrExplain(endpoint.input, given);
+  refuseUnknown(given, endpoint);
   const output = await endpoint.run(actor, input, request);
   return output instanceof Response ? output : Response.json(output);
 }

@@ -253,3 +253,10 @@ describe.skipIf(!hasSamples)("other projects' samples", () => {
     });
   });
 });
+
+test("a misspelt parameter is refused, so that staging's results cannot land in production", async () => {
+  const runs = [{ dataset: "misdirected", id: "1", at: new Date().toISOString() }];
+  const { status, body } = await call("POST", "runs?enviroment=staging", { runs });
+  expect([status, body.error.message]).toEqual([400, 'Unknown parameter "enviroment". Did you mean "environment"?']);
+  expect((await call("GET", "datasets/misdirected")).status).toBe(404);
+});

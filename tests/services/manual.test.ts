@@ -179,6 +179,10 @@ typing("jq -r .state", async ({ type }) => {
   await type();
 });
 
+typing("payments-0412", async ({ type }) => {
+  expect(await type()).toMatch(/"health":"unhealthy".*"state":"closed"/s);
+});
+
 typing("/api/v1/tokens", async ({ type }) => {
   const made = await type({ instead: { "http://127.0.0.1:3000": server.url } });
   expect(JSON.parse(made)).toMatchObject({ token: expect.any(String) });
