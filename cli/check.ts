@@ -5,7 +5,7 @@ import { outcomeOf } from "@/lib/engine/verdicts";
 import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
 import { linesOf, Outbox, toRecord } from "@/lib/jobs/check/outbox";
 import { isTable } from "@/lib/model/contract/source";
-import { parseOrExplain } from "@/lib/model/errors";
+import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { Environment, Label } from "@/lib/model/fields";
 import type { SentProfile } from "@/lib/model/profile/schema";
 import type { Run } from "@/lib/model/report";
@@ -29,6 +29,8 @@ interface CheckOptions extends LimitOptions {
   delivery?: string;
   partition?: string;
   allRows?: boolean;
+  restart?: boolean;
+  resume?: boolean;
   out?: string;
   table?: string;
   dryRun?: boolean;
@@ -67,6 +69,9 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     const given = parseOrExplain(Label.optional(), options[name], `--${name}`);
     return given && resolve(given);
   });
+  const startAt = options.restart ? "first" : options.resume ? "mark" : undefined;
+  if (startAt && (!contract.source?.incremental || input || options.partition !== undefined))
+    throw new SluiceError("invalid", "--restart and --resume are for the new rows of a table with source.incremental.");
   const limits = limitsOf(options);
   for (const promise of unenforced) printProgress(`Not enforced: ${promise}`);
   const signal = tidyUpOnSignals(isTable(contract.source) && !input);
@@ -86,6 +91,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     delivery: parseOrExplain(Label.max(150).optional(), options.delivery, "--delivery"),
     partition: parseOrExplain(Label.max(150).optional(), options.partition, "--partition"),
     allRows: options.allRows,
+    startAt,
     findConnection,
     // Unreported or not, it must not take the rows that another machine has.
     askMark: options.report || process.env.SLUICE_URL ? askServerForMark(contract, environment) : undefined,

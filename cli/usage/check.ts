@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { memoryOption, timeoutOption } from "./limits";
 
 export function declareCheck(program: Command): void {
@@ -10,6 +10,13 @@ export function declareCheck(program: Command): void {
     .option("--delivery <name>", "check this delivery; with --input, what to call it")
     .option("--partition <value>", "check this partition of a table: a value of source.partition, or COLUMN=VALUE")
     .option("--all-rows", "check all of a table whose contract takes only its new rows or its newest partition")
+    .option("--restart", "take all rows of an incremental table as new, and go on from there")
+    .addOption(
+      new Option("--resume", "take its new rows, though the earlier ones have changed").conflicts([
+        "restart",
+        "allRows",
+      ]),
+    )
     .option("--out <folder>", "write accepted.parquet and quarantined.parquet here, in place of the contract's target")
     .option("--table <name>", "which table is meant, in an ODCS contract that has several")
     .option("--dry-run", "publish and report nothing")

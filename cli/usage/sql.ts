@@ -1,4 +1,4 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { memoryOption, timeoutOption } from "./limits";
 
 export function declareSql(program: Command): void {
@@ -11,6 +11,8 @@ export function declareSql(program: Command): void {
       "--environment <name>",
       "whose last check an incremental source follows (default: the token's, or production)",
     )
+    .option("--published", "print nothing, and note that an incremental source's last SELECT was published")
+    .addOption(new Option("--unpublished", "or that it was not, so that the next has its rows").conflicts("published"))
     .addOption(timeoutOption("statement"))
     .addOption(memoryOption())
     .action(async (path, options) => (await import("@/cli/sql")).printSql(path, options));

@@ -26,6 +26,8 @@ export interface CheckRequest extends Pick<SessionOptions, "limits" | "onProgres
   partition?: string;
   /** For a table: all of it, though the contract takes a part. */
   allRows?: boolean;
+  /** For an incremental table: take every row as new, or go on from the mark whatever became of the rows before it. */
+  startAt?: "first" | "mark";
   /** The value of the last `mark` with this key. */
   findMark?(key: string): Promise<string | undefined>;
   /** The scheduler's task, whose later attempts take the same new rows again. */

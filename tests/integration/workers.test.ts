@@ -115,7 +115,7 @@ test("a worker holds no more than its share, and a task whose answer was lost co
   expect((await note(held, { type: "post", door: "tokens", body: "{}" })).status).toBe(400);
   expect((await note(held, { type: "post", door: "runs", body: "{" })).body.refusal.code).toBe("invalid");
 
-  const mark = { dataset: "orders", key: "id", value: "7", at: new Date().toISOString() };
+  const mark = { dataset: "orders", key: "id", value: "7", turn: 1 };
   await note(held, { type: "post", door: "marks", body: JSON.stringify(mark) });
   expect((await note(held, { type: "mark", key: "id" })).body.answer.mark.value).toBe("7");
   expect((await worker.poll([lost.lease, held.lease])).held).toEqual([held.lease]);

@@ -60,6 +60,30 @@ describe.each(ENGINES)("%s", (engine) => {
     }
   });
 
+  test("NaN is the greatest value of a measure", async () => {
+    const source = await save({ types: { x: "double" }, rows: [["1.5"], ["NaN"], [null], ["Infinity"], ["NaN"]] });
+    const measures = {
+      plain: "max(x)",
+      computed: "MAX (abs(x) * 2)",
+      sound: "max(x) FILTER (WHERE x BETWEEN 1 AND 2)",
+    };
+    const expectations = Object.entries(measures).map(([name, measure]) => ({ name, measure, min: 1 }));
+    const { broken, checks } = await check({ source, expectations });
+    expect([broken, checks.sound.message]).toEqual([
+      { plain: "warn", computed: "warn" },
+      expect.stringContaining("1.5"),
+    ]);
+  });
+
+  test("a table whose rows up to the mark are others is audited from its first row", async () => {
+    const source = { ...(await save(ORDERS)), incremental: "id" };
+    const { mark } = await check({ source });
+    const refilled = await save({ ...ORDERS, rows: ORDERS.rows.map((row) => row.with(4, "new")) });
+    const again = (table) => check({ source: { ...source, ...table } }, { findMark: async () => mark.value });
+    expect(await again(source)).toMatchObject({ total: undefined, notes: [] });
+    expect(await again(refilled)).toMatchObject({ total: 5, notes: ["all rows, as id has started again"] });
+  });
+
   test("days are the contract's zone's, in any session", async () => {
     const table = {
       types: { at: "timestamptz", day: "date" },
@@ -400,7 +424,7 @@ test("with a server: new rows are taken once on any machine, an outage alerts an
   const { token } = await server.api.ok("POST", "tokens", { name: "ci", role: "ingest" });
   let machines = 0;
   const sluice = (command, contract, shop = connectionTo("postgresql").url) =>
-    runSluice([command, site.path(contract)], {
+    runSluice([...command.split(" "), site.path(contract)], {
       env: {
         SLUICE_DATA_DIR: site.path(`machine-${machines++}`),
         SLUICE_URL: server.url,
@@ -415,6 +439,7 @@ test("with a server: new rows are taken once on any machine, an outage alerts an
   expect((await sluice("sql", "load.yml")).stderr).toContain("have not passed a check");
   expect((await sluice("check", "load.yml")).stdout).toContain("Accepted 1 of 2 rows");
   expect(await accepted()).toEqual(["1"]);
+  await sluice("sql --published", "load.yml");
   expect([(await sluice("check", "copy.yml")).code, await gate()]).toEqual([0, "open"]);
 
   await postgres.run(`INSERT INTO ${table} (id, amount) VALUES (3, 1), (4, -1)`);

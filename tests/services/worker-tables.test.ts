@@ -81,7 +81,7 @@ test("a worker takes new rows and a quarantine table once each, and an attempt t
   expect(await accepted()).toEqual(["1"]);
   await postgres.run(`INSERT INTO ${table} VALUES (3, 1), (4, -1)`);
   await run("orders");
-  expect(await accepted()).toEqual(["3"]);
+  expect(await accepted()).toEqual(["1", "3"]);
   expect(await totals("orders")).toMatchObject({ received: 4, pending: 2 });
 
   expect(await run("piped")).toMatchObject({ outcome: "ok" });

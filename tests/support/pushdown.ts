@@ -14,14 +14,15 @@ export function check(contract, options = {}, site = newSite()) {
   return site.check(contract, { findConnection: findTestConnection, ...options });
 }
 
-export function acceptedSql(contract, options = {}) {
-  return selectAccepted({
+export async function acceptedSql(contract, options = {}) {
+  const { select } = await selectAccepted({
     contract: parseContract(JSON.stringify({ dataset: "shop.items", ...contract }), { name: "contract.yml" }).contract,
     base: ".",
     limits: { seconds: 100, memoryMib: 256 },
     findConnection: findTestConnection,
     ...options,
   });
+  return select;
 }
 
 /** Gives functions that store `{ types, rows }` in a scratch schema, and that load it by a contract. */

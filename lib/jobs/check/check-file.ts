@@ -6,7 +6,7 @@ import type { CheckRequest, Finished } from "@/lib/engine/request";
 import type { ContractFile } from "@/lib/platform/contract-file";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { readSettings } from "@/lib/platform/settings";
-import { type AskMark, findMark, keepMark } from "./marks";
+import { type AskMark, Marks } from "./marks";
 import { Outbox } from "./outbox";
 
 export interface FileCheck
@@ -21,6 +21,7 @@ export interface FileCheck
     | "findConnection"
     | "partition"
     | "allRows"
+    | "startAt"
     | "task"
     | "signal"
   > {
@@ -62,20 +63,21 @@ export function checkFile({
 }: FileCheck): Promise<void> {
   const { contract, text, table } = file;
   const memory = `deliveries-${hash("sha256", request.out ?? "", "hex").slice(0, 8)}.json`;
-  const marksFile = marksFileOf(path, contract.dataset, environment);
+  const marks = new Marks(marksFileOf(path, contract.dataset, environment), askMark);
   return checkContract({
     ...request,
     contract,
     version: contractVersion(text),
     base: dirname(resolve(path)),
     memoryFile: join(homeOf(path, contract.dataset, environment), memory),
-    findMark: (key) => findMark(marksFile, key, askMark),
+    findMark: (key) => marks.find(key),
     newRowsFile: outbox && (() => outbox.newRowsFile()),
     async onChecked(finished): Promise<void> {
       await onChecked?.(finished);
-      const { run, profile, rowsFile, mark } = finished;
+      const { run, profile, rowsFile } = finished;
+      const mark = finished.mark && marks.following(finished.mark);
       outbox?.keep({ run, profile, mark, contract: { text, table, file: resolve(path) } }, rowsFile);
-      if (mark && !request.dryRun) keepMark(marksFile, mark, run.at);
+      if (mark && !request.dryRun) marks.keep(mark);
       await onKept?.(finished);
     },
   });

@@ -15,7 +15,7 @@ import {
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { isSluiceError } from "@/lib/model/errors";
-import type { Mark } from "@/lib/model/marks";
+import type { KeptMark, Mark } from "@/lib/model/marks";
 import type { SentProfile } from "@/lib/model/profile/schema";
 import type { Run } from "@/lib/model/report";
 import { DAY, isoTime } from "@/lib/model/time";
@@ -28,7 +28,7 @@ export interface Letter {
   run?: Run;
   contract?: { text: string; table?: string; file?: string };
   profile?: SentProfile;
-  mark?: Mark;
+  mark?: Mark & KeptMark;
 }
 
 /** The endpoints under /api/v1 that a letter goes to. */
@@ -88,8 +88,7 @@ async function deliver(post: Post, folder: string, onProgress: (doing: string) =
   if (contract) await post("contracts", JSON.stringify({ ...contract, at: isoTime(timeOf(letter)) }));
   if (run) await deliverRun(post, run, join(folder, "rows.jsonl"), onProgress);
   // After the run, so that the server never counts rows as read that it has not heard of.
-  if (run && mark)
-    await post("marks", JSON.stringify({ ...mark, dataset: run.dataset, at: new Date(run.at).toISOString() }));
+  if (run && mark) await post("marks", JSON.stringify({ ...mark, dataset: run.dataset }));
   if (profile) await post("profiles", JSON.stringify(profile));
 }
 

@@ -6,7 +6,7 @@ export const MARK_BELONGINGS: Belongings = {
   tables: ["Mark"],
   async move({ tx }, from, into): Promise<void> {
     await tx.execute(sql`
-      INSERT INTO "Mark" ("datasetId", key, value, at)
-      SELECT CAST(${into} AS integer), key, value, at FROM "Mark" WHERE "datasetId" = ${from} ${IGNORE_KNOWN}`);
+      INSERT INTO "Mark" ("datasetId", key, value, turn)
+      SELECT CAST(${into} AS integer), key, value, turn FROM "Mark" WHERE "datasetId" = ${from} ${IGNORE_KNOWN}`);
   },
 };

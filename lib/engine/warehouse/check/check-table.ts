@@ -20,7 +20,7 @@ import { openPushdown } from "./open";
 /** Trino and Databricks give each statement its own moment, so a table that is being written to may need another try. */
 const TRIES = 3;
 
-type Outcome = Omit<Finished, "origins" | "notes">;
+type Outcome = Omit<Finished, "origins" | "notes"> & { note?: string };
 
 function newRun({ contract, version }: CheckRequest, checks: CheckResult[]): Run {
   return { dataset: contract.dataset, ...newStamp(), mode: modeOf(contract), contract: version, checks };
@@ -48,7 +48,7 @@ async function checkIn(
   const mark = scope.markAs?.(outcomeOf(checks) === "ok");
   if (!isLoad) {
     const run = { ...newRun(request, checks), total: scope.words ? undefined : ledger.received };
-    return { run, files, mark };
+    return { run, files, mark, note: scope.note };
   }
 
   const stoppedBy = rules.filter((rule, index) => stopsLoad(rule, checks[index] as CheckResult));
@@ -157,5 +157,5 @@ export async function checkTable(request: CheckRequest, source: TableSource): Pr
     };
   });
   const profileProblem = contract.profile && "No profile was made: only files can be profiled.";
-  await request.onChecked({ ...outcome, notes, origins: new Map(), profileProblem });
+  await request.onChecked({ ...outcome, notes: notes.concat(outcome.note ?? []), origins: new Map(), profileProblem });
 }

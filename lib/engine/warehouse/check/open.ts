@@ -4,8 +4,10 @@ import type { CheckRequest } from "@/lib/engine/request";
 import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import type { TableSource } from "@/lib/model/contract/source";
+import { incrementalScope } from "./incremental";
+import { partitionScope } from "./partition";
 import type { Pushdown } from "./pushdown";
-import { type Choice, findScope, type Scope } from "./scope";
+import type { Choice, Scope } from "./scope";
 import { openTable, type RemoteTable, type Typing } from "./table";
 
 export type Setting = Pick<CheckRequest, "contract" | "base" | "limits" | "findConnection" | "onProgress" | "signal">;
@@ -38,6 +40,17 @@ export function newPushdown(
     lookups: new Map(),
     counted: new Map(),
   };
+}
+
+async function findScope(
+  warehouse: Warehouse,
+  table: RemoteTable,
+  source: TableSource,
+  choice: Choice,
+): Promise<Scope> {
+  if (choice.partition !== undefined) return partitionScope(warehouse, table, source, choice);
+  if (source.incremental) return incrementalScope(warehouse, table, source, choice);
+  return source.partition && !choice.allRows ? partitionScope(warehouse, table, source, choice) : {};
 }
 
 export async function openPushdown(

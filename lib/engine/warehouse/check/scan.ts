@@ -10,7 +10,7 @@ import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import { modeOf } from "@/lib/model/contract/schema";
 import { SluiceError } from "@/lib/model/errors";
 import type { Ledger } from "@/lib/model/ledger";
-import { withWideTotals } from "./authored";
+import { asForFile } from "./authored";
 import { flagRows, removes } from "./flags";
 import { columnOf, type Pushdown } from "./pushdown";
 
@@ -35,7 +35,7 @@ type Ask = (aggregate: string) => () => Cell;
 
 function askMeasure(pushdown: Pushdown, rule: RuleOf<"measure">, ask: Ask, rows: () => number): () => Finding {
   const { contract, table } = pushdown;
-  const measured = ask(enclose(withWideTotals(rule.measure, table)));
+  const measured = ask(enclose(asForFile(rule.measure, table)));
   return () => {
     const value = measured()
       ?.replace(/^true$/, "1")

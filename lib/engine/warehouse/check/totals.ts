@@ -11,7 +11,7 @@ import type { Warehouse } from "@/lib/engine/warehouse/warehouse";
 import type { Reconciliation } from "@/lib/model/contract/schema";
 import type { TableSource } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
-import { faultInSql, withWideTotals } from "./authored";
+import { asForFile, faultInSql } from "./authored";
 import { openTable, type RemoteTable } from "./table";
 
 export async function stageTotals(
@@ -20,7 +20,7 @@ export async function stageTotals(
   table: RemoteTable,
   totalling: Totalling,
 ): Promise<Totals> {
-  const measures = totalling.measures.map((sql) => withWideTotals(sql, table));
+  const measures = totalling.measures.map((sql) => asForFile(sql, table));
   const select = selectTotals({ ...totalling, from: `${totalling.from} typed`, measures });
   return totalsIn(session, await stageSelect(session, warehouse, select), totalling.keys.length);
 }

@@ -9,6 +9,8 @@ export interface WarehouseDialect extends Dialect {
   wordy?: RegExp;
   /** Whether a sum of 64-bit integers has only 64 bits. */
   sumsOverflow?: boolean;
+  /** An aggregate in which NaN is the greatest value, where `max` passes over it. */
+  maxWithNaN?(value: string): string;
   /** Stands for a value of any type, and can be put in order. */
   orderable(value: string): string;
   /** Matches a text, a quoted name or a comment, in which a bracket is no bracket. */

@@ -12,6 +12,8 @@ export const TRINO: WarehouseDialect = {
   wordy: /^uuid$/,
   zoned: /with time zone/,
   sumsOverflow: true,
+  // One call, so that a FILTER can follow it. Only NaN differs from itself, whatever the type.
+  maxWithNaN: (value) => `max_by((${value}), IF((${value}) IS NOT NULL, ROW((${value}) <> (${value}), (${value}))))`,
   // No cast takes every list, map and row, and only an aggregate hashes them.
   orderable: (value) => `(SELECT checksum(cell) FROM UNNEST(ARRAY[ROW(${value})]) AS cells(cell))`,
   quoted: /'[^']*'|"[^"]*"|--.*|\/\*[\s\S]*?\*\//g,
