@@ -655,7 +655,7 @@ CREATE TABLE "Mark" (
     "datasetId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
     "value" TEXT NOT NULL,
-    "at" DOUBLE PRECISION NOT NULL,
+    "turn" INTEGER NOT NULL,
 
     CONSTRAINT "Mark_pkey" PRIMARY KEY ("datasetId","key")
 );

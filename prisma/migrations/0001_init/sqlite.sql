@@ -592,7 +592,7 @@ CREATE TABLE "Mark" (
     "datasetId" INTEGER NOT NULL,
     "key" TEXT NOT NULL,
     "value" TEXT NOT NULL,
-    "at" REAL NOT NULL,
+    "turn" INTEGER NOT NULL,
 
     PRIMARY KEY ("datasetId", "key")
 ) WITHOUT ROWID;
