@@ -1,4 +1,4 @@
-// `npm run bench` runs all of these. `npm run bench -- pages lineage` runs one, on the cases that hold a word.
+// `npm run bench` runs all of these. `npm run bench -- requests lineage` runs one, on the cases that hold a word.
 import { availableParallelism, cpus } from "node:os";
 import { benchChecks } from "./checks/main";
 import { benchDiff } from "./diff/main";
@@ -7,7 +7,7 @@ import { benchImporters } from "./importers/main";
 import { benchIncidents } from "./incidents";
 import { benchIngest } from "./ingest";
 import { benchMonitors } from "./monitors";
-import { benchPages } from "./pages";
+import { benchRequests } from "./requests/main";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
 import { benchSchedule } from "./schedule";
@@ -17,7 +17,7 @@ import { benchWarehouse } from "./warehouse/main";
 
 const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   ingest: benchIngest,
-  pages: benchPages,
+  requests: benchRequests,
   checks: benchChecks,
   quarantine: benchQuarantine,
   monitors: benchMonitors,

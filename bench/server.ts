@@ -1,16 +1,21 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { Agent, request } from "node:http";
 import { createInterface } from "node:readline";
-import { text } from "node:stream/consumers";
+import { type Client, connect } from "./client";
 
-export interface Server {
-  /** Resolves when the whole answer has arrived, and throws unless it is a 200. */
-  send(method: string, path: string, body?: object | string): Promise<string>;
+export interface Server extends Client {
   pid: number;
   peakMib(): number;
 }
+
+interface ServerOptions {
+  /** Without it, the store is SQLite in the data folder. */
+  databaseUrl?: string;
+  args?: string[];
+}
+
+export const ADMIN = { name: "Bench", email: "bench@example.com", password: "a password for the benchmark" };
 
 /** Peak resident memory. Linux only. */
 export function peakMibOf(pid: number): number {
@@ -18,12 +23,16 @@ export function peakMibOf(pid: number): number {
 }
 
 /** Runs `use` against the built server, signed in as a user. */
-export async function withServer<Result>(dataDir: string, use: (server: Server) => Promise<Result>): Promise<Result> {
-  const child = spawn(process.execPath, ["dist/sluice.js", "serve", "--port", "0"], {
-    env: { ...process.env, SLUICE_DATA_DIR: dataDir, SLUICE_DATABASE_URL: "", SLUICE_PUBLIC_URL: "" },
+export async function withServer<Result>(
+  dataDir: string,
+  use: (server: Server) => Promise<Result>,
+  { databaseUrl = "", args = [] }: ServerOptions = {},
+): Promise<Result> {
+  const child = spawn(process.execPath, ["dist/sluice.js", "serve", "--port", "0", ...args], {
+    env: { ...process.env, SLUICE_DATA_DIR: dataDir, SLUICE_DATABASE_URL: databaseUrl, SLUICE_PUBLIC_URL: "" },
     stdio: ["ignore", "pipe", "ignore"],
   });
-  const agent = new Agent({ keepAlive: true });
+  let client: Client | undefined;
   try {
     let link: URL | undefined;
     for await (const line of createInterface(child.stdout)) {
@@ -31,24 +40,12 @@ export async function withServer<Result>(dataDir: string, use: (server: Server) 
       if (link) break;
     }
     if (!link) throw new Error("The server did not start");
-    const { origin, searchParams } = link;
-    let cookie = "";
-    async function send(method: string, path: string, body?: object | string): Promise<string> {
-      const sent = request(origin + path, { method, agent, headers: { cookie } }).end(
-        typeof body === "object" ? JSON.stringify(body) : body,
-      );
-      const [response] = await once(sent, "response");
-      cookie ||= response.headers["set-cookie"]?.[0].split(";")[0] ?? "";
-      const answer = await text(response);
-      if (response.statusCode !== 200) throw new Error(`${path} answered ${response.statusCode}`);
-      return answer;
-    }
-    const admin = { name: "Bench", email: "bench@example.com", password: "a password for the benchmark" };
-    await send("POST", "/api/v1/invitations/accept", { token: searchParams.get("token"), ...admin });
+    client = connect(link.origin);
+    await client.send("POST", "/api/v1/invitations/accept", { token: link.searchParams.get("token"), ...ADMIN });
     const pid = child.pid as number;
-    return await use({ send, pid, peakMib: () => peakMibOf(pid) });
+    return await use({ ...client, pid, peakMib: () => peakMibOf(pid) });
   } finally {
-    agent.destroy();
+    client?.close();
     if (child.kill()) await once(child, "exit");
   }
 }

@@ -14,8 +14,11 @@ import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
 import { lineageOf, NIGHTS, runOf } from "./workload";
 
-export const SIZES = { empty: 0, small: 50, large: 5000 } as const;
+export const SIZES = { empty: 0, small: 50, large: 5000, huge: 50_000 } as const;
 export type Size = keyof typeof SIZES;
+
+/** With all its nights the huge store would take over an hour to build. */
+const HUGE_NIGHTS = 5;
 
 /** The stores end a few nights ago, which leaves room for newer runs before any is overdue. */
 export const LAST_NIGHT = dayOf(Date.now()) - 5;
@@ -24,15 +27,15 @@ export async function record(parsed: ParsedInput): Promise<void> {
   await recordInput(SYSTEM, sliceInput(parsed), {});
 }
 
-async function fill(dataDir: string, datasets: number): Promise<void> {
+async function fill(dataDir: string, datasets: number, nights: number): Promise<void> {
   await openStore({ dataDir, allowedFolders: [] });
-  const first = LAST_NIGHT - NIGHTS + 1;
+  const first = LAST_NIGHT - nights + 1;
   const lineage = { runs: [], events: [], lookups: [], definitions: [lineageOf(datasets, first * DAY)] };
   await record({ format: "", unit: "", skipped: [], notes: [], batches: [lineage] });
   // Night by night, so that the file is laid out as a real one would be.
   for (let day = first; day <= LAST_NIGHT && datasets > 0; day++) {
     await record(parseRunRecords(Array.from({ length: datasets }, (_, index) => runOf(index, day, true))));
-    if ((day - first) % 20 === 19 && datasets > SIZES.small) console.error(`  ${day - first + 1} of ${NIGHTS} nights`);
+    if ((day - first) % 20 === 19 && datasets > SIZES.small) console.error(`  ${day - first + 1} of ${nights} nights`);
   }
   await closeStore();
 }
@@ -70,7 +73,7 @@ async function withCopy<Result>(original: string, use: (dataDir: string) => Prom
 }
 
 function filled(size: Size): Promise<string> {
-  return cached(size, (dataDir) => fill(dataDir, SIZES[size]));
+  return cached(size, (dataDir) => fill(dataDir, SIZES[size], size === "huge" ? HUGE_NIGHTS : NIGHTS));
 }
 
 /** Runs `use` on a throwaway copy of a store that was filled through the real ingest path. */

@@ -30,7 +30,7 @@ export function runOf(index: number, day: number, withRow: boolean): RunRecordIn
   return {
     dataset: datasetName(index),
     id: `load-${day}`,
-    at: isoTime(day * DAY + index * 100),
+    at: isoTime(day * DAY + index * 50),
     pipeline: pipelineName(index),
     update: isoDay(day),
     flow: `flow_${index}`,
