@@ -1082,6 +1082,9 @@ CREATE UNIQUE INDEX "Contract_datasetId_version_key" ON "Contract"("datasetId", 
 CREATE INDEX "Dataset_revision_idx" ON "Dataset"("revision");
 
 -- CreateIndex
+CREATE INDEX "Dataset_monitorAt_idx" ON "Dataset"("monitorAt") WHERE "monitorAt" IS NOT NULL;
+
+-- CreateIndex
 CREATE INDEX "Alias_datasetId_idx" ON "Alias"("datasetId");
 
 -- CreateIndex
@@ -1107,6 +1110,9 @@ CREATE INDEX "Run_groupId_idx" ON "Run"("groupId") WHERE "groupId" IS NOT NULL;
 
 -- CreateIndex
 CREATE INDEX "Run_updateId_idx" ON "Run"("updateId") WHERE "updateId" IS NOT NULL;
+
+-- CreateIndex
+CREATE INDEX "Run_updateId_status_idx" ON "Run"("updateId", "status") WHERE stopped OR status IN ('fail', 'error');
 
 -- CreateIndex
 CREATE UNIQUE INDEX "Pipeline_environment_name_key" ON "Pipeline"("environment", "name");
@@ -1190,10 +1196,13 @@ CREATE INDEX "QuarantineBlock_datasetId_revision_idx" ON "QuarantineBlock"("data
 CREATE INDEX "QuarantineBlock_runId_idx" ON "QuarantineBlock"("runId");
 
 -- CreateIndex
-CREATE INDEX "QuarantineBlock_at_idx" ON "QuarantineBlock"("at");
+CREATE INDEX "QuarantineBlock_datasetId_standing_at_pending_releasing_idx" ON "QuarantineBlock"("datasetId", "standing", "at", "pending", "releasing");
 
 -- CreateIndex
-CREATE INDEX "QuarantineBlock_lastClosedAt_idx" ON "QuarantineBlock"("lastClosedAt") WHERE "lastClosedAt" IS NOT NULL;
+CREATE INDEX "QuarantineBlock_datasetId_idx" ON "QuarantineBlock"("datasetId") WHERE releasing > 0;
+
+-- CreateIndex
+CREATE INDEX "QuarantineBlock_datasetId_lastClosedAt_idx" ON "QuarantineBlock"("datasetId", "lastClosedAt") WHERE "lastClosedAt" IS NOT NULL;
 
 -- CreateIndex
 CREATE INDEX "QuarantineBlock_datasetId_erasableAt_idx" ON "QuarantineBlock"("datasetId", "erasableAt") WHERE "erasableAt" IS NOT NULL;
