@@ -6,6 +6,7 @@ import { readSettings } from "@/lib/platform/settings";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { issueSetupLink } from "@/lib/services/access/invitations/issue";
 import { SYSTEM } from "@/lib/services/authorise";
+import { readRetentionDays } from "@/lib/services/retention/setting";
 import { readRunLimits } from "@/lib/services/schedule/limits";
 import { announceLocalServer, withdrawLocalServer } from "./local-server";
 import { allowFolders } from "./server/allow-folders";
@@ -56,6 +57,7 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   checkSettings(settings, host);
   // Refuses a faulty limit now, and not at the first run.
   readRunLimits();
+  readRetentionDays();
   await openStore(settings).catch((error: NodeJS.ErrnoException) => {
     throw explainStoreFailure(error, settings);
   });

@@ -10,6 +10,7 @@ import type { Job } from "./job";
 import { MONITOR_JOBS } from "./monitors";
 import { PULL_JOBS } from "./pulls";
 import { QUARANTINE_JOBS } from "./quarantine";
+import { RETENTION_JOBS } from "./retention";
 import { SCHEDULE_JOBS } from "./schedule";
 import { SCHEMA_JOBS } from "./schemas";
 import { STREAM_JOBS } from "./streams";
@@ -33,6 +34,7 @@ const JOBS = [
   ...STREAM_JOBS,
   ...PULL_JOBS,
   ...SCHEMA_JOBS,
+  ...RETENTION_JOBS,
 ];
 
 interface Lane {

@@ -6,6 +6,7 @@ import { MONITOR_BELONGINGS } from "@/lib/services/monitors/belongings";
 import { PROFILE_BELONGINGS } from "@/lib/services/profiles/belongings";
 import { PROMOTION_BELONGINGS } from "@/lib/services/promotions/belongings";
 import { QUARANTINE_BELONGINGS } from "@/lib/services/quarantine/belongings";
+import { RETENTION_BELONGINGS } from "@/lib/services/retention/belongings";
 import { RUNBOOK_BELONGINGS } from "@/lib/services/runbooks/belongings";
 import { SCHEDULE_BELONGINGS } from "@/lib/services/schedule/belongings";
 import { SCHEMA_BELONGINGS } from "@/lib/services/schemas/belongings";
@@ -27,5 +28,6 @@ export function allBelongings(): Belongings[] {
     STREAM_BELONGINGS,
     DIFF_BELONGINGS,
     SCHEMA_BELONGINGS,
+    RETENTION_BELONGINGS,
   ];
 }

@@ -6,13 +6,14 @@ import { faultsOf, parseFaults } from "@/lib/model/health/faults";
 import type { Watch } from "@/lib/model/health/judge";
 import { emptyMemory, latestRate, usualRate } from "@/lib/model/health/memory";
 import { type History, type Replayed, replay } from "@/lib/model/health/replay";
-import { dayOf } from "@/lib/model/time";
+import { DAY, dayOf } from "@/lib/model/time";
 import type { Kind } from "@/lib/model/vocabulary";
 import { updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { type FaultChange, noteFaults } from "@/lib/services/incidents/note-faults";
+import { recountThinnedDays } from "@/lib/services/retention/recount";
 import { type Changes, loadChecks } from "./changes";
 import { readEpisodes } from "./episodes";
 import { type Owed, owedAfter } from "./owed";
@@ -29,6 +30,7 @@ interface Subject extends Policy, Owed {
   heardAt: number | null;
   monitorRestUntil: number | null;
   watched: string;
+  thinnedBefore: number;
   memory: string | null;
   faults: string | null;
 }
@@ -75,8 +77,11 @@ async function startOf(changes: Changes, dataset: Subject): Promise<Start> {
   const refiled = dataset.lastRunAt !== null && dataset.filedUnder !== (dataset.owner ?? "");
   // Another owner may have another calendar.
   const changedFrom = refiled ? 0 : rewritten || added.length > 0 ? from : undefined;
-  if (rewritten || refiled || from <= time) {
-    const history = await rewind(changes.tx, dataset.id, checks, refiled ? 0 : Math.min(from, time));
+  const thinnedUntil = dataset.thinnedBefore * DAY;
+  if (rewritten || refiled || from <= time || time < thinnedUntil) {
+    const earliest = refiled ? 0 : Math.min(from, time);
+    if (earliest < thinnedUntil) await recountThinnedDays(changes.tx, dataset, checks, dayOf(earliest));
+    const history = await rewind(changes.tx, dataset, checks, earliest);
     return { dataset, history, rewound: true, changedFrom, day: dayOf(history.time + 1) };
   }
   const memory = dataset.memory ? JSON.parse(dataset.memory) : emptyMemory();
@@ -127,7 +132,7 @@ async function refresh(changes: Changes): Promise<void> {
   const datasets = await tx.query<Subject>(sql`
     SELECT id, environment, owner, "filedUnder", "dropLimit", "intervalHours", "learnedHours", "omittedAt", "retiredAt",
       "lastRunAt", "heardAt", "runSlotAt", "runDueAt",
-      "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults,
+      "monitorAt", "monitorFrom", "monitorRestUntil", watched, health, memory, faults, "thinnedBefore",
       EXISTS (SELECT 1 FROM "Stream" s WHERE s."datasetId" = "Dataset".id) AS "isStream"
     FROM "Dataset" WHERE id IN ${idList(marks.keys())}`);
   await loadChecks(changes, marks.keys());

@@ -26,11 +26,12 @@ export async function findGroups(
 
 export async function resolveGroups(intake: Intake, source: string, keys: string[]): Promise<Map<string, number>> {
   const ids = await findGroups(intake, source, keys);
-  const missing = keys.filter((key) => !ids.has(key)).map((key) => ({ environment: intake.environment, source, key }));
+  const { tx, environment } = intake;
+  const missing = keys.filter((key) => !ids.has(key)).map((key) => ({ environment, source, key, heardAt: tx.now }));
   const created = await insertForIds(
-    intake.tx,
+    tx,
     "SourceGroup",
-    { environment: "text", source: "text", key: "text" },
+    { environment: "text", source: "text", key: "text", heardAt: "float" },
     missing,
   );
   for (const [index, { key }] of missing.entries()) ids.set(key, created[index] as number);

@@ -3,6 +3,7 @@ import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { eraseDatasets } from "@/lib/services/datasets/erase";
 import { markRewritten } from "@/lib/services/health/changes";
+import { withoutThinned } from "@/lib/services/retention/thinned-days";
 import { fingerprintRun } from "./conflicts";
 import type { FoldedGroup } from "./events";
 import type { Intake } from "./intake";
@@ -64,7 +65,7 @@ export async function replaceFoldedRuns(
       ([key, runs]) => [key, new Set(runs)],
     ),
   );
-  const arrivals: Arrival[] = [];
+  const folded: Arrival[] = [];
   const outdated: StoredRun[] = [];
   for (const { groupId, runs, rows } of groups) {
     for (const run of runs) {
@@ -74,9 +75,10 @@ export async function replaceFoldedRuns(
       if (rows.length === 0 && take(earlier, (each) => each.hash === hash)) continue;
       const previous = take(earlier, () => true);
       if (previous) outdated.push(previous);
-      arrivals.push({ run: { ...run, quarantine: rows }, datasetId, hash, groupId, replaces: previous });
+      folded.push({ run: { ...run, quarantine: rows }, datasetId, hash, groupId, replaces: previous });
     }
   }
+  const arrivals = await withoutThinned(tx, folded);
   const gone = [...namesakes.values()].flatMap((runs) => [...runs]);
   outdated.push(...gone);
   if (outdated.length === 0) return storeRuns(intake, arrivals, updateIds);

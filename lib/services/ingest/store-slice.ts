@@ -1,6 +1,7 @@
 import { known, newestBy } from "@/lib/model/collections";
 import type { Batch, Definition, Run } from "@/lib/model/report";
 import { takeTableRows } from "@/lib/services/quarantine/tables/take";
+import { withoutThinned } from "@/lib/services/retention/thinned-days";
 import { fingerprintRun, newRunsOf, runConflict } from "./conflicts";
 import { namesIn, storeDefinitions } from "./definitions";
 import { failEarlyUpdates } from "./early-failures";
@@ -55,7 +56,7 @@ export async function storeSlice(intake: Intake, slice: Batch): Promise<void> {
     runs.flatMap((run) => updateOf(run) ?? []),
     reported,
   );
-  const arrivals = arrivalsOf(intake, wholeRuns);
+  const arrivals = await withoutThinned(intake.tx, arrivalsOf(intake, wholeRuns));
   intake.tally.records.added += arrivals.length;
   intake.tally.records.known += slice.runs.length - arrivals.length;
   await storeRuns(intake, arrivals, updateIds);

@@ -80,6 +80,7 @@ export async function readSeenRuns(db: Db, { id, intervalHours, lastRunAt }: Sub
         CASE WHEN received IS NULL OR mode <> 'load' OR "groupId" IS NOT NULL THEN ${resultOf(id, "build")} END AS build,
         ${intervalHours === null ? literal("NULL") : resultOf(id, "freshness")} AS freshness
       FROM "Run" r WHERE "datasetId" = ${id} AND at >= ${start}
+        AND at >= (SELECT "thinnedBefore" * CAST(${DAY} AS double precision) FROM "Dataset" WHERE id = ${id})
       ORDER BY at DESC LIMIT ${HISTORY.busyRuns}) AS newest`,
   );
   return runs.map(runOf).sort(oldestFirst);
