@@ -131,7 +131,8 @@ test("an incident goes 400 days after it was resolved, with its messages, and an
   await mend("old");
   await pass(HOUR);
   await pass(HOUR);
-  const left = async () => [...(await incidents("state=resolved")), ...(await incidents("state=unresolved"))].map(({ dataset }) => dataset);
+  const left = async () =>
+    [...(await incidents("state=resolved")), ...(await incidents("state=unresolved"))].map(({ dataset }) => dataset);
   vi.setSystemTime(NOW + 399 * DAY);
   await applyRetention();
   expect(await left()).toEqual(["old", "open"]);
@@ -177,38 +178,60 @@ const CHANGES = {
 
 test("whatever happens after thinning, counts, checks and present health are those of a store that keeps all", async () => {
   const anyChanges = fc.shuffledSubarray(Object.keys(CHANGES));
-  const property = fc.asyncProperty(fc.array(anyRun, { minLength: 25, maxLength: 40 }), anyChanges, async (drawn, changes) => {
-    const runs = drawn.map(({ days, hour, received, dropped, statuses, isLate: _, ...rest }, index) => ({
-      ...rest,
-      id: `run-${index}`,
-      at: isoTime(NOW - days * DAY - hour * HOUR),
-      rows: rows(received, Math.min(received, dropped)),
-      checks: Object.entries(statuses).map(([name, status]) => ({ name, status, failed: status === "fail" ? 2 : undefined })),
-    }));
-    async function play(retention) {
-      await resetStore();
-      vi.stubEnv("SLUICE_RETENTION_DAYS", retention);
-      const newest = ["a", "b"].map((name) => ({ dataset: name, id: `new-${name}`, at: ago(0), checks: [] }));
-      await sendRuns(...newest, ...runs.filter((_, index) => !drawn[index].isLate));
-      await applyRetention();
-      await sendRuns(...runs);
-      for (const change of changes) await CHANGES[change]();
-      await sendRuns(...runs);
-      const { datasets, checks, days, ownerDays } = await derived();
-      const counts = ({ datasetId, owner, day, runs, stopped, received, dropped, failures }) =>
-        JSON.stringify([datasetId ?? owner, day, runs, stopped, received, dropped, failures]);
-      const counted = (some) => some.filter(({ runs }) => runs > 0).map(counts).sort();
-      const net = (health) => ownerDays.reduce((sum, day) => sum + day[health], 0);
-      return {
-        present: datasets.map(({ name, health, dropRate, usualRate, faults }) => ({ name, health, dropRate, usualRate, faults })),
-        checks,
-        days: counted(days),
-        ownerDays: counted(ownerDays),
-        net: ["healthy", "unhealthy", "unknown"].map(net),
-        recent: days.filter(({ day }) => day >= dayOf(NOW) - 400).map(({ datasetId, day, health, runs }) => runs > 0 && `${datasetId} ${day} ${health}`).filter(Boolean).sort(),
-      };
-    }
-    expect(await play("400")).toEqual(await play("forever"));
-  });
-  await fc.assert(property, { numRuns: Number(process.env.RUNS ?? 8), seed: 9 , endOnFailure: true});
+  const property = fc.asyncProperty(
+    fc.array(anyRun, { minLength: 25, maxLength: 40 }),
+    anyChanges,
+    async (drawn, changes) => {
+      const runs = drawn.map(({ days, hour, received, dropped, statuses, isLate: _, ...rest }, index) => ({
+        ...rest,
+        id: `run-${index}`,
+        at: isoTime(NOW - days * DAY - hour * HOUR),
+        rows: rows(received, Math.min(received, dropped)),
+        checks: Object.entries(statuses).map(([name, status]) => ({
+          name,
+          status,
+          failed: status === "fail" ? 2 : undefined,
+        })),
+      }));
+      async function play(retention) {
+        await resetStore();
+        vi.stubEnv("SLUICE_RETENTION_DAYS", retention);
+        const newest = ["a", "b"].map((name) => ({ dataset: name, id: `new-${name}`, at: ago(0), checks: [] }));
+        await sendRuns(...newest, ...runs.filter((_, index) => !drawn[index].isLate));
+        await applyRetention();
+        await sendRuns(...runs);
+        for (const change of changes) await CHANGES[change]();
+        await sendRuns(...runs);
+        const { datasets, checks, days, ownerDays } = await derived();
+        const counts = ({ datasetId, owner, day, runs, stopped, received, dropped, failures }) =>
+          JSON.stringify([datasetId ?? owner, day, runs, stopped, received, dropped, failures]);
+        const counted = (some) =>
+          some
+            .filter(({ runs }) => runs > 0)
+            .map(counts)
+            .sort();
+        const net = (health) => ownerDays.reduce((sum, day) => sum + day[health], 0);
+        return {
+          present: datasets.map(({ name, health, dropRate, usualRate, faults }) => ({
+            name,
+            health,
+            dropRate,
+            usualRate,
+            faults,
+          })),
+          checks,
+          days: counted(days),
+          ownerDays: counted(ownerDays),
+          net: ["healthy", "unhealthy", "unknown"].map(net),
+          recent: days
+            .filter(({ day }) => day >= dayOf(NOW) - 400)
+            .map(({ datasetId, day, health, runs }) => runs > 0 && `${datasetId} ${day} ${health}`)
+            .filter(Boolean)
+            .sort(),
+        };
+      }
+      expect(await play("400")).toEqual(await play("forever"));
+    },
+  );
+  await fc.assert(property, { numRuns: 12, seed: 9, endOnFailure: true });
 });
