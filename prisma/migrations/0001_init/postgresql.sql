@@ -295,6 +295,7 @@ CREATE TABLE "Dataset" (
     "oldestPendingAt" DOUBLE PRECISION,
     "filedUnder" TEXT NOT NULL DEFAULT '',
     "memory" TEXT,
+    "thinnedBefore" INTEGER NOT NULL DEFAULT 0,
     "revision" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "Dataset_pkey" PRIMARY KEY ("id")
@@ -354,6 +355,7 @@ CREATE TABLE "Run" (
     "written" DOUBLE PRECISION,
     "total" DOUBLE PRECISION,
     "dataVersion" TEXT,
+    "thinned" BOOLEAN NOT NULL DEFAULT false,
 
     CONSTRAINT "Run_pkey" PRIMARY KEY ("id")
 );
@@ -434,6 +436,7 @@ CREATE TABLE "SourceGroup" (
     "environment" TEXT NOT NULL,
     "source" TEXT NOT NULL,
     "key" TEXT NOT NULL,
+    "heardAt" DOUBLE PRECISION NOT NULL,
 
     CONSTRAINT "SourceGroup_pkey" PRIMARY KEY ("id")
 );
@@ -968,6 +971,21 @@ CREATE TABLE "JoinedLoad" (
     "quarantined" DOUBLE PRECISION,
 
     CONSTRAINT "JoinedLoad_pkey" PRIMARY KEY ("runId")
+);
+
+-- CreateTable
+CREATE TABLE "ThinnedDay" (
+    "datasetId" INTEGER NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" DOUBLE PRECISION NOT NULL,
+    "dropped" DOUBLE PRECISION NOT NULL,
+    "quarantined" DOUBLE PRECISION NOT NULL,
+    "failures" TEXT NOT NULL,
+    "keys" TEXT NOT NULL,
+
+    CONSTRAINT "ThinnedDay_pkey" PRIMARY KEY ("datasetId","day")
 );
 
 -- CreateTable

@@ -262,6 +262,7 @@ CREATE TABLE "Dataset" (
     "oldestPendingAt" REAL,
     "filedUnder" TEXT NOT NULL DEFAULT '',
     "memory" TEXT,
+    "thinnedBefore" INTEGER NOT NULL DEFAULT 0,
     "revision" REAL NOT NULL
 );
 
@@ -316,7 +317,8 @@ CREATE TABLE "Run" (
     "quarantined" REAL,
     "written" REAL,
     "total" REAL,
-    "dataVersion" TEXT
+    "dataVersion" TEXT,
+    "thinned" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable
@@ -390,7 +392,8 @@ CREATE TABLE "SourceGroup" (
     "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
     "environment" TEXT NOT NULL,
     "source" TEXT NOT NULL,
-    "key" TEXT NOT NULL
+    "key" TEXT NOT NULL,
+    "heardAt" REAL NOT NULL
 );
 
 -- CreateTable
@@ -876,6 +879,21 @@ CREATE TABLE "JoinedLoad" (
     "dropped" REAL,
     "quarantined" REAL
 );
+
+-- CreateTable
+CREATE TABLE "ThinnedDay" (
+    "datasetId" INTEGER NOT NULL,
+    "day" INTEGER NOT NULL,
+    "runs" INTEGER NOT NULL,
+    "stopped" INTEGER NOT NULL,
+    "received" REAL NOT NULL,
+    "dropped" REAL NOT NULL,
+    "quarantined" REAL NOT NULL,
+    "failures" TEXT NOT NULL,
+    "keys" TEXT NOT NULL,
+
+    PRIMARY KEY ("datasetId", "day")
+) WITHOUT ROWID;
 
 -- CreateTable
 CREATE TABLE "RunbookStep" (
