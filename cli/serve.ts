@@ -61,7 +61,7 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   await openStore(settings).catch((error: NodeJS.ErrnoException) => {
     throw explainStoreFailure(error, settings);
   });
-  const web = await startWebServer({ ...address, dev, behindProxy: Boolean(publicUrl) });
+  const web = await startWebServer({ ...address, dev, publicUrl });
   if (demo) await loadDemo();
   const jobs = await startJobs();
   const askedToStop = untilAskedToStop();

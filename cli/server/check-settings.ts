@@ -1,6 +1,7 @@
 import { SluiceError } from "@/lib/model/errors";
 import { isLoopback } from "@/lib/model/hosts";
-import type { Settings } from "@/lib/platform/settings";
+import { listSetting, type Settings } from "@/lib/platform/settings";
+import { passwordsAreOn, readSsoSettings } from "@/lib/platform/sign-in-settings";
 
 const EXPOSED_TOKEN_LENGTH = 24;
 const SECRET_KEY_LENGTH = 32;
@@ -16,6 +17,17 @@ export function checkSettings({ adminToken, publicUrl, secretKey }: Settings, ho
   if (!host.trim()) throw new SluiceError("invalid", "--host is empty. Give an address, such as 127.0.0.1.");
   if (publicUrl && !/^https?:\/\/[^/@]+\/$/.test(URL.parse(publicUrl)?.href ?? "")) {
     throw new SluiceError("invalid", "SLUICE_PUBLIC_URL must look like https://sluice.example.com, with no path.");
+  }
+  const notAName = listSetting("SLUICE_ALLOWED_HOSTS").find((name) => !/^[\p{L}\d._-]+(:\d+)?$/u.test(name));
+  if (notAName) {
+    throw new SluiceError(
+      "invalid",
+      `SLUICE_ALLOWED_HOSTS takes names such as sluice.example.com with commas between, not "${notAName}".`,
+    );
+  }
+  const sso = readSsoSettings();
+  if (!passwordsAreOn() && !sso) {
+    throw new SluiceError("invalid", "SLUICE_PASSWORDS=off leaves no way to sign in. Set SLUICE_OIDC_ISSUER too.");
   }
   if (secretKey && secretKey.length < SECRET_KEY_LENGTH) {
     throw new SluiceError(

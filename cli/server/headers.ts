@@ -25,11 +25,18 @@ function contentSecurityPolicy(dev: boolean): string {
   ].join("; ");
 }
 
-export function setSecurityHeaders(request: IncomingMessage, response: ServerResponse, dev: boolean): void {
+export function setSecurityHeaders(
+  request: IncomingMessage,
+  response: ServerResponse,
+  { dev, publicUrl }: { dev: boolean; publicUrl?: string },
+): void {
   const policy = contentSecurityPolicy(dev);
   // Next takes the nonce for its own scripts from the request's copy.
   request.headers["content-security-policy"] = policy;
   response.setHeaders(FIXED_HEADERS).setHeader("content-security-policy", policy);
+  const isHttps = /^https/i.test(`${publicUrl ?? request.headers["x-forwarded-proto"]}`);
+  // Not for subdomains, which are not Sluice's to decide on.
+  if (isHttps) response.setHeader("strict-transport-security", "max-age=31536000");
 }
 
 /** Tells pages and endpoints what Next hides from them. */

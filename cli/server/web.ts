@@ -9,6 +9,7 @@ import { installedPath } from "@/lib/platform/install";
 import { noteOwnUrl } from "@/lib/platform/origin";
 import { answerApi } from "./api";
 import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
+import { guardHost } from "./hosts";
 
 const DRAIN_MS = 10_000;
 
@@ -16,7 +17,7 @@ interface WebOptions {
   host: string;
   port: number;
   dev: boolean;
-  behindProxy: boolean;
+  publicUrl?: string;
 }
 
 interface WebServer {
@@ -65,13 +66,15 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
   const url = localUrl(await listen(server, options));
   noteOwnUrl(url);
   const starting = startNext(server, url, options.dev);
+  const refusedHost = guardHost(options);
   const answering = new Set<ServerResponse>();
   server.on("request", async (request, response) => {
     answering.add(response);
     response.once("close", () => answering.delete(response));
-    describeRequest(request, options.behindProxy);
+    describeRequest(request, options.publicUrl !== undefined);
     followEnvironment(request, response);
-    setSecurityHeaders(request, response, options.dev);
+    setSecurityHeaders(request, response, options);
+    if (refusedHost(request, response)) return;
     const answer = request.url?.startsWith("/api/") ? answerApi : await starting;
     await answer(request, response);
   });

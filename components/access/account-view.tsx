@@ -50,7 +50,7 @@ export function AccountView({ me }: { me: Me }): ReactNode {
           <dd className="wrap-anywhere">{me.teams.join(", ") || <span className="text-muted">None</span>}</dd>
         </dl>
       </Section>
-      {me.email && (
+      {me.email && me.hasPassword && (
         <Section title="Password" hint="Changing it signs you out everywhere else. Your API tokens keep working.">
           <ApiForm
             method="POST"

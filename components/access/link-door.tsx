@@ -3,12 +3,17 @@ import { buttonClass } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { formatList, formatTime } from "@/lib/model/format";
+import type { SignInWays } from "@/lib/model/sso";
 import type { InvitationView } from "@/lib/model/views/access";
 import { ApiForm } from "./api-form";
 import { Door } from "./door";
 import { PasswordField } from "./password-field";
+import { SsoButton } from "./sso-button";
 
-function wordsFor({ purpose, role, teams }: InvitationView): { title: string; lead: string; submit: string } {
+function wordsFor(
+  { purpose, role, teams }: InvitationView,
+  passwords: boolean,
+): { title: string; lead: string; submit: string } {
   if (purpose === "setup") {
     return {
       title: "Welcome to Sluice",
@@ -17,7 +22,10 @@ function wordsFor({ purpose, role, teams }: InvitationView): { title: string; le
     };
   }
   if (purpose === "reset") {
-    return { title: "Choose a new password", lead: "This signs you out everywhere else.", submit: "Set password" };
+    const lead = "This signs you out everywhere else.";
+    return passwords
+      ? { title: "Choose a new password", lead, submit: "Set password" }
+      : { title: "Get back in", lead, submit: "Sign in" };
   }
   const where = teams.length > 0 ? ` in ${formatList(teams)}` : "";
   return {
@@ -27,12 +35,26 @@ function wordsFor({ purpose, role, teams }: InvitationView): { title: string; le
   };
 }
 
+interface LinkDoorProps {
+  token: string;
+  invitation: InvitationView;
+  ways: SignInWays;
+}
+
 /** Where a one-time link leads. */
-export function LinkDoor({ token, invitation }: { token: string; invitation: InvitationView }): ReactNode {
-  const { title, lead, submit } = wordsFor(invitation);
+export function LinkDoor({ token, invitation, ways }: LinkDoorProps): ReactNode {
+  const { title, lead, submit } = wordsFor(invitation, ways.passwords);
   const { email, purpose, expiresAt } = invitation;
+  if (purpose === "join" && !ways.passwords) {
+    return (
+      <Door title={title} lead={lead} footer={`Sign in as ${email} by ${formatTime(expiresAt)}.`}>
+        <SsoButton ways={ways} />
+      </Door>
+    );
+  }
   return (
     <Door title={title} lead={lead} footer={`This link works once, until ${formatTime(expiresAt)}.`}>
+      {purpose === "join" && <SsoButton ways={ways} />}
       <ApiForm method="POST" path="/api/v1/invitations/accept" submit={submit} wide>
         <input type="hidden" name="token" value={token} />
         {purpose !== "reset" && (
@@ -51,7 +73,7 @@ export function LinkDoor({ token, invitation }: { token: string; invitation: Inv
             className="read-only:bg-sunken read-only:text-muted"
           />
         </Field>
-        <PasswordField label="Password" name="password" isNew />
+        {ways.passwords && <PasswordField label="Password" name="password" isNew />}
       </ApiForm>
     </Door>
   );

@@ -1,32 +1,60 @@
 import type { ReactNode } from "react";
 import { Field, Input } from "@/components/ui/field";
+import { Notice } from "@/components/ui/notice";
+import { isAboutAccount, type SignInWays, SSO_PROBLEMS, type SsoProblem } from "@/lib/model/sso";
 import { ApiForm } from "./api-form";
 import { Door } from "./door";
 import { PasswordField } from "./password-field";
+import { SsoButton } from "./sso-button";
 
-export function SignInDoor(): ReactNode {
+interface SignInProps {
+  ways: SignInWays;
+  next: string;
+  problem?: SsoProblem;
+}
+
+function SingleSignOn({ ways, next, problem }: SignInProps): ReactNode {
+  return (
+    <>
+      {problem && <Notice tone="bad">{SSO_PROBLEMS[problem]}</Notice>}
+      <SsoButton ways={ways} next={next} afresh={isAboutAccount(problem)} />
+    </>
+  );
+}
+
+export function SignInDoor(props: SignInProps): ReactNode {
+  const { passwords, sso } = props.ways;
   return (
     <Door
       title="Sign in"
       lead="See which tables can be trusted right now."
-      footer="No account, or forgotten your password? An admin can send you a link."
+      footer={
+        passwords
+          ? "No account, or forgotten your password? An admin can send you a link."
+          : "No account? An admin can invite you."
+      }
     >
-      <ApiForm method="POST" path="/api/v1/session" submit="Sign in" wide>
-        <Field label="Email">
-          <Input name="email" type="email" required autoFocus autoComplete="username" />
-        </Field>
-        <PasswordField label="Password" name="password" />
-      </ApiForm>
+      <SingleSignOn {...props} />
+      {passwords && (
+        <ApiForm method="POST" path="/api/v1/session" submit="Sign in" wide>
+          <Field label="Email">
+            <Input name="email" type="email" required autoFocus={!sso} autoComplete="username" />
+          </Field>
+          <PasswordField label="Password" name="password" />
+        </ApiForm>
+      )}
     </Door>
   );
 }
 
-export function AwaitingSetupDoor(): ReactNode {
+export function AwaitingSetupDoor(props: SignInProps): ReactNode {
   return (
     <Door
       title="Open your setup link"
       lead="Sluice has no accounts yet, and no default password. The terminal where it started shows a one-time link that creates the admin."
       footer="Lost the link? Restart Sluice and it prints a new one."
-    />
+    >
+      <SingleSignOn {...props} ways={{ ...props.ways, passwords: false }} />
+    </Door>
   );
 }

@@ -12,14 +12,21 @@ interface UsersViewProps {
   users: UserView[];
   teams: string[];
   myId: number | undefined;
+  passwords: boolean;
+  /** The provider's groups set roles, and overrule a change made here. */
+  rolesFromGroups: boolean;
 }
 
-export function UsersView({ users, teams, myId }: UsersViewProps): ReactNode {
+export function UsersView({ users, teams, myId, passwords, rolesFromGroups }: UsersViewProps): ReactNode {
   return (
     <Card
       flush
       title={counted(users.length, "user")}
-      hint="People join by a one-time link. A change of role applies at once."
+      hint={
+        rolesFromGroups
+          ? "Each single sign-on sets the role again, from the provider's groups."
+          : "People join by a one-time link. A change of role applies at once."
+      }
       actions={<InviteDialog teams={teams} />}
     >
       <Table label="Users">
@@ -52,7 +59,7 @@ export function UsersView({ users, teams, myId }: UsersViewProps): ReactNode {
                   <EditUserDialog user={user} teams={teams} />
                   {user.id !== myId && (
                     <>
-                      <ResetPasswordDialog user={user} />
+                      {passwords && <ResetPasswordDialog user={user} />}
                       <ConfirmButton
                         label="Remove"
                         variant="quiet"

@@ -3,6 +3,9 @@ import type { Actor } from "@/lib/model/actor";
 
 export type Method = "GET" | "POST" | "PATCH" | "DELETE";
 
+/** The output of a call that sends a browser on. */
+export const REDIRECT = "redirect";
+
 interface Described {
   method: Method;
   /** With `{name}` for a parameter. */

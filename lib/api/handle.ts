@@ -3,6 +3,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { readJsonObject } from "@/lib/platform/body";
 import { log, logFailure } from "@/lib/platform/log";
 import { authenticate } from "@/lib/services/access/authenticate";
+import { refuseCrossSite } from "./browser";
 import type { Endpoint } from "./endpoint";
 import { ENDPOINTS } from "./endpoints/all";
 import { refuseUnknown } from "./parameters";
@@ -21,15 +22,6 @@ function findRoute(
     if (match) return { endpoint, parameters: match.groups ?? {} };
   }
   return undefined;
-}
-
-/** A browser adds our cookie to requests that other sites make. It cannot add a bearer token. */
-function refuseCrossSite({ method, headers }: Request): void {
-  if (method === "GET" || headers.has("authorization")) return;
-  const site = headers.get("sec-fetch-site");
-  const origin = headers.get("origin");
-  const ours = site ? site === "same-origin" : !origin || URL.parse(origin)?.host === headers.get("host");
-  if (!ours) throw new SluiceError("forbidden", "Requests from other sites are refused.");
 }
 
 function decodeParameter([name, value]: [string, string]): [string, string] {

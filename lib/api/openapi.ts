@@ -2,7 +2,7 @@ import * as z from "zod";
 import { SESSION_COOKIE } from "@/lib/model/cookies";
 import { ERROR_STATUS } from "@/lib/model/errors";
 import packageJson from "@/package.json";
-import { type Endpoint, publicEndpoint } from "./endpoint";
+import { type Endpoint, publicEndpoint, REDIRECT } from "./endpoint";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -58,7 +58,9 @@ function describeOperation(endpoint: Endpoint): object {
     ...(isPublic && { security: [] }),
     ...describeInput(endpoint),
     responses: {
-      200: { description: "It worked.", content: contentOf(output, "output") },
+      ...(output === REDIRECT
+        ? { 303: { description: "Where the browser goes next." } }
+        : { 200: { description: "It worked.", content: contentOf(output, "output") } }),
       default: { $ref: "#/components/responses/Failure" },
     },
   };

@@ -14,6 +14,14 @@ export interface Settings {
   allowedFolders: string[];
 }
 
+/** A variable's items, which have commas between them. */
+export function listSetting(name: string): string[] {
+  return (process.env[name] ?? "")
+    .split(",")
+    .map((item) => item.trim())
+    .filter(Boolean);
+}
+
 export function readSettings(): Settings {
   const { SLUICE_DATA_DIR, SLUICE_DATABASE_URL, SLUICE_ADMIN_TOKEN, SLUICE_PUBLIC_URL } = process.env;
   return {

@@ -136,7 +136,8 @@ describe("a session", () => {
       (await call("POST", "teams", { name: "a" }, { token: "", headers: { ...headers, ...more } })).status;
     expect(await post({ "sec-fetch-site": "same-site" })).toBe(403);
     expect(await post({ origin: "http://localhost:8080" })).toBe(403);
-    expect(await post({ "sec-fetch-site": "cross-site", authorization: "Basic YTpi" })).toBe(401);
+    expect(await post({ "sec-fetch-site": "cross-site", authorization: "Basic YTpi" })).toBe(403);
+    expect(await post({ "sec-fetch-site": "cross-site", authorization: "Bearer wrong" })).toBe(401);
     expect(await post({ "sec-fetch-site": "same-origin" })).toBe(200);
   });
 });

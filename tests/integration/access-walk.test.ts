@@ -14,6 +14,8 @@ const PUBLIC = [
   "GET /api/v1/openapi.json",
   "POST /api/v1/session",
   "DELETE /api/v1/session",
+  "GET /api/v1/sso/start",
+  "GET /api/v1/sso/callback",
   "GET /api/v1/invitations/preview",
   "POST /api/v1/invitations/accept",
 ];

@@ -62,7 +62,7 @@ test("a merge keeps a stated owner over a rule's", async () => {
   expect(await owners()).toEqual({ "sales.orders": "contract" });
 });
 
-test("emptying an owner hands it to the rule, unless that would show a steward rows they cannot see", async () => {
+test("emptying an owner hands it to the rule, unless another team's member does it", async () => {
   await ok("POST", "teams", { name: "sales" });
   const steward = await addUser("steward", { teams: ["sales"] });
   const quarantine = [{ reasons: ["has_id"], values: { email: "private" } }];
@@ -70,7 +70,7 @@ test("emptying an owner hands it to the rule, unless that would show a steward r
   expect((await call("POST", "owners/rules", { schema: "sales", team: "sales" }, steward)).status).toBe(403);
   await setOwner("sales.payroll", "people");
   await addRule("sales", "sales");
-  expect((await setOwner("sales.payroll", null, steward)).text).toContain("would show you the quarantined rows");
+  expect((await setOwner("sales.payroll", null, steward)).text).toContain("would let your own team take it over");
   expect(await owners()).toEqual({ "sales.payroll": "people" });
   await setOwner("sales.payroll", null);
   expect(await owners()).toEqual({ "sales.payroll": "sales" });

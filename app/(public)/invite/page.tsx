@@ -1,12 +1,12 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { DeadLinkDoor, LinkDoor } from "@/components/access/link-door";
-import { followLink } from "@/lib/pages/doors";
+import { followLink, signInWays } from "@/lib/pages/doors";
 import type { PageProps } from "@/lib/pages/request";
 
 export const metadata: Metadata = { title: "Invitation" };
 
 export default async function InvitePage({ searchParams }: PageProps): Promise<ReactNode> {
   const link = await followLink(await searchParams);
-  return link ? <LinkDoor {...link} /> : <DeadLinkDoor advice="Ask an admin for a new one." />;
+  return link ? <LinkDoor {...link} ways={signInWays()} /> : <DeadLinkDoor advice="Ask an admin for a new one." />;
 }

@@ -24,6 +24,7 @@ import { RUNBOOK_ENDPOINTS } from "./runbooks";
 import { SCHEDULE_ENDPOINTS } from "./schedule";
 import { SCHEMA_ENDPOINTS } from "./schemas";
 import { SEARCH_ENDPOINTS } from "./search";
+import { SSO_ENDPOINTS } from "./sso";
 import { STREAM_ENDPOINTS } from "./streams";
 import { SYSTEM_ENDPOINTS } from "./system";
 import { WORKER_ENDPOINTS } from "./workers";
@@ -56,5 +57,6 @@ export const ENDPOINTS: Endpoint[] = [
   ...NAMESAKE_ENDPOINTS,
   ...MARK_ENDPOINTS,
   ...ACCESS_ENDPOINTS,
+  ...SSO_ENDPOINTS,
   openApiEndpoint(() => ENDPOINTS),
 ];

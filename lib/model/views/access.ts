@@ -2,12 +2,13 @@ import * as z from "zod";
 import { TOKEN_ROLES } from "@/lib/model/actor";
 import { Environment, Label } from "@/lib/model/fields";
 import { PASSWORD_LENGTH } from "@/lib/model/passwords";
+import { SSO_PROBLEMS, type SsoProblem } from "@/lib/model/sso";
 import { ROLES } from "@/lib/model/vocabulary";
 import { IsoTime, Paging } from "./common";
 
 const Id = z.coerce.number().int().min(1).max(2_147_483_647);
 const Name = Label.max(100);
-const Email = Label.max(254)
+export const Email = Label.max(254)
   .toLowerCase()
   .regex(/^[^\s@]+@[^\s@]+$/, "must look like name@example.com");
 const TypedPassword = z.string().max(1000);
@@ -29,6 +30,7 @@ export const Me = z.object({
   role: TokenRole,
   teams: z.array(z.string()),
   environment: z.string(),
+  hasPassword: z.boolean(),
 });
 export type Me = z.output<typeof Me>;
 
@@ -79,7 +81,7 @@ export const ByLink = z.object({ token: LinkSecret });
 export type ByLink = z.output<typeof ByLink>;
 
 export const AcceptInput = ByLink.extend({
-  password: NewPassword,
+  password: NewPassword.optional().describe("Needed unless passwords are turned off."),
   name: Name.optional().describe("Needed for a new account."),
   email: Email.optional().describe("Needed for the first admin. Other links carry their own."),
 });
@@ -152,4 +154,7 @@ function pathOnThisSite(wanted: string): string {
   return url?.origin === here && !url.pathname.startsWith("//") ? url.pathname + url.search : "/";
 }
 
-export const SignInQuery = z.object({ next: z.string().overwrite(pathOnThisSite).default("/") });
+export const SignInQuery = z.object({
+  next: z.string().overwrite(pathOnThisSite).default("/"),
+  problem: z.enum(Object.keys(SSO_PROBLEMS) as SsoProblem[]).optional(),
+});

@@ -5,6 +5,7 @@ import type { AliasInput } from "@/lib/model/views/dataset";
 import { transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
 import { loadDataset, refuseConsumer, subjectOf } from "./load";
+import { refuseFreeing } from "./taking";
 
 export function addAlias(actor: Actor, input: AliasInput): Promise<Done> {
   return transact(async (tx) => {
@@ -30,6 +31,7 @@ export function removeAlias(actor: Actor, input: AliasInput): Promise<Done> {
     const { alias } = input;
     const dataset = await loadDataset(tx, actor, "editor", input);
     if (alias === dataset.name) throw new SluiceError("invalid", `${alias} is the dataset's own name, not an alias.`);
+    await refuseFreeing(tx, actor, dataset, "Removing an alias of");
     const { count } = await tx.prisma.alias.deleteMany({ where: { datasetId: dataset.id, name: alias } });
     if (count === 0) throw new SluiceError("not_found", `${alias} is not an alias of ${dataset.name}.`);
     tx.bump("layout");

@@ -8,9 +8,9 @@ import { settlePolicy } from "@/lib/services/contracts/policy";
 import { markChanged, markRewritten } from "@/lib/services/health/changes";
 import { changeDatasets } from "@/lib/services/health/refresh";
 import { handBackToRules } from "@/lib/services/owners/apply";
-import { refuseGainingSight } from "@/lib/services/quarantine/guard";
 import { loadDataset, refuseConsumer, subjectOf } from "./load";
 import { retirementTime } from "./retirement";
+import { refuseFreeing, refuseTaking } from "./taking";
 
 /** When an edit by hand counts as stated: later than any import. */
 const BY_HAND = Date.UTC(9999, 0);
@@ -78,7 +78,9 @@ export function changeDataset(actor: Actor, change: DatasetChange): Promise<Done
   return changeDatasets(async (changes) => {
     const { tx } = changes;
     const dataset = await loadDataset(tx, actor, "editor", change);
-    if (change.owner) await refuseGainingSight(tx, actor, dataset, change.owner);
+    if (change.owner) await refuseTaking(tx, actor, dataset, change.owner);
+    if (change.owner === null && dataset.owner !== null)
+      await refuseFreeing(tx, actor, dataset, "Emptying the owner of");
     for (const { action, data, detail } of editsOf(dataset, change, tx.now)) {
       await tx.prisma.dataset.update({ where: { id: dataset.id }, data });
       await audit(tx, actor, `dataset.${action}`, subjectOf(dataset), detail);

@@ -5,9 +5,9 @@ import { DONE, type Done } from "@/lib/model/views/common";
 import type { MergeInput } from "@/lib/model/views/dataset";
 import { audit } from "@/lib/services/audit";
 import { changeDatasets } from "@/lib/services/health/refresh";
-import { refuseGainingSight } from "@/lib/services/quarantine/guard";
 import { absorbDataset } from "./absorb";
 import { loadDataset, refuseConsumer, subjectOf } from "./load";
+import { refuseTaking } from "./taking";
 
 /** Makes `from` an alias of the named dataset, which takes all its history and keeps its owner if that was stated. */
 export function mergeDatasets(actor: Actor, input: MergeInput): Promise<Done> {
@@ -18,7 +18,7 @@ export function mergeDatasets(actor: Actor, input: MergeInput): Promise<Done> {
     refuseConsumer(target, "aliases");
     if (source.id === target.id) throw new SluiceError("conflict", `${input.from} already names ${target.name}.`);
     const { owner, ownerAt } = target.ownerAt <= BY_RULE && source.ownerAt > target.ownerAt ? source : target;
-    for (const dataset of [source, target]) await refuseGainingSight(tx, actor, dataset, owner);
+    for (const dataset of [source, target]) await refuseTaking(tx, actor, dataset, owner);
     await absorbDataset(changes, source.id, target.id);
     await tx.prisma.dataset.update({ where: { id: target.id }, data: { owner, ownerAt } });
     await audit(tx, actor, "dataset.merge", subjectOf(target), `took in ${source.name}`);

@@ -3,8 +3,8 @@ import type { Definition } from "@/lib/model/report";
 import { updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
+import { objectionToOwner } from "@/lib/services/datasets/taking";
 import { markChanged } from "@/lib/services/health/changes";
-import { objectionToOwner } from "@/lib/services/quarantine/guard";
 import type { Intake } from "./intake";
 
 const COLUMNS = {

@@ -7,8 +7,8 @@ import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
 import { textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { absorbDataset } from "@/lib/services/datasets/absorb";
+import { objectionToOwner } from "@/lib/services/datasets/taking";
 import { readOwnerRules } from "@/lib/services/owners/read-rules";
-import { objectionToOwner } from "@/lib/services/quarantine/guard";
 import type { Intake } from "./intake";
 
 const NEW_COLUMNS = {

@@ -5,9 +5,9 @@ import { readRows, updateRows } from "@/lib/platform/store/bulk";
 import { type Db, db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { NOTHING, sql } from "@/lib/platform/store/statement";
+import { refuseTaking } from "@/lib/services/datasets/taking";
 import { type Changes, markChanged } from "@/lib/services/health/changes";
 import { changeDatasets } from "@/lib/services/health/refresh";
-import { refuseGainingSight } from "@/lib/services/quarantine/guard";
 import { readOwnerRules } from "./read-rules";
 
 export const OWNER_RULES_JOB = "owner rules";
@@ -55,6 +55,6 @@ export async function applyOwnerRules(stop: AbortSignal): Promise<void> {
 /** For an edit that has just emptied a dataset's owner. `dataset` is as it was before. */
 export async function handBackToRules(changes: Changes, actor: Actor, dataset: Dataset): Promise<void> {
   const reowned = await findReowned(changes.tx, [dataset.id]);
-  for (const { owner } of reowned) await refuseGainingSight(changes.tx, actor, dataset, owner);
+  for (const { owner } of reowned) await refuseTaking(changes.tx, actor, dataset, owner);
   await reown(changes, reowned);
 }

@@ -1,12 +1,10 @@
 import { type Actor, maySeeRows } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
 import { whoSeesRows } from "@/lib/model/masking";
-import { sameTeam } from "@/lib/model/names";
 import type { Role } from "@/lib/model/vocabulary";
 import type { Dataset } from "@/lib/platform/generated/sqlite/client";
-import { type Db, db } from "@/lib/platform/store/current";
+import { db } from "@/lib/platform/store/current";
 import type { Caller } from "@/lib/services/access/caller";
-import { holdsRows } from "./masks";
 
 export function requireSight(actor: Actor, { name, owner }: Dataset): void {
   if (!maySeeRows(actor, owner))
@@ -28,27 +26,4 @@ export async function findStewards(owner: string | null): Promise<{ id: number; 
   return users.filter(({ role, memberships }) =>
     maySeeRows({ role: role as Role, teams: memberships.map(({ team }) => team.name) }, owner),
   );
-}
-
-type Owned = Pick<Dataset, "id" | "name" | "owner">;
-
-/** Why a dataset's rows may not come under `newOwner`, if they may not. Nobody may give themselves sight of rows. */
-export async function objectionToOwner(
-  db: Db,
-  actor: Actor,
-  dataset: Owned,
-  newOwner: string | null,
-): Promise<string | undefined> {
-  if (!actor.teams.some((team) => sameTeam(team, newOwner ?? ""))) return undefined;
-  // By the user's own role, or a steward could act through an editor's token and then look as themselves.
-  const user = actor.userId && (await db.prisma.user.findUnique({ where: { id: actor.userId } }));
-  const person = user ? { role: user.role as Role, teams: actor.teams } : actor;
-  if (maySeeRows(person, dataset.owner) || !maySeeRows(person, newOwner)) return undefined;
-  if (!(await holdsRows(db, dataset.id))) return undefined;
-  return `This would show you the quarantined rows of ${dataset.name}, which you cannot see now. Ask an admin to do it.`;
-}
-
-export async function refuseGainingSight(db: Db, actor: Actor, dataset: Owned, newOwner: string | null): Promise<void> {
-  const objection = await objectionToOwner(db, actor, dataset, newOwner);
-  if (objection) throw new SluiceError("forbidden", objection);
 }

@@ -5,6 +5,7 @@ import type { InviteInput, OneTimeLink, ResetInput } from "@/lib/model/views/acc
 import { hashSecret, newSecret } from "@/lib/platform/secrets";
 import { type Transaction, transact } from "@/lib/platform/store/transaction";
 import { authoriseAdmin, type Caller } from "@/lib/services/access/caller";
+import { requireResettable } from "@/lib/services/access/passwords-off";
 import { findTeams } from "@/lib/services/access/teams/find";
 import { audit } from "@/lib/services/audit";
 
@@ -61,6 +62,7 @@ export async function issueResetLink(actor: Caller, { email }: ResetInput, origi
   return transact(async (tx) => {
     const user = await tx.prisma.user.findUnique({ where: { email } });
     if (!user) throw new SluiceError("not_found", `There is no user ${email}.`);
+    requireResettable(user.role);
     await audit(tx, actor, "password.offer-reset", email);
     return issue(tx, `${origin}/invite`, { email, role: user.role, madeById: actor.userId, days: 1 });
   });

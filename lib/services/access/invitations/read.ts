@@ -9,7 +9,7 @@ import { hashSecret } from "@/lib/platform/secrets";
 import { type Db, db } from "@/lib/platform/store/current";
 import { authoriseAdmin } from "@/lib/services/access/caller";
 
-async function loadInvitations({ prisma }: Db, where: Prisma.InvitationWhereInput): Promise<InvitationView[]> {
+export async function loadInvitations({ prisma }: Db, where: Prisma.InvitationWhereInput): Promise<InvitationView[]> {
   const open = await prisma.invitation.findMany({
     where: { ...where, expiresAt: { gt: Date.now() } },
     orderBy: { id: "desc" },

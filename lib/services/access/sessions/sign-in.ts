@@ -3,6 +3,7 @@ import type { SignInInput } from "@/lib/model/views/access";
 import { verifyPassword } from "@/lib/platform/passwords";
 import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
+import { requirePasswords } from "@/lib/services/access/passwords-off";
 import { throttled } from "@/lib/services/access/throttle";
 import { startSession } from "./start";
 
@@ -12,6 +13,7 @@ function refusal(): SluiceError {
 
 /** Gives the new session's secret. */
 export async function signIn({ email, password }: SignInInput, address: string): Promise<string> {
+  requirePasswords();
   const user = await db().prisma.user.findUnique({ where: { email } });
   const matches = await throttled(email, address, () => verifyPassword(password, user?.passwordHash));
   if (!matches || !user) throw refusal();

@@ -11,11 +11,12 @@ export async function startSession(
   tx: Transaction,
   user: { id: number; email: string },
   action: string,
+  life = SESSION_LIFE,
 ): Promise<string> {
   const secret = newSecret();
   await tx.prisma.session.deleteMany({ where: { expiresAt: { lte: tx.now } } });
   await tx.prisma.session.create({
-    data: { hash: hashSecret(secret), userId: user.id, expiresAt: tx.now + SESSION_LIFE },
+    data: { hash: hashSecret(secret), userId: user.id, expiresAt: tx.now + life },
   });
   await audit(tx, { ...SYSTEM, name: user.email }, action, user.email);
   return secret;

@@ -8,8 +8,12 @@ export async function requireUser(tx: Transaction, id: number): Promise<User> {
   return user;
 }
 
+export async function isLastAdmin(tx: Transaction, user: User): Promise<boolean> {
+  return user.role === "admin" && (await tx.prisma.user.count({ where: { role: "admin" } })) === 1;
+}
+
 export async function refuseLastAdmin(tx: Transaction, user: User): Promise<void> {
-  if (user.role === "admin" && (await tx.prisma.user.count({ where: { role: "admin" } })) === 1) {
+  if (await isLastAdmin(tx, user)) {
     throw new SluiceError("conflict", `${user.email} is the only admin. Make someone else an admin first.`);
   }
 }

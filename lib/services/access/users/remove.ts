@@ -13,6 +13,7 @@ export async function removeUser(actor: Actor, { id }: ById): Promise<Done> {
     const user = await requireUser(tx, id);
     await refuseLastAdmin(tx, user);
     await tx.prisma.user.delete({ where: { id } });
+    await tx.prisma.removedUser.create({ data: { email: user.email } });
     // A password reset link left behind would create the account again.
     await tx.prisma.invitation.deleteMany({ where: { email: user.email } });
     await audit(tx, actor, "user.remove", user.email);
