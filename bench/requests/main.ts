@@ -87,7 +87,9 @@ async function measure(subjects: Subject[], only: RegExp): Promise<void> {
   }));
   const [empty] = await compare(subjects, (subject, turn) => subject.read(EMPTY_PAGE, turn));
   console.log(`\nAn empty signed-in page: p95 of ${empty?.p95.toFixed(1)} ms.`);
-  console.log(`Peak memory: ${subjects.map(({ size, server }) => `${size} ${server.peakMib().toFixed(0)} MiB`).join(", ")}.`);
+  console.log(
+    `Peak memory: ${subjects.map(({ size, server }) => `${size} ${server.peakMib().toFixed(0)} MiB`).join(", ")}.`,
+  );
 }
 
 /** `only` is a regular expression for the paths to time. */

@@ -59,5 +59,7 @@ export function withSubjects(
   use: (subjects: Subject[]) => Promise<void>,
 ): Promise<void> {
   if (!size) return use([]);
-  return withSubject(size, warehouseUrl, (first) => withSubjects(others, warehouseUrl, (rest) => use([first, ...rest])));
+  return withSubject(size, warehouseUrl, (first) =>
+    withSubjects(others, warehouseUrl, (rest) => use([first, ...rest])),
+  );
 }

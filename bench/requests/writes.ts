@@ -1,8 +1,8 @@
 // The writes that pipelines and people make all day.
 import { randomUUID } from "node:crypto";
 import { isoTime } from "@/lib/model/time";
-import { LAST_NIGHT, runNow } from "../stores";
 import { lineageEventOf } from "../lineage-events";
+import { LAST_NIGHT, runNow } from "../stores";
 import { datasetName } from "../workload";
 
 export interface Write {
@@ -34,7 +34,12 @@ export const WRITES: Write[] = [
     path: "/api/v1/lineage",
     body: (index) => lineageEventOf(index, [], "COMPLETE", randomUUID(), isoTime(Date.now())),
   },
-  { name: "A description", method: "PATCH", path: "/api/v1/datasets/{name}", body: () => ({ description: randomUUID() }) },
+  {
+    name: "A description",
+    method: "PATCH",
+    path: "/api/v1/datasets/{name}",
+    body: () => ({ description: randomUUID() }),
+  },
   { name: "An owner", method: "PATCH", path: "/api/v1/datasets/{name}", body: () => ({ owner: "team-new" }) },
   {
     name: "A comment on an incident",
@@ -46,7 +51,11 @@ export const WRITES: Write[] = [
     name: "Discarding a quarantined row",
     method: "POST",
     path: "/api/v1/quarantine/discard",
-    body: (index) => ({ dataset: datasetName(index), filter: { origin: `part-${LAST_NIGHT}.csv:17` }, reason: "A test order." }),
+    body: (index) => ({
+      dataset: datasetName(index),
+      filter: { origin: `part-${LAST_NIGHT}.csv:17` },
+      reason: "A test order.",
+    }),
   },
   NEW_DATASET,
 ];

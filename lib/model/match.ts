@@ -12,6 +12,11 @@ export function hasEveryWord(text: string, words: string[]): boolean {
   return words.every((word) => lower.includes(word));
 }
 
+/** Whether each word is in a thing's name or its owner's. */
+export function isCalled({ name, owner }: { name: string; owner: string | null }, words: string[]): boolean {
+  return words.every((word) => name.toLowerCase().includes(word) || owner?.toLowerCase().includes(word));
+}
+
 /** How well a word matches lower-case text: 0 when absent, and most when it is the whole name or its last part. */
 export function scoreWord(text: string, word: string): number {
   if (!text.includes(word)) return 0;

@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { chunksOf } from "@/lib/model/collections";
 
 export type Pace = <Result>(work: () => Promise<Result>) => Promise<Result>;
 
@@ -14,6 +15,20 @@ export function pacedFor(stopping: AbortSignal | undefined): Pace {
     if (stopping) await sleep(REST_PER_WORK * (performance.now() - started), undefined, { signal: stopping });
     return result;
   };
+}
+
+/** A long read in pieces, so that other requests are served in between. */
+export async function inTurns<Item, Row>(
+  items: readonly Item[],
+  atOnce: number,
+  read: (some: Item[]) => Promise<Row[]>,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [position, some] of chunksOf(items, atOnce).entries()) {
+    if (position > 0) await nextTurn();
+    for (const row of await read(some)) rows.push(row);
+  }
+  return rows;
 }
 
 const LONGEST_WAIT_MS = 200;

@@ -5,6 +5,7 @@ import type { AliasInput } from "@/lib/model/views/dataset";
 import { transact } from "@/lib/platform/store/transaction";
 import { audit } from "@/lib/services/audit";
 import { loadDataset, refuseConsumer, subjectOf } from "./load";
+import { stampLayout } from "./stamp";
 import { refuseFreeing } from "./taking";
 
 export function addAlias(actor: Actor, input: AliasInput): Promise<Done> {
@@ -19,7 +20,7 @@ export function addAlias(actor: Actor, input: AliasInput): Promise<Done> {
       throw new SluiceError("conflict", `${alias.name} already names another dataset. ${advice}.`);
     }
     await tx.prisma.alias.create({ data: { ...alias, datasetId: dataset.id } });
-    tx.bump("layout");
+    await stampLayout(tx, [dataset.id]);
     await audit(tx, actor, "alias.add", subjectOf(dataset), alias.name);
     return DONE;
   });
@@ -34,7 +35,7 @@ export function removeAlias(actor: Actor, input: AliasInput): Promise<Done> {
     await refuseFreeing(tx, actor, dataset, "Removing an alias of");
     const { count } = await tx.prisma.alias.deleteMany({ where: { datasetId: dataset.id, name: alias } });
     if (count === 0) throw new SluiceError("not_found", `${alias} is not an alias of ${dataset.name}.`);
-    tx.bump("layout");
+    await stampLayout(tx, [dataset.id]);
     await audit(tx, actor, "alias.remove", subjectOf(dataset), alias);
     return DONE;
   });

@@ -1,3 +1,4 @@
+import { entryOf } from "@/lib/model/collections";
 import { type Fault, parseFaults } from "@/lib/model/health/faults";
 import { schemaOf } from "@/lib/model/names";
 import type { Tier } from "@/lib/model/tier";
@@ -44,13 +45,39 @@ type StoredEntry = Omit<Entry, "kinds" | "faults" | "schema"> & { kinds: string;
 
 export type ListedEntry = Entry & { health: Health };
 
-export interface Catalog {
-  environment: string;
-  revision: Revision;
-  /** Consumers and retired datasets too. */
-  byId: ReadonlyMap<number, Entry>;
+export function isListed(entry: Entry): entry is ListedEntry {
+  return entry.type === "dataset" && entry.health !== "retired";
+}
+
+/** An environment at one revision. A later one shares every entry that has not changed, at the same place. */
+export class Catalog {
+  private listed: readonly ListedEntry[] | undefined;
+
+  readonly byId = {
+    get: (id: number): Entry | undefined => this.entries[this.places.get(id) ?? this.entries.length],
+  };
+
+  constructor(
+    readonly environment: string,
+    readonly revision: Revision,
+    /** Consumers and retired datasets too. */
+    readonly entries: readonly Entry[] = [],
+    /** Later catalogs add to it, since copying a map at each write would take longer than the write. */
+    private readonly places = new Map<number, number>(),
+  ) {}
+
   /** The datasets that lists and counts are made of. */
-  datasets: readonly ListedEntry[];
+  get datasets(): readonly ListedEntry[] {
+    this.listed ??= this.entries.filter(isListed);
+    return this.listed;
+  }
+
+  with(revision: Revision, changed: Entry[]): Catalog {
+    const { environment, places } = this;
+    const entries = this.entries.slice();
+    for (const entry of changed) entries[entryOf(places, entry.id, () => entries.length)] = entry;
+    return new Catalog(environment, revision, entries, places);
+  }
 }
 
 async function update(environment: string, revision: Revision, previous: Catalog | undefined): Promise<Catalog> {
@@ -61,21 +88,17 @@ async function update(environment: string, revision: Revision, previous: Catalog
       CASE WHEN "intervalHours" IS NOT NULL OR id IN (SELECT "datasetId" FROM "MonitorSetting") THEN 1 ELSE 0 END AS "statesLimits",
       pending, "oldestPendingAt", revision
     FROM "Dataset" WHERE revision > ${base?.revision.data ?? -1} AND environment = ${environment}`);
-  const byId = new Map(base?.byId);
+  // Most datasets have the same few.
+  const kinds = new Map<string, Entry["kinds"]>();
   // With a field before the spread, V8 gives all entries one shape, and scans over them run three times as fast.
-  for (const row of changed) {
-    byId.set(row.id, {
-      schema: schemaOf(row.name),
-      ...row,
-      statesLimits: Boolean(row.statesLimits),
-      kinds: JSON.parse(row.kinds),
-      faults: parseFaults(row.faults),
-    });
-  }
-  const datasets = [...byId.values()].filter(
-    (entry): entry is ListedEntry => entry.type === "dataset" && entry.health !== "retired",
-  );
-  return { environment, revision, byId, datasets };
+  const entries = changed.map((row) => ({
+    schema: schemaOf(row.name),
+    ...row,
+    statesLimits: Boolean(row.statesLimits),
+    kinds: entryOf(kinds, row.kinds, () => JSON.parse(row.kinds)),
+    faults: parseFaults(row.faults),
+  }));
+  return (base ?? new Catalog(environment, revision)).with(revision, entries);
 }
 
 /** Every dataset's present state, in memory. After a write only the datasets that changed are read again. */

@@ -3,15 +3,15 @@ import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import { flagsAmong } from "@/lib/model/health/episodes";
 import { needsAttention } from "@/lib/model/health/tally";
 import { DATASET_SORTS, type DatasetSort, NONE, type Order } from "@/lib/model/listing";
-import { hasEveryWord, wordsOf } from "@/lib/model/match";
+import { isCalled, wordsOf } from "@/lib/model/match";
 import { sameTeam } from "@/lib/model/names";
 import { byImpact } from "@/lib/model/reach";
 import { isoTimeOrNull } from "@/lib/model/time";
 import type { DatasetFilter, ListedDataset } from "@/lib/model/views/dataset-list";
 import { HEALTHS, type Standing } from "@/lib/model/vocabulary";
 import type { Graph } from "@/lib/services/lineage/graph";
-import { remember } from "@/lib/services/revision";
 import type { Catalog, Entry } from "./catalog";
+import { sortedEntries } from "./follow";
 
 type Compare = (a: Entry, b: Entry) => number;
 
@@ -48,36 +48,32 @@ function comparing(sort: DatasetSort, order: Order, graph: Graph): Compare {
   return (a, b) => sorts[sort](a, b) || compareText(a.name, b.name);
 }
 
-/** The last order is nearly right after a write, and sorting from there takes one pass. */
-function sortedEntries(catalog: Catalog, graph: Graph, sort: DatasetSort, order: Order): Promise<Entry[]> {
-  const { environment, revision, byId } = catalog;
-  const key = `dataset order ${environment} ${sort} ${order}`;
-  return remember<Entry[]>(key, `${revision.data} ${graph.version}`, (previous = []) => {
-    const again = previous.map(({ id }) => byId.get(id)).filter((entry) => entry !== undefined);
-    return (again.length === byId.size ? again : [...byId.values()]).sort(comparing(sort, order, graph));
-  });
+function hasStanding({ type, health, faults }: Entry, wanted: DatasetFilter["health"]): boolean {
+  if (type !== "dataset") return false;
+  if (!wanted) return health !== "retired";
+  return wanted === "attention" ? needsAttention(health, faults) : health === wanted;
 }
 
-function matching({ q, health, schema, owner, kind, kindHealth }: DatasetFilter): (entry: Entry) => boolean {
+function matching({ q, schema, owner, kind, kindHealth }: DatasetFilter): (entry: Entry) => boolean {
   const words = wordsOf(q ?? "");
   const wantedSchema = schema?.toLowerCase();
-  function hasHealth({ health: standing, faults }: Entry): boolean {
-    if (!health) return standing !== "retired";
-    return health === "attention" ? needsAttention(standing, faults) : standing === health;
-  }
   return (entry) =>
-    entry.type === "dataset" &&
-    hasHealth(entry) &&
     (!schema || (entry.schema || NONE) === wantedSchema) &&
     (!owner || sameTeam(entry.owner ?? NONE, owner)) &&
     (!kind || (kindHealth ? entry.kinds[kind] === kindHealth : kind in entry.kinds)) &&
-    (!q || hasEveryWord(`${entry.name} ${entry.owner ?? ""}`, words));
+    isCalled(entry, words);
 }
 
 /** Every dataset that passes a filter, in its order. */
-export async function selectDatasets(catalog: Catalog, graph: Graph, filter: DatasetFilter): Promise<Entry[]> {
-  const { sort = "health", order = DATASET_SORTS[sort] } = filter;
-  return (await sortedEntries(catalog, graph, sort, order)).filter(matching(filter));
+export async function selectDatasets(catalog: Catalog, graph: Graph, filter: DatasetFilter): Promise<readonly Entry[]> {
+  const { sort = "health", order = DATASET_SORTS[sort], health, q, schema, owner, kind } = filter;
+  const sorted = await sortedEntries(catalog, {
+    key: `datasets ${health} ${sort} ${order}`,
+    basis: sort === "health" || sort === "impact" ? graph.version : undefined,
+    includes: (entry) => hasStanding(entry, health),
+    compare: comparing(sort, order, graph),
+  });
+  return q || schema || owner || kind ? sorted.filter(matching(filter)) : sorted;
 }
 
 export function viewListed(entry: Entry, graph: Graph): ListedDataset {

@@ -7,44 +7,33 @@ import { hasEveryWord, wordsOf } from "@/lib/model/match";
 import { normaliseName, sameTeam } from "@/lib/model/names";
 import type { DayRange } from "@/lib/model/ranges";
 import type { Page } from "@/lib/model/views/common";
-import type { DropRanking, DropRateQuery, DropRates, RankedDrops, RuleRanking } from "@/lib/model/views/drop-rates";
+import type { DropRanking, DropRateQuery, DropRates, RuleRanking } from "@/lib/model/views/drop-rates";
 import { pageAt } from "@/lib/model/views/position";
 import { resolveRange, viewRange } from "@/lib/model/views/range";
 import { db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
 import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/catalog";
 import { findDatasetId } from "@/lib/services/datasets/find";
-import { remember } from "@/lib/services/revision";
 import { daysOfDatasets, daysOfOwners, readDropDays, readDropTrend, readNewestDay } from "./days";
 import { readBrokenRules } from "./rules";
-import { type DatasetTotal, readDatasetTotals, readOwnerTotals } from "./totals";
+import { mostFirst, rankDatasets, readOwnerTotals } from "./totals";
 
 /** How many lines a chart has until someone chooses. */
 const TOP = 4;
 
-type Sort = NonNullable<DropRateQuery["sort"]>;
 type Answer<View> = Promise<Omit<View, "range" | "overall">>;
 
-function mostFirst(sort: Sort): (a: { item: RankedDrops }, b: { item: RankedDrops }) => number {
-  return ({ item: a }, { item: b }) =>
-    (b[sort] ?? -1) - (a[sort] ?? -1) || b.removed - a.removed || compareText(a.name, b.name);
-}
-
-function named<Ranked extends { item: { name: string } }>(ranked: Ranked[], q: string | undefined): Ranked[] {
+function named<Ranked extends { item: { name: string } }>(
+  ranked: readonly Ranked[],
+  q: string | undefined,
+): readonly Ranked[] {
   const words = wordsOf(q ?? "");
   return q ? ranked.filter(({ item }) => hasEveryWord(item.name, words)) : ranked;
 }
 
-function pageOfItems<Item>(ranked: { item: Item }[], input: DropRateQuery): Page<Item> & { total: number } {
+function pageOfItems<Item>(ranked: readonly { item: Item }[], input: DropRateQuery): Page<Item> & { total: number } {
   const page = pageAt(ranked, input);
   return { ...page, items: page.items.map(({ item }) => item), total: ranked.length };
-}
-
-function rankDatasets(catalog: Catalog, range: DayRange, sort: Sort): Promise<DatasetTotal[]> {
-  const key = `drop ranking ${catalog.environment} ${range.first} ${range.last} ${sort}`;
-  return remember(key, catalog.revision.data, async () =>
-    (await readDatasetTotals(catalog, range)).sort(mostFirst(sort)),
-  );
 }
 
 async function findChosen({ environment, byId }: Catalog, names: string | undefined): Promise<Entry[]> {
@@ -100,7 +89,7 @@ async function byExpectation(catalog: Catalog, range: DayRange, input: DropRateQ
   const top = chosen.length > 0 ? [] : (await rankDatasets(catalog, range, "rate")).slice(0, MOST_COMPARED);
   const datasets = [...chosen, ...top.map(({ id, item }) => ({ id, name: item.name }))];
   const sort = input.sort === "removed" ? "failed" : input.sort === "received" ? "received" : "rate";
-  const ranked = named(await readBrokenRules(datasets, range), input.q).sort(
+  const ranked = named(await readBrokenRules(datasets, range), input.q).toSorted(
     ({ item: a }, { item: b }) => (b[sort] ?? 0) - (a[sort] ?? 0) || compareText(a.name, b.name),
   );
   return {

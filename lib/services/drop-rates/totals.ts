@@ -1,13 +1,16 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
-import { chunksOf, groupBy } from "@/lib/model/collections";
+import { compareText, entryOf, groupBy, known } from "@/lib/model/collections";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import { NONE } from "@/lib/model/listing";
 import type { DayRange } from "@/lib/model/ranges";
+import { type Compare, resorted } from "@/lib/model/sorted";
 import { DAY } from "@/lib/model/time";
-import type { RankedDrops } from "@/lib/model/views/drop-rates";
+import type { DropRateQuery, RankedDrops } from "@/lib/model/views/drop-rates";
+import { inTurns } from "@/lib/platform/pace";
+import { readRows } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import type { Catalog, Entry } from "@/lib/services/datasets/catalog";
+import { followCatalog } from "@/lib/services/datasets/follow";
 import { remember } from "@/lib/services/revision";
 import { type Counts, countedIn, daysOfDatasets, daysOfOwners, SUMS, sumDrops, withRate } from "./days";
 
@@ -19,41 +22,52 @@ export interface DatasetTotal {
   item: RankedDrops;
 }
 
-/** What was read for a dataset, and as of which of its revisions. */
-type Kept = Map<number, { revision: number; total?: DatasetTotal }>;
-
 function viewTotal({ id, name, owner, dropLimit, health }: Entry, counts: Counts): DatasetTotal {
   const limit = dropLimit ?? DEFAULT_DROP_LIMIT;
   return { id, item: { name, owner, limit, retired: health === "retired", ...withRate(counts) } };
 }
 
-async function updateTotals({ byId }: Catalog, range: DayRange, previous: Kept | undefined): Promise<Kept> {
-  const kept: Kept = new Map();
-  const changed: Entry[] = [];
-  for (const entry of byId.values()) {
-    if (entry.lastRunAt === null || entry.lastRunAt < range.first * DAY) continue;
-    const before = previous?.get(entry.id);
-    if (before?.revision === entry.revision) kept.set(entry.id, before);
-    else changed.push(entry);
-  }
-  for (const chunk of chunksOf(changed, Math.ceil(DAYS_PER_STATEMENT / (range.last - range.first + 1)))) {
-    if (chunk[0] !== changed[0]) await nextTurn();
-    const rows = await db().query<Counts & { id: number }>(sql`
-      SELECT s.id, ${SUMS} ${daysOfDatasets(chunk.map(({ id }) => id))} AND ${countedIn(range)} GROUP BY s.id`);
-    const countsOf = new Map(rows.map((row) => [row.id, row]));
-    for (const entry of chunk) {
-      const counts = countsOf.get(entry.id);
-      kept.set(entry.id, { revision: entry.revision, total: counts && viewTotal(entry, counts) });
-    }
-  }
-  return kept;
+async function readTotals(entries: Entry[], range: DayRange): Promise<DatasetTotal[]> {
+  const byId = new Map(entries.map((entry) => [entry.id, entry]));
+  const rows = await readRows<Counts & { id: number }>(
+    db(),
+    ["id", "received", "removed", "stopped"],
+    sql`FROM (SELECT s.id, ${SUMS} ${daysOfDatasets([...byId.keys()])} AND ${countedIn(range)} GROUP BY s.id) AS sums`,
+  );
+  return rows.map((counts) => viewTotal(known(byId, counts.id), counts));
 }
 
-/** Each dataset's counts over a range. After a write only the datasets that changed are read again. */
-export async function readDatasetTotals(catalog: Catalog, range: DayRange): Promise<DatasetTotal[]> {
-  const key = `dataset drops ${catalog.environment} ${range.first} ${range.last}`;
-  const kept = await remember<Kept>(key, catalog.revision.data, (previous) => updateTotals(catalog, range, previous));
-  return Array.from(kept.values(), ({ total }) => total).filter((total) => total !== undefined);
+export type Sort = NonNullable<DropRateQuery["sort"]>;
+
+export function mostFirst(sort: Sort): Compare<{ item: RankedDrops }> {
+  return ({ item: a }, { item: b }) =>
+    (b[sort] ?? -1) - (a[sort] ?? -1) || b.removed - a.removed || compareText(a.name, b.name);
+}
+
+interface Totals {
+  byId: Map<number, DatasetTotal>;
+  /** In the orders that have been asked for. */
+  rankings: Map<Sort, readonly DatasetTotal[]>;
+}
+
+/** Each dataset's counts over a range. */
+export async function rankDatasets(catalog: Catalog, range: DayRange, sort: Sort): Promise<readonly DatasetTotal[]> {
+  const { byId, rankings } = await followCatalog<Totals>(catalog, {
+    key: `dataset drops ${range.first} ${range.last}`,
+    begin: () => ({ byId: new Map(), rankings: new Map() }),
+    async update(totals, turnover) {
+      const ran = turnover.come.filter(({ lastRunAt }) => lastRunAt !== null && lastRunAt >= range.first * DAY);
+      const atOnce = Math.ceil(DAYS_PER_STATEMENT / (range.last - range.first + 1));
+      const come = await inTurns(ran, atOnce, (entries) => readTotals(entries, range));
+      const gone = turnover.gone.flatMap(({ id }) => totals.byId.get(id) ?? []);
+      for (const { id } of gone) totals.byId.delete(id);
+      for (const total of come) totals.byId.set(total.id, total);
+      for (const [by, ranked] of totals.rankings)
+        totals.rankings.set(by, resorted(ranked, { gone, come }, mostFirst(by)));
+      return totals;
+    },
+  });
+  return entryOf(rankings, sort, () => [...byId.values()].sort(mostFirst(sort)));
 }
 
 export interface OwnerTotal {

@@ -4,8 +4,8 @@ import { entryOf } from "@/lib/model/collections";
 import { type Db, db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
-import type { Catalog } from "@/lib/services/datasets/catalog";
-import { remember } from "@/lib/services/revision";
+import { type Catalog, isListed } from "@/lib/services/datasets/catalog";
+import { followCatalog } from "@/lib/services/datasets/follow";
 
 /** By dataset id, newest first. A dataset with none is left out. */
 export type Unpublished = ReadonlyMap<number, readonly string[]>;
@@ -26,15 +26,17 @@ export async function findUnpublished(db: Db, datasetIds: number[]): Promise<Unp
   return unpublished;
 }
 
-/** For a whole environment. After a write only the datasets that changed are read again. */
-export async function readUnpublished({ environment, revision, datasets }: Catalog): Promise<Unpublished> {
-  type Kept = { revision: number; unpublished: Unpublished };
-  const kept = await remember<Kept>(`unpublished ${environment}`, revision.data, async (previous) => {
-    const changed = datasets.filter((entry) => entry.revision > (previous?.revision ?? -1)).map(({ id }) => id);
-    const unpublished = new Map(previous?.unpublished);
-    for (const id of changed) unpublished.delete(id);
-    for (const [id, deliveries] of await findUnpublished(db(), changed)) unpublished.set(id, deliveries);
-    return { revision: revision.data, unpublished };
+/** For a whole environment. */
+export function readUnpublished(catalog: Catalog): Promise<Unpublished> {
+  return followCatalog<Unpublished>(catalog, {
+    key: "unpublished",
+    begin: () => new Map(),
+    async update(before, { gone, come }) {
+      const unpublished = new Map(before);
+      for (const { id } of gone) unpublished.delete(id);
+      const ids = come.filter(isListed).map(({ id }) => id);
+      for (const [id, deliveries] of await findUnpublished(db(), ids)) unpublished.set(id, deliveries);
+      return unpublished;
+    },
   });
-  return kept.unpublished;
 }

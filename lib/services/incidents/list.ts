@@ -34,8 +34,8 @@ function holding(datasetIds: number[]): Statement {
 }
 
 async function ownedBy(environment: string, owner: string): Promise<number[]> {
-  const { byId } = await readCatalog(environment);
-  return [...byId.values()].filter((entry) => sameTeam(entry.owner ?? NONE, owner)).map(({ id }) => id);
+  const { entries } = await readCatalog(environment);
+  return entries.filter((entry) => sameTeam(entry.owner ?? NONE, owner)).map(({ id }) => id);
 }
 
 function assignedTo(actor: Actor, assignee: string): Statement {

@@ -1,9 +1,11 @@
 // Retirement. Each declared thing keeps the last time its scope declared it, and each scope the times at which
 // it listed everything. A thing is omitted from the first such time after its own, whatever order they came in.
+
 import { groupBy } from "@/lib/model/collections";
 import { onConflict, updateRows } from "@/lib/platform/store/bulk";
 import { idList, textList } from "@/lib/platform/store/dialect";
 import { literal, type Statement, sql } from "@/lib/platform/store/statement";
+import { stampLayout } from "@/lib/services/datasets/stamp";
 import { type Changes, markChanged } from "@/lib/services/health/changes";
 
 /** The scope of what was seen to happen, which nobody declared. */
@@ -71,7 +73,13 @@ export async function settleScopes(changes: Changes, scopes: string[]): Promise<
     SELECT "datasetId", "omittedAt" AS before, ${omissionOf("Check")} AS after FROM "Check" WHERE ${outdated("Check", scopes)}`);
   for (const { datasetId, before, after } of checks) markEarlier(changes, datasetId, before, after);
   if (checks.length > 0) await tx.execute(updateOmissions("Check", scopes));
-  if (checks.length + (await tx.execute(updateOmissions("Edge", scopes))) > 0) tx.bump("layout");
+  const edges = await tx.query<{ datasetId: number }>(
+    sql`${updateOmissions("Edge", scopes)} RETURNING "fromId" AS "datasetId"`,
+  );
+  await stampLayout(
+    tx,
+    [...checks, ...edges].map(({ datasetId }) => datasetId),
+  );
   const claims = await tx.query<{ datasetId: number }>(sql`${updateOmissions("Claim", scopes)} RETURNING "datasetId"`);
   return claims.map(({ datasetId }) => datasetId);
 }

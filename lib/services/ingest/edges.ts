@@ -4,6 +4,7 @@ import type { DeclaredEdge, Definition } from "@/lib/model/report";
 import { insertRows } from "@/lib/platform/store/bulk";
 import { selectRows } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
+import { stampLayout } from "@/lib/services/datasets/stamp";
 import { keepNewest, OBSERVED } from "./claims";
 import type { Intake } from "./intake";
 
@@ -67,13 +68,15 @@ export async function storeEdges(intake: Intake, definitions: Scoped[]): Promise
     SELECT e."fromId", e."toId", e.scope, e."declaredAt" FROM (${selectRows(EDGE_KEY, edges)}) AS s CROSS JOIN "Edge" e
     WHERE e."fromId" = s."fromId" AND e."toId" = s."toId" AND e.scope = s.scope`);
   const declaredAt = new Map(stored.map((edge) => [keyOf(edge), edge.declaredAt]));
+  const relinked: number[] = [];
   for (const edge of edges) {
     const before = declaredAt.get(keyOf(edge));
     tally.meet("edges", `${edge.fromId} ${edge.toId}`, before === undefined);
     // Seeing a live edge again, as every run does, must not make readers load the graph again.
-    if (before === undefined || (edge.scope === OBSERVED && hasLapsed(before, tx.now))) tx.bump("layout");
+    if (before === undefined || (edge.scope === OBSERVED && hasLapsed(before, tx.now))) relinked.push(edge.fromId);
     if (edge.scope === OBSERVED) tally.newestObservedEdgeAt = Math.max(tally.newestObservedEdgeAt ?? 0, edge.at);
   }
+  await stampLayout(tx, relinked);
   const newest = keepNewest("Edge", Object.keys(EDGE_KEY));
   await upsertEdges(intake, edges, (rows) =>
     insertRows(tx, "Edge", { ...EDGE_KEY, declaredAt: "float" }, rows, newest),

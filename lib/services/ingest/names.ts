@@ -7,6 +7,7 @@ import { insertForIds, insertRows } from "@/lib/platform/store/bulk";
 import { textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { absorbDataset } from "@/lib/services/datasets/absorb";
+import { stampLayout } from "@/lib/services/datasets/stamp";
 import { objectionToOwner } from "@/lib/services/datasets/taking";
 import { readOwnerRules } from "@/lib/services/owners/read-rules";
 import type { Intake } from "./intake";
@@ -25,7 +26,7 @@ async function addAliases({ tx, environment, ids }: Intake, names: string[], dat
   const aliases = names.map((name, index) => ({ environment, name, datasetId: datasetIds[index] as number }));
   await insertRows(tx, "Alias", { environment: "text", name: "text", datasetId: "int" }, aliases);
   for (const { name, datasetId } of aliases) ids.set(name, datasetId);
-  tx.bump("layout");
+  await stampLayout(tx, datasetIds);
 }
 
 async function create(intake: Intake, names: string[]): Promise<void> {

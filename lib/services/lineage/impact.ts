@@ -5,23 +5,26 @@ import { byImpact } from "@/lib/model/reach";
 import type { Impact, ImpactItem, ImpactQuery, OwnerToTell } from "@/lib/model/views/lineage";
 import { pageAt } from "@/lib/model/views/position";
 import type { Entry } from "@/lib/services/datasets/catalog";
-import { remember } from "@/lib/services/revision";
+import { sortedEntries } from "@/lib/services/datasets/follow";
 import { describeNode, findSubject, type Subject } from "./subject";
 
 const EXAMPLES = 3;
 const NEAREST_UNHEALTHY = 5;
+const WIDE = 1 / 16;
 
 interface Reached {
   entry: Entry;
   hops: number;
 }
 
-/** By hops, then by name. All names are sorted once, since that is the dearest step of a wide impact. */
+/** By hops, then by name. A wide impact takes its order from all names, which are kept sorted. */
 async function reachedOn(side: Side, { entry: start, graph, catalog }: Subject): Promise<Reached[]> {
-  const byName = await remember(`by name ${catalog.environment}`, catalog.revision.data, () =>
-    [...catalog.byId.values()].sort((a, b) => compareText(a.name, b.name) || a.id - b.id),
-  );
   const distances = hopsFrom(start.id, graph[side]);
+  const compare = (a: Entry, b: Entry): number => compareText(a.name, b.name) || a.id - b.id;
+  const byName =
+    distances.size > WIDE * catalog.entries.length
+      ? await sortedEntries(catalog, { key: "by name", includes: () => true, compare })
+      : [...distances.keys()].flatMap((id) => catalog.byId.get(id) ?? []).sort(compare);
   const levels: Reached[][] = [];
   for (const entry of byName) {
     const hops = distances.get(entry.id);

@@ -1,36 +1,24 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText } from "@/lib/model/collections";
-import { hasEveryWord, wordsOf } from "@/lib/model/match";
+import { isCalled, wordsOf } from "@/lib/model/match";
 import { byImpact } from "@/lib/model/reach";
 import type { Starts, StartsQuery } from "@/lib/model/views/lineage";
 import { pageAt } from "@/lib/model/views/position";
 import { authoriseIn } from "@/lib/services/authorise";
-import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/catalog";
-import { remember } from "@/lib/services/revision";
+import { type Entry, readCatalog } from "@/lib/services/datasets/catalog";
+import { sortedEntries } from "@/lib/services/datasets/follow";
 import { type Graph, readGraph } from "./graph";
 import { readKeys } from "./keys";
 import { describeNode } from "./subject";
 
-interface Ranking extends Pick<Starts, "linked" | "lapsedAt"> {
-  ranked: Entry[];
-}
-
-function rank({ byId }: Catalog, graph: Graph): Ranking {
-  const ranked = [...byId.values()]
-    .filter(({ id }) => graph.downstream.has(id) || graph.upstream.has(id))
-    .map((entry) => ({ entry, reach: graph.reachOf(entry.id), isUnhealthy: Number(entry.health === "unhealthy") }))
-    .sort(
-      (a, b) => b.isUnhealthy - a.isUnhealthy || byImpact(a.reach, b.reach) || compareText(a.entry.name, b.entry.name),
-    )
-    .map(({ entry }) => entry);
-  const datasets = ranked.filter(({ type }) => type === "dataset").length;
-  const unhealthy = ranked.filter(({ health }) => health === "unhealthy").length;
+function summarise(ranked: readonly Entry[], graph: Graph): Pick<Starts, "linked" | "lapsedAt"> {
+  const linked = { datasets: 0, consumers: 0, unhealthy: 0 };
+  for (const { type, health } of ranked) {
+    linked[type === "dataset" ? "datasets" : "consumers"] += 1;
+    if (health === "unhealthy") linked.unhealthy += 1;
+  }
   const lastSeen = [...graph.lapsedAt.values()].reduce((a, b) => Math.max(a, b), 0);
-  return {
-    ranked,
-    linked: { datasets, consumers: ranked.length - datasets, unhealthy },
-    lapsedAt: graph.lapsedAt.size > 0 ? new Date(lastSeen).toISOString() : null,
-  };
+  return { linked, lapsedAt: graph.lapsedAt.size > 0 ? new Date(lastSeen).toISOString() : null };
 }
 
 /** All that has lineage: the unhealthy first, then by what is at stake downstream. */
@@ -38,14 +26,17 @@ export async function listStarts(actor: Actor, input: StartsQuery): Promise<Star
   const catalog = await readCatalog(authoriseIn(actor, "viewer", input.environment));
   const graph = await readGraph(catalog, input.lapsed);
   const keyOf = await readKeys(catalog);
-  const { ranked, ...summary } = await remember(
-    `lineage starts ${catalog.environment} ${input.lapsed}`,
-    `${catalog.revision.data} ${graph.version}`,
-    () => rank(catalog, graph),
-  );
+  const ranked = await sortedEntries(catalog, {
+    key: `lineage starts ${input.lapsed}`,
+    basis: graph.version,
+    includes: ({ id }) => graph.downstream.has(id) || graph.upstream.has(id),
+    compare: (a, b) =>
+      Number(b.health === "unhealthy") - Number(a.health === "unhealthy") ||
+      byImpact(graph.reachOf(a.id), graph.reachOf(b.id)) ||
+      compareText(a.name, b.name),
+  });
   const words = wordsOf(input.q);
-  const matching =
-    words.length > 0 ? ranked.filter(({ name, owner }) => hasEveryWord(`${name} ${owner ?? ""}`, words)) : ranked;
+  const matching = words.length > 0 ? ranked.filter((entry) => isCalled(entry, words)) : ranked;
   const { items, next } = pageAt(matching, input);
   return {
     items: items.map((entry) => ({
@@ -55,6 +46,6 @@ export async function listStarts(actor: Actor, input: StartsQuery): Promise<Star
     })),
     next,
     total: matching.length,
-    ...summary,
+    ...summarise(ranked, graph),
   };
 }

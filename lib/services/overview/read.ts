@@ -1,14 +1,15 @@
 import type { Actor } from "@/lib/model/actor";
 import { compareText } from "@/lib/model/collections";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
-import { noHealthCounts, scoreHealth } from "@/lib/model/health/tally";
+import { type HealthCounts, noHealthCounts, scoreHealth } from "@/lib/model/health/tally";
 import type { Grouping } from "@/lib/model/listing";
-import { DAY, isoTime, isoTimeOrNull } from "@/lib/model/time";
+import { DAY, isoTimeOrNull } from "@/lib/model/time";
 import type { HealthGroups } from "@/lib/model/views/dataset-list";
 import type { Backlog, Mover, Overview, OverviewQuery } from "@/lib/model/views/overview";
 import { resolveRange, viewRange } from "@/lib/model/views/range";
 import { authoriseIn } from "@/lib/services/authorise";
-import { type Catalog, type Entry, readCatalog } from "@/lib/services/datasets/catalog";
+import { type Catalog, type Entry, isListed, readCatalog } from "@/lib/services/datasets/catalog";
+import { sortedEntries } from "@/lib/services/datasets/follow";
 import { readHealthGroups } from "@/lib/services/datasets/list-groups";
 import { readDropTrend } from "@/lib/services/drop-rates/days";
 import { readGraph } from "@/lib/services/lineage/graph";
@@ -22,11 +23,6 @@ const GROUPS_SHOWN = 7;
 /** A tenth of a percentage point. Less is noise. */
 const LEAST_MOVE = 0.001;
 
-function extremeTime(pick: (a: number, b: number) => number, times: (number | null)[]): string | null {
-  const present = times.filter((time) => time !== null);
-  return present.length > 0 ? isoTime(present.reduce((a, b) => pick(a, b))) : null;
-}
-
 function moveOf({ dropRate, usualRate }: Entry): number {
   return dropRate === null || usualRate === null ? 0 : Math.abs(dropRate - usualRate);
 }
@@ -35,73 +31,73 @@ function viewMover({ name, dropRate, usualRate, dropLimit }: Entry): Mover {
   return { name, dropRate: dropRate ?? 0, usualRate: usualRate ?? 0, dropLimit: dropLimit ?? DEFAULT_DROP_LIMIT };
 }
 
-/** Takes the largest first. */
-function backlogOf(queues: Entry[], ageing: ReadonlyMap<number, number>): Backlog {
+async function readBacklog(catalog: Catalog, totals: Totals): Promise<Backlog> {
+  // Retired datasets count here: their rows still wait.
+  const queues = await sortedEntries(catalog, {
+    key: "backlogs",
+    includes: ({ pending }) => pending > 0,
+    compare: (a, b) => b.pending - a.pending || compareText(a.name, b.name),
+  });
+  const ageing = await readAgeing(catalog);
   return {
-    pending: queues.reduce((sum, { pending }) => sum + pending, 0),
-    oldestAt: extremeTime(
-      Math.min,
-      queues.map(({ oldestPendingAt }) => oldestPendingAt),
-    ),
-    ageing: [...ageing.values()].reduce((sum, rows) => sum + rows, 0),
+    pending: totals.pending,
+    oldestAt: isoTimeOrNull(totals.oldestPendingAt),
+    ageing: ageing.total,
     queues: queues.length,
     largest: queues.slice(0, SHOWN).map(({ id, name, pending, oldestPendingAt }) => ({
       name,
       pending,
-      ageing: ageing.get(id) ?? 0,
+      ageing: ageing.rows.get(id) ?? 0,
       oldestAt: isoTimeOrNull(oldestPendingAt),
     })),
   };
 }
 
-type Present = Omit<
-  Overview,
-  "range" | "trend" | "attention" | "needingAttention" | "drops" | "movers" | "groups" | "quarantine"
-> & {
-  moved: Entry[];
-  queues: Entry[];
-};
+async function readMovers(catalog: Catalog, since: number): Promise<Mover[]> {
+  const moved = await sortedEntries(catalog, {
+    key: `movers ${since}`,
+    includes: (entry) => isListed(entry) && moveOf(entry) >= LEAST_MOVE && (entry.lastRunAt ?? 0) >= since,
+    compare: (a, b) => moveOf(b) - moveOf(a) || compareText(a.name, b.name),
+  });
+  return moved.slice(0, SHOWN).map(viewMover);
+}
 
-function summarise({ byId, datasets }: Catalog): Present {
-  const all = [...byId.values()].filter(({ type }) => type === "dataset");
+interface Totals extends Pick<Entry, "lastRunAt" | "pending" | "oldestPendingAt"> {
+  counts: HealthCounts;
+  retired: number;
+}
+
+function totalsOf({ entries }: Catalog): Totals {
   const counts = noHealthCounts();
-  for (const { health } of datasets) counts[health] += 1;
-  return {
-    ...scoreHealth(counts),
-    retired: all.length - datasets.length,
-    lastRunAt: extremeTime(
-      Math.max,
-      all.map(({ lastRunAt }) => lastRunAt),
-    ),
-    // Retired datasets count here: their rows still wait.
-    queues: all
-      .filter(({ pending }) => pending > 0)
-      .sort((a, b) => b.pending - a.pending || compareText(a.name, b.name)),
-    moved: datasets
-      .filter((entry) => moveOf(entry) >= LEAST_MOVE)
-      .sort((a, b) => moveOf(b) - moveOf(a) || compareText(a.name, b.name)),
-  };
+  let [retired, pending, newest, oldest] = [0, 0, -Infinity, Infinity];
+  for (const entry of entries) {
+    if (entry.type !== "dataset") continue;
+    if (entry.health === "retired") retired += 1;
+    else counts[entry.health] += 1;
+    pending += entry.pending;
+    newest = Math.max(newest, entry.lastRunAt ?? newest);
+    oldest = Math.min(oldest, entry.oldestPendingAt ?? oldest);
+  }
+  const orNull = (time: number): number | null => (Number.isFinite(time) ? time : null);
+  return { counts, retired, pending, lastRunAt: orNull(newest), oldestPendingAt: orNull(oldest) };
 }
 
 export async function readOverview(actor: Actor, input: OverviewQuery): Promise<Overview> {
   const catalog = await readCatalog(authoriseIn(actor, "viewer", input.environment));
   const range = resolveRange(input);
-  const { moved, queues, ...present } = await remember(`overview ${catalog.environment}`, catalog.revision.data, () =>
-    summarise(catalog),
-  );
+  const totals = await remember(`overview ${catalog.environment}`, catalog.revision.data, () => totalsOf(catalog));
   const worst = (by: Grouping): Promise<HealthGroups> =>
     readHealthGroups(catalog, by, { limit: GROUPS_SHOWN, cursor: 0 });
   return {
-    ...present,
+    ...scoreHealth(totals.counts),
+    retired: totals.retired,
+    lastRunAt: isoTimeOrNull(totals.lastRunAt),
     range: viewRange(input, range),
     trend: await readHealthTrend(catalog, range),
     ...(await readAttention(catalog, await readGraph(catalog))),
-    quarantine: backlogOf(queues, await readAgeing(catalog)),
+    quarantine: await readBacklog(catalog, totals),
     drops: await readDropTrend(catalog, range),
-    movers: moved
-      .filter(({ lastRunAt }) => (lastRunAt ?? 0) >= range.first * DAY)
-      .slice(0, SHOWN)
-      .map(viewMover),
+    movers: await readMovers(catalog, range.first * DAY),
     groups: { schema: await worst("schema"), owner: await worst("owner"), kind: await worst("kind") },
   };
 }

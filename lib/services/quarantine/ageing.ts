@@ -1,44 +1,47 @@
 import { AGEING_MS } from "@/lib/model/quarantine/ageing";
 import { MINUTE } from "@/lib/model/time";
+import { inTurns } from "@/lib/platform/pace";
+import { readTuples } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import type { Catalog } from "@/lib/services/datasets/catalog";
-import { remember } from "@/lib/services/revision";
-import { ANY_REASON } from "./tally";
+import { followCatalog } from "@/lib/services/datasets/follow";
 
 const STEP_MS = 10 * MINUTE;
+const DATASETS_AT_ONCE = 2000;
 
-interface Counted {
-  revision: number;
-  cutoff: number;
+export interface Ageing {
+  /** By dataset. */
   rows: Map<number, number>;
+  total: number;
 }
 
-/** Pending rows that are ageing, by dataset. After a write only the datasets that changed are counted again. */
-export async function readAgeing({
-  environment,
-  revision: { data: revision },
-  byId,
-}: Catalog): Promise<ReadonlyMap<number, number>> {
+/** The recent rows are counted and taken from the rest, since a neglected queue's old ones have no end. */
+function countAgeing(ids: number[], cutoff: number): Promise<[id: number, rows: number][]> {
+  return readTuples(
+    db(),
+    ["id", "ageing"],
+    sql`FROM (SELECT id, pending - (SELECT coalesce(sum(b.pending), 0) FROM "QuarantineBlock" b
+      WHERE b."datasetId" = d.id AND b.standing = 'live' AND b.at > ${cutoff}) AS ageing
+    FROM "Dataset" d WHERE id IN ${idList(ids)}) AS counted`,
+  );
+}
+
+/** Pending rows that are ageing. */
+export function readAgeing(catalog: Catalog): Promise<Ageing> {
   const cutoff = Math.floor(Date.now() / STEP_MS) * STEP_MS - AGEING_MS;
-  const { rows } = await remember<Counted>(`ageing ${environment}`, `${revision} ${cutoff}`, async (previous) => {
-    const rows = new Map<number, number>();
-    const due: number[] = [];
-    for (const { id, oldestPendingAt, revision: changedAt } of byId.values()) {
-      if ((oldestPendingAt ?? Infinity) > cutoff) continue;
-      const counted = previous?.cutoff === cutoff && changedAt <= previous.revision ? previous.rows.get(id) : undefined;
-      if (counted === undefined) due.push(id);
-      else rows.set(id, counted);
-    }
-    const sums =
-      due.length === 0
-        ? []
-        : await db().query<{ datasetId: number; pending: number }>(sql`
-      SELECT "datasetId", sum(pending) AS pending FROM "QuarantineTally"
-      WHERE "datasetId" IN ${idList(due)} AND reason = ${ANY_REASON} AND at <= ${cutoff} GROUP BY "datasetId"`);
-    for (const { datasetId, pending } of sums) rows.set(datasetId, pending);
-    return { revision, cutoff, rows };
+  return followCatalog<Ageing>(catalog, {
+    key: "ageing",
+    basis: cutoff,
+    begin: () => ({ rows: new Map(), total: 0 }),
+    async update({ rows, total }, { gone, come }) {
+      const due = come.filter(({ oldestPendingAt }) => (oldestPendingAt ?? Infinity) <= cutoff).map(({ id }) => id);
+      const counted = await inTurns(due, DATASETS_AT_ONCE, (ids) => countAgeing(ids, cutoff));
+      const left = gone.reduce((sum, { id }) => sum - (rows.get(id) ?? 0), total);
+      for (const { id } of gone) rows.delete(id);
+      for (const [id, ageing] of counted) rows.set(id, ageing);
+      return { rows, total: counted.reduce((sum, [, ageing]) => sum + ageing, left) };
+    },
   });
-  return rows;
 }

@@ -1,88 +1,95 @@
-import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Actor } from "@/lib/model/actor";
-import { chunksOf, known } from "@/lib/model/collections";
+import { known } from "@/lib/model/collections";
 import { backlogByDay, type Movements } from "@/lib/model/quarantine/backlog";
+import type { DayRange } from "@/lib/model/ranges";
 import { DAY, dayOf } from "@/lib/model/time";
 import type { BacklogQuery, BacklogView } from "@/lib/model/views/quarantine-ledger";
 import { resolveRange, viewRange } from "@/lib/model/views/range";
+import { inTurns } from "@/lib/platform/pace";
 import { readRows, readTuples } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { authoriseIn } from "@/lib/services/authorise";
-import { readCatalog } from "@/lib/services/datasets/catalog";
+import { type Catalog, readCatalog } from "@/lib/services/datasets/catalog";
+import { followCatalog } from "@/lib/services/datasets/follow";
 import { loadDataset } from "@/lib/services/datasets/load";
-import { remember } from "@/lib/services/revision";
 
-const DATASETS_AT_ONCE = 100;
+const DATASETS_AT_ONCE = 250;
 
-/** One dataset's, as of its revision. */
-interface Share extends Movements {
-  revision: number;
-}
-
-type Shares = Map<number, Share>;
-
-async function fillShares(shares: Shares, ids: number[], firstDay: number): Promise<void> {
+async function readMovements(ids: number[], firstDay: number): Promise<[id: number, Movements][]> {
   const from = firstDay * DAY;
-  const live = sql`FROM "QuarantineBlock" b WHERE b."datasetId" IN ${idList(ids)} AND b.standing = 'live'`;
+  const shares = new Map(ids.map((id): [number, Movements] => [id, { open: 0, arrivals: [], closings: [] }]));
+  // Only blocks within the range are read, and the few that are being released. A time of 0 marks a total.
+  // The `||` keeps the planner on the index of those few.
   const loads = await readTuples<[number, number, number]>(
     db(),
     ["datasetId", "at", "open"],
-    sql`FROM (SELECT b."datasetId", CASE WHEN b.at >= ${from} THEN b.at ELSE 0 END AS at,
-      sum(b.pending + b.releasing) AS open ${live} GROUP BY 1, 2) AS loads`,
+    sql`FROM (SELECT "datasetId", at, pending + releasing AS open FROM "QuarantineBlock"
+        WHERE "datasetId" IN ${idList(ids)} AND standing = 'live' AND at >= ${from}
+      UNION ALL SELECT id, 0, pending FROM "Dataset" WHERE id IN ${idList(ids)}
+      UNION ALL SELECT "datasetId", 0, releasing FROM "QuarantineBlock"
+        WHERE "datasetId" IN ${idList(ids)} AND releasing > 0 AND standing || '' = 'live') AS loads`,
   );
   // A row has arrived if it is open or was closed. A repeat in a quarantine table is neither.
-  function arrive({ arrivals }: Share, at: number, rows: number): void {
+  function arrive({ arrivals }: Movements, at: number, rows: number): void {
     if (at >= from) arrivals[dayOf(at) - firstDay] = (arrivals[dayOf(at) - firstDay] ?? 0) + rows;
   }
   for (const [datasetId, at, open] of loads) {
-    const share = known(shares, datasetId);
-    share.open += open;
-    arrive(share, at, open);
+    if (at === 0) known(shares, datasetId).open += open;
+    else arrive(known(shares, datasetId), at, open);
   }
-  const closed = await readRows<{ datasetId: number; at: number; closings: string }>(
+  const closed = await readRows<{ datasetId: number; at: number; standing: string; closings: string }>(
     db(),
-    ["datasetId", "at", "closings"],
-    sql`${live} AND b."lastClosedAt" >= ${from}`,
+    ["datasetId", "at", "standing", "closings"],
+    sql`FROM "QuarantineBlock" WHERE "datasetId" IN ${idList(ids)} AND "lastClosedAt" >= ${from}`,
   );
-  for (const { datasetId, at, closings } of closed) {
+  for (const { datasetId, at, closings } of closed.filter(({ standing }) => standing === "live")) {
     const share = known(shares, datasetId);
     for (const closing of JSON.parse(closings) as Movements["closings"]) {
       share.closings.push(closing);
       arrive(share, at, closing[3]);
     }
   }
+  return [...shares];
 }
 
-/** After a write only the datasets that changed are read again. */
-async function updateShares(
-  datasets: Iterable<{ id: number; revision: number }>,
-  firstDay: number,
-  previous: Shares | undefined,
-): Promise<Shares> {
-  const shares: Shares = new Map();
-  const changed: number[] = [];
-  for (const { id, revision } of datasets) {
-    const kept = previous?.get(id);
-    if (kept?.revision !== revision) changed.push(id);
-    shares.set(id, kept?.revision === revision ? kept : { revision, open: 0, arrivals: [], closings: [] });
-  }
-  for (const ids of chunksOf(changed, DATASETS_AT_ONCE)) {
-    await fillShares(shares, ids, firstDay);
-    if (changed.length > DATASETS_AT_ONCE) await nextTurn();
-  }
-  return shares;
+function addTo(sum: Movements, { open, arrivals }: Movements, sign: number): void {
+  sum.open += sign * open;
+  arrivals.forEach((rows, day) => {
+    sum.arrivals[day] = (sum.arrivals[day] ?? 0) + sign * rows;
+  });
 }
 
-function sumOf(shares: Shares): Movements {
-  const sum: Movements = { open: 0, arrivals: [], closings: [] };
-  for (const { open, arrivals, closings } of shares.values()) {
-    sum.open += open;
-    for (let day = 0; day < arrivals.length; day++) sum.arrivals[day] = (sum.arrivals[day] ?? 0) + (arrivals[day] ?? 0);
-    for (const closing of closings) sum.closings.push(closing);
-  }
-  return sum;
+type Days = Omit<BacklogView, "range">;
+
+async function readAllDays(catalog: Catalog, range: DayRange): Promise<Days> {
+  const { days } = await followCatalog<{ shares: Map<number, Movements>; sum: Movements; days?: Days }>(catalog, {
+    key: "backlog",
+    basis: `${range.first} ${range.last}`,
+    begin: () => ({ shares: new Map(), sum: { open: 0, arrivals: [], closings: [] } }),
+    async update({ shares, sum }, { gone, come }) {
+      const closings = new Set(sum.closings);
+      for (const { id } of gone) {
+        addTo(sum, known(shares, id), -1);
+        for (const closing of known(shares, id).closings) closings.delete(closing);
+        shares.delete(id);
+      }
+      const ids = come.map(({ id }) => id);
+      for (const [id, share] of await inTurns(ids, DATASETS_AT_ONCE, (some) => readMovements(some, range.first))) {
+        addTo(sum, share, 1);
+        for (const closing of share.closings) closings.add(closing);
+        shares.set(id, share);
+      }
+      sum.closings = [...closings];
+      return { shares, sum, days: backlogByDay(sum, range) };
+    },
+  });
+  return days as Days;
+}
+
+async function readDaysOf(id: number, range: DayRange): Promise<Days> {
+  return backlogByDay(known(new Map(await readMovements([id], range.first)), id), range);
 }
 
 /** Of the rows that Sluice holds. Stopped and replaced loads are left out. */
@@ -92,20 +99,7 @@ export async function readBacklog(actor: Actor, query: BacklogQuery): Promise<Ba
     query.dataset === undefined
       ? undefined
       : await loadDataset(db(), actor, "viewer", { name: query.dataset, environment });
-  const catalog = await readCatalog(environment);
   const range = resolveRange(query);
-  const { days } = await remember<{ shares: Shares; first: number; days: Omit<BacklogView, "range"> }>(
-    `backlog ${environment} ${dataset?.id}`,
-    `${dataset?.revision ?? catalog.revision.data} ${range.first} ${range.last}`,
-    async (previous) => {
-      const { first } = range;
-      const shares = await updateShares(
-        dataset ? [dataset] : catalog.byId.values(),
-        first,
-        previous?.first === first ? previous.shares : undefined,
-      );
-      return { shares, first, days: backlogByDay(sumOf(shares), range) };
-    },
-  );
+  const days = dataset ? await readDaysOf(dataset.id, range) : await readAllDays(await readCatalog(environment), range);
   return { range: viewRange(query, range), ...days };
 }

@@ -1,11 +1,14 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { chunksOf } from "@/lib/model/collections";
 import { PackedTexts } from "@/lib/model/packed-texts";
 import type { SearchKind } from "@/lib/model/views/search";
-import { readRows } from "@/lib/platform/store/bulk";
+import { readTuples } from "@/lib/platform/store/bulk";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
-import { type Statement, sql } from "@/lib/platform/store/statement";
-import type { Catalog } from "@/lib/services/datasets/catalog";
-import { remember } from "@/lib/services/revision";
+import { literal, sql } from "@/lib/platform/store/statement";
+import { type Catalog, type Entry, isListed } from "@/lib/services/datasets/catalog";
+import { followCatalog } from "@/lib/services/datasets/follow";
+import { type Revision, remember } from "@/lib/services/revision";
 
 /** One name by which something can be found. */
 export interface Term {
@@ -37,42 +40,80 @@ function finderOver(named: Named[]): Finder {
     });
 }
 
-async function storedNames({ environment, datasets }: Catalog): Promise<Named[]> {
-  const listed = new Set(datasets.map(({ id }) => id));
-  const read = async (kind: SearchKind, from: Statement): Promise<Named[]> =>
-    (await readRows<{ datasetId: number; name: string }>(db(), ["datasetId", "name"], from))
-      .filter(({ datasetId }) => listed.has(datasetId))
-      .map(({ datasetId, name }) => ({ kind, name, datasetId }));
-  const pipelines = await db().query<{ name: string }>(
-    sql`SELECT name FROM "Pipeline" WHERE environment = ${environment}`,
-  );
-  return [
-    ...(await read("dataset", sql`FROM "Alias" WHERE environment = ${environment}`)),
-    ...pipelines.map(({ name }): Named => ({ kind: "pipeline", name })),
-    ...[...new Set(datasets.map(({ schema }) => schema))]
-      .filter(Boolean)
-      .map((name): Named => ({ kind: "schema", name })),
-    ...(await read("check", sql`FROM "Check" WHERE "datasetId" IN ${idList(listed)}`)),
-  ];
+/** The stored names are indexed by ranges of this many datasets, so that a new check costs only its own range. */
+const DATASETS_PER_SHARD = 500;
+
+async function storedNames(entries: readonly Entry[]): Promise<Named[]> {
+  const listed = entries.filter(isListed);
+  const read = async (kind: SearchKind, table: string): Promise<Named[]> => {
+    const from = sql`FROM ${literal(`"${table}"`)} WHERE "datasetId" IN ${idList(listed.map(({ id }) => id))}`;
+    const rows = await readTuples<[number, string]>(db(), ["datasetId", "name"], from);
+    return rows.map(([datasetId, name]) => ({ kind, name, datasetId }));
+  };
+  return [...(await read("dataset", "Alias")), ...(await read("check", "Check"))];
 }
 
-function editableNames({ byId, datasets }: Catalog): Named[] {
-  const owners = new Map<string, string>();
-  for (const owner of new Set(datasets.map(({ owner }) => owner))) if (owner) owners.set(owner.toLowerCase(), owner);
+interface Shards {
+  revision: Revision;
+  finders: Finder[];
+}
+
+async function updateShards({ entries, revision }: Catalog, previous: Shards | undefined): Promise<Shards> {
+  const isEarlier = previous?.revision.removals === revision.removals && previous.revision.data <= revision.data;
+  const finders: Finder[] = [];
+  for (const [position, shard] of chunksOf(entries, DATASETS_PER_SHARD).entries()) {
+    const isSame = isEarlier && shard.every((entry) => entry.revision <= previous.revision.data);
+    const kept = isSame ? previous.finders[position] : undefined;
+    finders.push(kept ?? finderOver(await storedNames(shard)));
+    if (!kept) await nextTurn();
+  }
+  return { revision, finders };
+}
+
+async function pipelineNames(environment: string): Promise<Named[]> {
+  const rows = await readTuples<[string]>(db(), ["name"], sql`FROM "Pipeline" WHERE environment = ${environment}`);
+  return rows.map(([name]) => ({ kind: "pipeline", name }));
+}
+
+function catalogNames({ entries }: Catalog): Named[] {
+  const [schemas, spellings] = [new Set<string>(), new Set<string>()];
+  const consumers: Named[] = [];
+  for (const { id, name, type, health, schema, owner } of entries) {
+    if (health === "retired") continue;
+    if (type !== "dataset") consumers.push({ kind: "consumer", name, datasetId: id });
+    if (type === "dataset" && schema) schemas.add(schema);
+    if (type === "dataset" && owner) spellings.add(owner);
+  }
+  const owners = new Map(Array.from(spellings, (owner) => [owner.toLowerCase(), owner]));
   return [
-    ...[...byId.values()]
-      .filter(({ type, health }) => type !== "dataset" && health !== "retired")
-      .map(({ id, name }): Named => ({ kind: "consumer", name, datasetId: id })),
+    ...consumers,
+    ...Array.from(schemas, (name): Named => ({ kind: "schema", name })),
     ...Array.from(owners.values(), (name): Named => ({ kind: "owner", name })),
   ];
 }
 
-/** From two indexes, since owners and consumers' names change without a change of layout. */
+function namesIn({ id, name, type, health, owner }: Entry): string {
+  return JSON.stringify([id, name, type, health === "retired", owner]);
+}
+
+/** Owners and consumers' names change without a change of layout. */
+async function findInCatalog(catalog: Catalog): Promise<Finder> {
+  const finder = await followCatalog<Finder | undefined>(catalog, {
+    key: "search catalog",
+    begin: () => undefined,
+    update: (before, { gone, come }) =>
+      before && gone.map(namesIn).join() === come.map(namesIn).join() ? before : finderOver(catalogNames(catalog)),
+  });
+  return finder as Finder;
+}
+
 export async function findTerms(catalog: Catalog, words: string[]): Promise<Term[]> {
   const { environment, revision } = catalog;
-  const finders = await Promise.all([
-    remember(`search stored ${environment}`, revision.layout, async () => finderOver(await storedNames(catalog))),
-    remember(`search editable ${environment}`, revision.data, () => finderOver(editableNames(catalog))),
-  ]);
-  return finders.flatMap((find) => find(words, catalog));
+  const { finders } = await remember<Shards>(`search stored ${environment}`, revision.layout, (previous) =>
+    updateShards(catalog, previous),
+  );
+  const pipelines = await remember(`search pipelines ${environment}`, revision.layout, async () =>
+    finderOver(await pipelineNames(environment)),
+  );
+  return [...finders, pipelines, await findInCatalog(catalog)].flatMap((find) => find(words, catalog));
 }
