@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { isSluiceError } from "@/lib/model/errors";
@@ -45,11 +44,9 @@ declareQuarantine(program);
 declareContract(program);
 declareResetPassword(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   // A refusal by the operating system names its file and cause, and is no bug of ours.
   if (isSluiceError(error) || (error instanceof Error && "syscall" in error)) printProblem(error.message);
   else console.error(error);
   process.exit(EXIT.couldNotTell);
-}
+});

@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { dependencies } from "@/package.json";
 import { run } from "./run";
 
 interface Step {
@@ -16,22 +15,6 @@ interface Step {
 
 const SHARED = ["package-lock.json", "tsconfig.json", "scripts/build.ts"];
 
-const BUNDLED = [
-  "@duckdb/node-api",
-  "commander",
-  "croner",
-  "csv-parse",
-  "fastest-levenshtein",
-  "lossless-json",
-  "pg",
-  "trino-client",
-  "yaml",
-  "zod",
-];
-
-/** Each file here is a program that the server starts. */
-const CHILDREN = "lib/jobs/children";
-
 const STEPS: Step[] = [
   {
     name: "clients",
@@ -43,31 +26,9 @@ const STEPS: Step[] = [
   {
     name: "cli",
     doing: "Building the command line…",
-    sources: ["cli", "lib", "package.json"],
+    sources: ["cli", "lib", "package.json", "scripts/bundle.ts"],
     stamp: "dist/.sources",
-    async build() {
-      const { build } = await import("esbuild");
-      rmSync("dist", { recursive: true, force: true });
-      await build({
-        entryPoints: [
-          { in: "cli/main.ts", out: "sluice" },
-          ...readdirSync(CHILDREN).map((name) => ({ in: join(CHILDREN, name), out: name.replace(/\.ts$/, "") })),
-        ],
-        outdir: "dist",
-        bundle: true,
-        splitting: true,
-        minifyWhitespace: true,
-        minifySyntax: true,
-        format: "esm",
-        platform: "node",
-        target: "node20.19",
-        // A check of a small file is mostly start-up, and loading these as hundreds of modules would double it.
-        external: Object.keys(dependencies)
-          .filter((name) => !BUNDLED.includes(name))
-          .concat("@duckdb/node-bindings", "pg-native"),
-        banner: { js: `const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);` },
-      });
-    },
+    build: async () => (await import("./bundle")).bundle(),
   },
   {
     name: "pages",

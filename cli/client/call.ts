@@ -1,7 +1,6 @@
 // Over node:http, since fetch gives up on an answer after five minutes and a large import can take longer.
 import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
-import https from "node:https";
+import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
 import type { Server } from "@/cli/local-server";
@@ -37,7 +36,9 @@ async function send<Answer>(
   { method, path, body, upload, signal }: Call,
   read: (response: IncomingMessage) => Promise<Answer>,
 ): Promise<Answer> {
-  const request = (server.url.startsWith("https:") ? https : http).request(server.url + path, {
+  // Loaded late, as TLS takes longer to load than a small check takes to plan.
+  const protocol = process.getBuiltinModule(server.url.startsWith("https:") ? "node:https" : "node:http");
+  const request = protocol.request(server.url + path, {
     method,
     signal,
     headers: {
