@@ -53,7 +53,7 @@ function rehearse(): void {
   for (const command of ["init rows.csv --out c.yml", "profile rows.csv", "check c.yml --out out --no-report"]) {
     const { status, stderr } = spawnSync(process.execPath, [resolve("dist/sluice.js"), ...command.split(" ")], {
       cwd: folder,
-      env: { SLUICE_DATA_DIR: folder, [KEEP_CODE_CACHE]: "1" },
+      env: { ...process.env, SLUICE_DATA_DIR: folder, [KEEP_CODE_CACHE]: "1" },
     });
     if (status !== 0) throw new Error(`The built \`sluice ${command}\` failed: ${stderr}`);
   }
