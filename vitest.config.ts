@@ -6,7 +6,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const alias = { "@": fileURLToPath(new URL(".", import.meta.url)) };
 
 /** In the order in which they start, with their time limits. One long file that started last would run alone. */
-const TIMEOUTS = { services: 900_000, integration: 120_000, unit: 60_000 };
+const TIMEOUTS = { services: 900_000, faults: 600_000, integration: 120_000, unit: 60_000 };
 const LONGEST = "installed.test.ts";
 
 class LongestFirst extends BaseSequencer {

@@ -1,6 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 import { handBackTasks } from "@/lib/jobs/schedule";
 import { startJobs } from "@/lib/jobs/start";
+import { outageOf } from "@/lib/platform/outage";
+import { removeAbandonedScratch } from "@/lib/platform/scratch";
 import { localToken } from "@/lib/platform/secrets";
 import { readSettings } from "@/lib/platform/settings";
 import { closeStore, openStore } from "@/lib/platform/store/open";
@@ -47,7 +49,7 @@ function untilAskedToStop(): Promise<unknown> {
   });
 }
 
-export async function serve({ port, host, demo, allowFolder = [], dev = false }: ServeOptions): Promise<void> {
+async function serveUntilStopped({ port, host, demo, allowFolder = [], dev = false }: ServeOptions): Promise<void> {
   // On a roomy machine V8 lets garbage grow to four times what is live. This nearly halves the server's memory.
   setFlagsFromString("--heap-growing-percent=25");
   allowFolders(allowFolder);
@@ -59,8 +61,10 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   readRunLimits();
   readRetentionDays();
   await openStore(settings).catch((error: NodeJS.ErrnoException) => {
-    throw explainStoreFailure(error, settings);
+    throw outageOf(error) ?? explainStoreFailure(error, settings);
   });
+  // The store's lock shows that no other server uses them, and they may be what filled the disk.
+  if (!databaseUrl) await removeAbandonedScratch(0);
   const web = await startWebServer({ ...address, dev, publicUrl });
   if (demo) await loadDemo();
   const jobs = await startJobs();
@@ -79,4 +83,12 @@ export async function serve({ port, host, demo, allowFolder = [], dev = false }:
   await closeStore();
   // Next keeps timers of its own.
   process.exit();
+}
+
+export function serve(options: ServeOptions): Promise<void> {
+  // The log may be a file on a disk that fills up.
+  process.stderr.on("error", () => undefined);
+  return serveUntilStopped(options).catch((error: unknown) => {
+    throw outageOf(error) ?? error;
+  });
 }

@@ -1,4 +1,4 @@
-// Runs the tests in tests/services, and the integration tests on a real PostgreSQL. Arguments go to Vitest.
+// Runs the tests in tests/services and tests/faults, and the integration tests on a real PostgreSQL. Arguments go to Vitest.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
@@ -9,7 +9,7 @@ import { startSpark } from "./spark";
 import { startTrino } from "./trino";
 
 const VITEST = "node_modules/vitest/vitest.mjs";
-const CHOICE = ["--project=integration", "--project=services", ...process.argv.slice(2)];
+const CHOICE = ["--project=integration", "--project=services", "--project=faults", ...process.argv.slice(2)];
 /** It names every engine, and so says nothing of which one a test uses. */
 const WAREHOUSES = "warehouses.ts";
 

@@ -2,6 +2,7 @@ import { ERROR_STATUS, isSluiceError, parseOrExplain, SluiceError } from "@/lib/
 import { LIMITS } from "@/lib/model/limits";
 import { readJsonObject } from "@/lib/platform/body";
 import { log, logFailure } from "@/lib/platform/log";
+import { outageOf } from "@/lib/platform/outage";
 import { authenticate } from "@/lib/services/access/authenticate";
 import { refuseCrossSite } from "./browser";
 import type { Endpoint } from "./endpoint";
@@ -60,7 +61,9 @@ export function explainFailure(error: unknown): SluiceError | { code: "internal"
   if (isSluiceError(error)) return error;
   logFailure(error, "a request failed");
   log.debug(error);
-  return { code: "internal", message: "Sluice failed on this request. The server's log says where." };
+  return (
+    outageOf(error) ?? { code: "internal", message: "Sluice failed on this request. The server's log says where." }
+  );
 }
 
 /** The whole HTTP API. Pages change things through it too, so there is one place that checks who is asking. */

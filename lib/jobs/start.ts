@@ -1,5 +1,6 @@
 import { MINUTE } from "@/lib/model/time";
 import { log } from "@/lib/platform/log";
+import { outageOf } from "@/lib/platform/outage";
 import { removeAbandonedScratch } from "@/lib/platform/scratch";
 import { wakes } from "@/lib/platform/wake";
 import { sweepHealth } from "@/lib/services/health/sweep";
@@ -45,16 +46,24 @@ interface Lane {
 function startLane(job: Job, stopping: AbortSignal): Lane {
   let running = Promise.resolve();
   let isQueued = false;
+  let lastCause: string | undefined;
   function queue(): void {
     if (isQueued) return;
     isQueued = true;
     running = running.then(async () => {
       isQueued = false;
       if (stopping.aborted) return;
-      await job.run(stopping).catch(({ name, code }: NodeJS.ErrnoException) => {
-        if (!stopping.aborted)
-          log.error({ job: job.name, name, code }, "a background job failed, and will be tried again");
-      });
+      try {
+        await job.run(stopping);
+        lastCause = undefined;
+      } catch (error) {
+        const { name, code } = error as NodeJS.ErrnoException;
+        const cause = outageOf(error)?.message;
+        // An outage would otherwise write several lines a second, perhaps to the disk that is full.
+        if (stopping.aborted || (cause && cause === lastCause)) return;
+        lastCause = cause;
+        log.error({ job: job.name, name, code, cause }, "a background job failed, and will be tried again");
+      }
     });
   }
   const timer = setInterval(queue, job.everyMs);

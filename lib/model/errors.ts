@@ -32,6 +32,10 @@ export function isSluiceError(error: unknown): error is SluiceError {
   return error instanceof Error && error.name === "SluiceError";
 }
 
+export function diskIsFull(folder: string): SluiceError {
+  return new SluiceError("unavailable", `The disk that holds ${folder} is full. Make room on it.`);
+}
+
 function describePath(path: PropertyKey[]): string {
   return path
     .map((step) => (typeof step === "number" ? `[${step}]` : `.${String(step)}`))

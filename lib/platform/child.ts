@@ -2,6 +2,7 @@
 import { fork, type Serializable } from "node:child_process";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { installedPath } from "./install";
+import { outageOf } from "./outage";
 
 type Message<Note, Answer> =
   { note: Note } | { answer: Answer } | { error: Pick<SluiceError, "code" | "message" | "needs"> };
@@ -89,8 +90,9 @@ export async function serveParent<Task, Answer, Note = never>(
   const last = await work(await next<Task>(), tell).then(
     (answer) => ({ answer }),
     (error: unknown) => {
-      if (!isSluiceError(error)) throw error;
-      return { error: { code: error.code, message: error.message, needs: error.needs } };
+      const known = isSluiceError(error) ? error : outageOf(error);
+      if (!known) throw error;
+      return { error: { code: known.code, message: known.message, needs: known.needs } };
     },
   );
   process.send?.(last, die);

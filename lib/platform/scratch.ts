@@ -18,11 +18,11 @@ export async function withScratch<Result>(use: (folder: string) => Promise<Resul
   }
 }
 
-/** A killed server leaves its scratch files behind. */
-export async function removeAbandonedScratch(): Promise<void> {
+/** A killed server leaves its scratch files behind. Younger ones may be in use, by a replica that shares the folder too. */
+export async function removeAbandonedScratch(olderThanMs = DAY): Promise<void> {
   for (const name of await readdir(scratchRoot()).catch(() => [])) {
     const folder = join(scratchRoot(), name);
     const stats = await stat(folder).catch(() => undefined);
-    if (stats && stats.mtimeMs < Date.now() - DAY) await rm(folder, { recursive: true, force: true });
+    if (stats && stats.mtimeMs < Date.now() - olderThanMs) await rm(folder, { recursive: true, force: true });
   }
 }

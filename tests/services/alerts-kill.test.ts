@@ -1,22 +1,10 @@
 // The built server, killed while a receiver holds its answer back. Each case waits out a real lease.
-import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import pg from "pg";
 import { test, vi } from "vitest";
 import { makeCertificate } from "../support/certificate";
 import { addChannel, startMailbox, startReceiver } from "../support/receivers";
 import { removeFolder, startServer, temporaryFolder } from "../support/server";
-
-const POSTGRES = process.env.SLUICE_TEST_POSTGRES_URL;
-if (!POSTGRES) throw new Error("Run these tests with `npm run test:services`, which starts PostgreSQL.");
-
-async function newDatabase() {
-  const name = `kill_${randomUUID().replaceAll("-", "")}`;
-  const client = new pg.Client(POSTGRES);
-  await client.connect();
-  await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
-  return { SLUICE_DATABASE_URL: new URL(`/${name}`, POSTGRES).href, SLUICE_SECRET_KEY: randomUUID() };
-}
+import { newStoreOnPostgres } from "../support/workers";
 
 const eventually = (check) => vi.waitFor(check, { timeout: 180_000, interval: 250 });
 
@@ -29,7 +17,7 @@ test.concurrent.for([
     const { expect, onTestFinished } = context;
     const dataDir = temporaryFolder();
     const certificate = makeCertificate(dataDir);
-    const env = { NODE_EXTRA_CA_CERTS: join(dataDir, "cert.pem"), ...(replicated && (await newDatabase())) };
+    const env = { NODE_EXTRA_CA_CERTS: join(dataDir, "cert.pem"), ...(replicated && (await newStoreOnPostgres())) };
     const [mailbox, receiver] = [await startMailbox(certificate), await startReceiver(certificate)];
     const servers = [await startServer({ dataDir, env })];
     onTestFinished(async () => {

@@ -18,8 +18,14 @@ export async function query(url, statement) {
 /** Gives its URL, and how to drop it. */
 export async function newDatabase() {
   const [server, name] = [process.env.SLUICE_TEST_POSTGRES_URL, `test_${randomUUID().replaceAll("-", "")}`];
+  if (!server) throw new Error("Run these tests with `npm run test:services`, which starts PostgreSQL.");
   await query(server, `CREATE DATABASE ${name}`);
   return { url: new URL(`/${name}`, server).href, drop: () => query(server, `DROP DATABASE ${name} WITH (FORCE)`) };
+}
+
+/** The settings of a server whose store is in the database at `url`, or in a new one. */
+export async function newStoreOnPostgres(url = undefined) {
+  return { SLUICE_DATABASE_URL: url ?? (await newDatabase()).url, SLUICE_SECRET_KEY: randomUUID() };
 }
 
 /** A database whose table `stock` has two rows. Reading it sleeps until `open`, and `readers` counts who is at it. */

@@ -1,9 +1,9 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
 import { quoteText, textList } from "@/lib/engine/sql";
-import { SluiceError } from "@/lib/model/errors";
+import { diskIsFull } from "@/lib/model/errors";
 import { patternOf } from "./dialect";
 import { outOfMemory, type SessionLimits, Watchdog } from "./watchdog";
 
@@ -146,7 +146,8 @@ export class Session {
 
   private explain(message: string, hasRun: boolean): Error {
     if (message.startsWith("Out of Memory")) return outOfMemory(this.options.limits);
-    if (/^IO Error.*No space left/.test(message)) return new SluiceError("unavailable", "The disk is full.");
+    if (/^IO Error.*No space left/.test(message))
+      return diskIsFull(dirname(this.options.outputFiles?.find((file) => message.includes(file)) ?? this.scratch));
     return new QueryError(message.replace(/^Failed to extract statements: /, ""), hasRun);
   }
 

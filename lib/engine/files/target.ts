@@ -13,7 +13,7 @@ import {
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { SluiceError } from "@/lib/model/errors";
+import { diskIsFull, SluiceError } from "@/lib/model/errors";
 import { passFence } from "./fence";
 
 const DRAFTS = ".sluice-draft-";
@@ -58,8 +58,13 @@ export function moveIntoPlace(draft: string, path: string): void {
 
 export function writeWhole(path: string, text: string): void {
   const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, text);
-  moveIntoPlace(draft, path);
+  try {
+    writeFileSync(draft, text);
+    moveIntoPlace(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw (error as NodeJS.ErrnoException).code === "ENOSPC" ? diskIsFull(dirname(path)) : error;
+  }
 }
 
 /** Node has no file locks. SQLite's are the operating system's, so one dies with the process that holds it. */

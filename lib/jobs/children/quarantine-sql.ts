@@ -7,6 +7,7 @@ import type { Connection } from "@/lib/model/connection";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { requireAllowedPath } from "@/lib/platform/allowed-folders";
 import { serveParent } from "@/lib/platform/child";
+import { outageOf } from "@/lib/platform/outage";
 import type { SqlNote, SqlTask } from "@/lib/services/quarantine/sql-work";
 
 async function work(task: SqlTask, tell: (note: SqlNote) => Promise<unknown>): Promise<unknown> {
@@ -34,6 +35,6 @@ await serveParent<SqlTask & { scratch: string }, unknown, SqlNote>(async (task, 
         "The engine ran out of time or memory. Take fewer rows at once, or simplify the SQL.",
       );
     const isExplained = error instanceof QueryError || (error instanceof Error && "syscall" in error);
-    throw isExplained ? new SluiceError("unavailable", error.message) : error;
+    throw isExplained && !outageOf(error) ? new SluiceError("unavailable", error.message) : error;
   }
 });

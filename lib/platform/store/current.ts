@@ -12,6 +12,8 @@ export interface Store {
   inTransaction?: Pick<Db, "execute" | "queryText">;
   /** The end of this process's queue of writes. */
   lastWrite: Promise<unknown>;
+  /** PostgreSQL refused a write for lack of room, and has not been seen to have some since. */
+  wasFull?: boolean;
   caches: Map<string, unknown>;
 }
 

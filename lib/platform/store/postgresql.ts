@@ -17,7 +17,8 @@ export async function openPostgresql(url: string): Promise<Store["prisma"]> {
     );
   }
   const config = { connectionString: url, connectionTimeoutMillis: 10_000 };
-  const client = new pg.Client(config);
+  // The statement that is cut off fails too, and says why.
+  const client = new pg.Client(config).on("error", () => undefined);
   await client.connect().catch((error: NodeJS.ErrnoException) => {
     throw new SluiceError("unavailable", `Cannot connect to SLUICE_DATABASE_URL: ${error.message || error.code}.`);
   });

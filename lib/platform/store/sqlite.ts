@@ -3,11 +3,13 @@ import { PrismaLibSql } from "@prisma/adapter-libsql";
 import Database from "libsql";
 import { SluiceError } from "@/lib/model/errors";
 import { PrismaClient } from "@/lib/platform/generated/sqlite/client";
+import { storeOutageOf } from "@/lib/platform/outage";
 import type { Store } from "./current";
 import { migrate } from "./migrate";
 import type { Statement } from "./statement";
 
-type Client = ReturnType<PrismaLibSql["createClient"]>;
+type AdapterClient = ReturnType<PrismaLibSql["createClient"]>;
+type Client = AdapterClient & { executeWithin: AdapterClient["execute"] };
 
 interface Prepared {
   statement: Database.Statement<unknown[]>;
@@ -44,6 +46,12 @@ function clientOver(connection: Database.Database): Client {
     return { columns, columnTypes, rows, rowsAffected };
   }
 
+  /** A full disk can make SQLite roll back by itself, and a statement that was queued would then commit alone. */
+  async function executeWithin(statement: Parameters<typeof execute>[0]): Promise<object> {
+    if (!connection.inTransaction) throw new Error("The transaction has ended");
+    return execute(statement);
+  }
+
   async function rollback(): Promise<void> {
     if (connection.inTransaction) connection.exec("ROLLBACK");
   }
@@ -58,16 +66,23 @@ function clientOver(connection: Database.Database): Client {
 
   async function transaction(): Promise<object> {
     connection.exec("BEGIN IMMEDIATE");
-    return { execute, commit, rollback };
+    return { execute: executeWithin, commit, rollback };
   }
 
   function close(): void {
     // Prepared statements keep the file open until they are collected, so the lock is given up by hand.
-    connection.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1");
+    try {
+      connection.exec(
+        "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1",
+      );
+    } catch (error) {
+      // With no room to fold the log into the file, the next start does that.
+      if (!storeOutageOf(error)) throw error;
+    }
     connection.close();
   }
 
-  return { execute, transaction, close } as unknown as Client;
+  return { execute, executeWithin, transaction, close } as unknown as Client;
 }
 
 function connect(dataDir: string): Database.Database {
@@ -105,7 +120,7 @@ export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" 
   const prisma = new PrismaClient({ adapter });
   await prisma.$connect();
   const run = ({ text, values }: Statement): ReturnType<Client["execute"]> =>
-    client.execute({ sql: text, args: [...values] });
+    client.executeWithin({ sql: text, args: [...values] });
   return {
     prisma,
     inTransaction: {

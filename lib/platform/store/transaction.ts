@@ -1,5 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { MINUTE } from "@/lib/model/time";
+import { isPostgresFull } from "@/lib/platform/outage";
 import { type Db, dbOver, store } from "./current";
 import { sql } from "./statement";
 
@@ -39,6 +40,8 @@ export function transact<Result>(work: (tx: Transaction) => Promise<Result>): Pr
     );
   };
   const result = current.lastWrite.then(run);
-  current.lastWrite = result.catch(() => undefined);
+  current.lastWrite = result.catch((error: unknown) => {
+    if (isPostgresFull(error)) current.wasFull = true;
+  });
   return result;
 }

@@ -66,7 +66,10 @@ async function byToken(hash: string): Promise<Caller | undefined> {
   const role = token && effectiveRole(token.role, token.userRole);
   if (!token || !role) return undefined;
   if (now - (token.lastUsedAt ?? 0) > LAST_USED_PRECISION) {
-    await db().execute(sql`UPDATE "Token" SET "lastUsedAt" = ${now} WHERE id = ${token.id}`);
+    // A store with no room must still answer the gate.
+    await db()
+      .execute(sql`UPDATE "Token" SET "lastUsedAt" = ${now} WHERE id = ${token.id}`)
+      .catch(() => undefined);
   }
   return {
     name: token.email ? `${token.email} (token ${token.name})` : `token ${token.name}`,

@@ -1,5 +1,6 @@
-import { isSluiceError } from "@/lib/model/errors";
+import { isSluiceError, type SluiceError } from "@/lib/model/errors";
 import { logFailure } from "@/lib/platform/log";
+import { outageOf, storeOutageOf } from "@/lib/platform/outage";
 import { db } from "@/lib/platform/store/current";
 import { inheritWork } from "@/lib/services/quarantine/blocks/inherit";
 import { Lease } from "./lease";
@@ -15,8 +16,10 @@ async function runOne(lease: Lease): Promise<void> {
     await perform(lease);
     await lease.transact(async ({ now }) => ({ state: "done", progress: 1, endedAt: now }));
   } catch (error) {
+    // It was acknowledged, and nothing is wrong with it. It is taken up again when the lease ends.
+    if (storeOutageOf(error)) throw error;
     if (!isSluiceError(error)) logFailure(error, FAILED);
-    const { code: errorCode, message } = isSluiceError(error) ? error : INTERNAL;
+    const { code: errorCode, message } = isSluiceError(error) ? error : (outageOf(error) ?? INTERNAL);
     await lease.transact(async (tx) => {
       const batch = batchId && (await tx.prisma.quarantineBatch.findUnique({ where: { id: batchId } }));
       // Its rows would be neither here nor there, so it is taken up again when the lease ends.
@@ -28,12 +31,17 @@ async function runOne(lease: Lease): Promise<void> {
   }
 }
 
-/** Runs a dataset's actions until none is left, or someone else is running one. It never throws. */
-export async function runActions(datasetId: number): Promise<void> {
+/**
+ * Runs a dataset's actions until none is left, or someone else is running one. It never throws, and gives the
+ * outage of the store that stopped it, if one did.
+ */
+export async function runActions(datasetId: number): Promise<SluiceError | undefined> {
   try {
     for (let lease = await Lease.take(datasetId); lease; lease = await Lease.take(datasetId)) await runOne(lease);
+    return undefined;
   } catch (error) {
     if (!isSluiceError(error)) logFailure(error, FAILED);
+    return storeOutageOf(error);
   }
 }
 

@@ -63,14 +63,20 @@ export async function waitFor(
   seconds: number,
 ): Promise<QuarantineAction> {
   const deadline = performance.now() + seconds * 1000;
-  let running: Promise<void>[] = [runActions(datasetId)];
+  let outage: SluiceError | undefined;
+  async function run(): Promise<void> {
+    outage = await runActions(datasetId);
+  }
+  let running = [run()];
   for (;;) {
     const action = await db().prisma.quarantineAction.findUnique({ where: { id } });
     if (!action) throw new SluiceError("not_found", "Its dataset has just been removed.");
     if (action.endedAt !== null || performance.now() >= deadline) return action;
-    const isOver = await Promise.race([sleep(POLL_MS, false), ...running.map((run) => run.then(() => true))]);
+    if (outage)
+      throw new SluiceError("unavailable", `${outage.message} Action ${id} is stored, and will go on by itself.`);
+    const isOver = await Promise.race([sleep(POLL_MS, false), ...running.map((each) => each.then(() => true))]);
     if (isOver) running = [];
-    else if (running.length === 0) running = [runActions(datasetId)];
+    else if (running.length === 0) running = [run()];
   }
 }
 

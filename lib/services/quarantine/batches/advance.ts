@@ -11,6 +11,7 @@ import { addTo } from "@/lib/model/quarantine/summary";
 import type { Receipt } from "@/lib/model/views/quarantine-actions";
 import type { RowFilter } from "@/lib/model/views/quarantine-rows";
 import type { Prisma, QuarantineBatch } from "@/lib/platform/generated/sqlite/client";
+import { storeOutageOf } from "@/lib/platform/outage";
 import { withScratch } from "@/lib/platform/scratch";
 import { type Db, db } from "@/lib/platform/store/current";
 import type { Transaction } from "@/lib/platform/store/transaction";
@@ -181,6 +182,7 @@ export async function advanceBatch(lease: Lease, id: string, filter: RowFilter):
     else if (batch.stage !== "judging") break;
     else {
       await judge(lease, batch).catch((error: unknown) => {
+        if (storeOutageOf(error)) throw error;
         failure = { error };
         return giveUp(lease, id, error);
       });
