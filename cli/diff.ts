@@ -96,6 +96,8 @@ export async function diff(named: Both<string>, options: DiffOptions): Promise<v
     key,
     include: options.columns,
     exclude: options.exclude,
+    text: options.text,
+    declaredText: terms.text,
     timezone: timezone ?? terms.timezone ?? "UTC",
     chooseShown: options.reveal ? (names): string[] => names : clearedOf,
     onProgress: progress.show,

@@ -11,6 +11,7 @@ export interface DiffOptions extends LimitOptions, ReadingOptions {
   key?: string[];
   columns?: string[];
   exclude?: string[];
+  text?: string[];
   where?: string;
   whereA?: string;
   whereB?: string;

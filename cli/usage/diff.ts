@@ -14,6 +14,7 @@ export function declareDiff(program: Command): void {
     .option("--key <columns>", "the columns that tell rows apart, with commas (default: the contract's key)", collect)
     .option("--columns <columns>", "compare only these; * stands for any text", collect)
     .option("--exclude <columns>", "leave these out; * stands for any text", collect)
+    .option("--text <columns>", "between two text files, compare these as written, so that 1.10 is not 1.1", collect)
     .option("--where <condition>", "compare only the rows that meet this SQL condition")
     .option("--where-a <condition>", "the condition for A alone, in place of --where")
     .option("--where-b <condition>", "the condition for B alone, in place of --where")

@@ -74,6 +74,26 @@ describe("values", () => {
   });
 });
 
+test("of a repeated key in JSON the last counts, and nothing else is lost on the way", async () => {
+  const { a, b, expected } = valueTables({
+    doc: [
+      "json",
+      "json",
+      ['{"a":1,"b":{"c":1,"c":2},"a":2}', '{"b":{"c":2},"a":2.0}', false],
+      ['{"a":1,"a":2}', '{"a":1}', true],
+      ['{"a":1,"A":2}', '{"A":2}', true],
+      ['{"a":1,"A":2}', '{"a":2}', true],
+      ['{"":1,"n":null}', '{"":1}', true],
+      ['{"":1}', '{"":2}', true],
+      ["null", null, true],
+      ["[]", "{}", true],
+      ['["1"]', "[1]", true],
+      ["[9007199254740993]", "[9007199254740992]", true],
+    ],
+  });
+  expect(mismatchesOf(await runDiff(await save(a), await save(b)))).toEqual(expected);
+});
+
 describe("text files", () => {
   test("spellings do not differ, and no digit or misfit is lost", async () => {
     const diff = await diffTexts(
@@ -82,6 +102,21 @@ describe("text files", () => {
     );
     expect(mismatchesOf(diff)).toEqual({ amount: [3], code: [2], fine: [1], at: [2] });
     expect(columnOf(diff, "amount").examples).toEqual([{ key: ["3"], a: "n/a", b: null }]);
+  });
+
+  test("versions and codes are compared as written, and a column that may be one is named", async () => {
+    const header = "id,app_version,icd,build,price,weight\n";
+    const files = [
+      `${header}1,1.10,01.5,2.10,1.50,0.5\n2,1.9,02.5,2.9,2.00,1\n`,
+      `${header}1,1.1,1.5,2.1,1.50,0.5\n2,1.9,02.5,2.9,2.00,1\n`,
+    ];
+    const diff = await diffTexts(...files);
+    expect(mismatchesOf(diff)).toEqual({ app_version: [1], icd: [1] });
+    expect(diff.notes).toEqual([expect.stringMatching(/^In build, .*--text/)]);
+    for (const options of [{ text: ["bu*"] }, { declaredText: ["Build", "absent"] }]) {
+      const told = await diffTexts(...files, options);
+      expect([mismatchesOf(told).build, told.notes]).toEqual([[1], []]);
+    }
   });
 
   test("a key that is mostly numbers still pairs its other values", async () => {

@@ -131,6 +131,47 @@ test.each(Object.keys(NESTED))("nested values of %s get one answer, pushed down 
     );
 });
 
+const TWICE = ["2026-10-25 00:30:00+00:00", "2026-10-25 01:30:00+00:00"];
+const EDGES = {
+  repeated: [
+    "timestamptz",
+    "timestamp",
+    ...TWICE.map((instant) => [instant, "2026-10-25 02:30:00", false]),
+    ["2026-03-29 01:30:00+00:00", "2026-03-29 02:30:00", true],
+  ],
+  instants: ["timestamptz", "timestamptz", [...TWICE, true]],
+  midnight: ["timestamptz", "date", ["2026-03-15 23:00:00+00:00", "2026-03-16", false]],
+};
+const CLOCKS = [
+  ["12:00:00+02:00", "10:00:00+00:00", true],
+  ["12:00:00.120+02:00", "12:00:00.12+02:00", false],
+  ["12:00:00+05:30", "12:00:00+05:30", false],
+];
+const OWN_EDGES = {
+  postgresql: {
+    clock: ["timetz", "timetz", ...CLOCKS],
+    doc: ["json", "jsonb", ['{"a":1,"a":2}', '{"a":2}', false], ['{"a":1,"a":2}', '{"a":1}', true]],
+  },
+  trino: {
+    clock: ["time(3) with time zone", "time(3) with time zone", ...CLOCKS],
+    finer: ["time(3) with time zone", "time(6) with time zone", ...CLOCKS],
+  },
+};
+
+test.each(ENGINES)(
+  "a repeated hour, a zoned clock and a repeated key get one answer on %s, pushed down or streamed",
+  async (engine) => {
+    const scratch = scratches[engine];
+    const tables = valueTables({ ...EDGES, ...OWN_EDGES[engine] });
+    for (const side of ["a", "b"]) await scratch.create(`edges_${side}`, ...tables[side]);
+    const b = at(scratch, "edges_b");
+    for (const connection of [b.connection, { name: "other", url: `${b.connection.url}?sslmode=disable` }]) {
+      const diff = await runDiff(at(scratch, "edges_a"), { ...b, connection }, { timezone: "Europe/Paris" });
+      expect(mismatchesOf(diff), diff.method).toEqual(tables.expected);
+    }
+  },
+);
+
 describe("PostgreSQL", () => {
   const { run, schema } = postgresql;
 

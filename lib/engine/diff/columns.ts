@@ -1,7 +1,7 @@
 // What a diff needs to know of a column, whichever engine it comes from.
 import type { WarehouseColumn } from "@/lib/engine/warehouse/warehouse";
 
-export type Kind = "text" | "number" | "boolean" | "instant" | "time" | "json" | "binary" | "other";
+export type Kind = "text" | "number" | "boolean" | "instant" | "time" | "zonedTime" | "json" | "binary" | "other";
 
 /** A column, as the engine that compares sees it. */
 export interface SideColumn {
@@ -26,6 +26,7 @@ const KINDS: [RegExp, Kind][] = [
   [/^(jsonb?|variant)$|\]$|^(array|map|row|struct)\b/, "json"],
   [/^(bytea|blob|(var)?binary)$/, "binary"],
   [/^time(_ns)?(\(\d+\))?( without time zone)?$/, "time"],
+  [/^time(tz|(\(\d+\))? with time zone)$/, "zonedTime"],
   [/^uuid$/, "text"],
 ];
 

@@ -30,8 +30,8 @@ export interface DiffDialect
   toleratesBadJson: boolean;
   /** Whether two values of a type that is no text or number can be compared and grouped as they are. */
   hasEquality(storage: string): boolean;
-  /** A date or a time without a zone as a timestamp, which has the session's zone if `zoned`. */
-  asTimestamp(value: string, storage: string, zoned: boolean): string;
+  /** A date, or a time with a zone, as the clocks of the session's zone show it. */
+  asClockTime(value: string, storage: string): string;
   /** Where the engine's own name for a type with a zone does not say so. */
   respell?(storage: string): string;
 }
@@ -48,8 +48,7 @@ const STANDARD = {
   bytewise: (text: string): string => `(${text} COLLATE "C")`,
   hash: (text: string): string => `hash(${text})`,
   hex: (binary: string): string => `lower(hex(${binary}))`,
-  asTimestamp: (value: string, _storage: string, zoned: boolean): string =>
-    `CAST(${value} AS ${zoned ? "timestamptz" : "timestamp"})`,
+  asClockTime: (value: string): string => `CAST(${value} AS timestamp)`,
 };
 
 export const LOCAL: DiffDialect = {
@@ -64,8 +63,13 @@ export const LOCAL: DiffDialect = {
     const lists = /^float((?:\[\d*\])+)$/.exec(storage)?.[1];
     return `CAST(to_json(${lists ? `CAST(CAST(${value} AS VARCHAR${lists}) AS DOUBLE${lists})` : value}) AS VARCHAR)`;
   },
-  sortedJson: (text) => `CASE WHEN json_valid(${text})
-    THEN ${LOCAL.replace(`json_normalize(${text})`, POINT_ZERO, "$1")} ELSE ${text} END`,
+  sortedJson(text) {
+    // A variant keeps the last of two equal keys, as the other engines do, but rounds whole numbers past 64 bits.
+    const distinct = `CASE WHEN NOT regexp_matches(${text}, '[0-9]{19}') THEN CAST(CAST(CAST(${text} AS JSON) AS VARIANT) AS JSON) END`;
+    const respelt = `CASE WHEN contains(sorted, '.0') THEN ${LOCAL.replace("sorted", POINT_ZERO, "$1")} ELSE sorted END`;
+    return `CASE WHEN json_valid(${text})
+      THEN list_transform([json_normalize(coalesce(CAST(${distinct} AS VARCHAR), ${text}))], lambda sorted: ${respelt})[1] ELSE ${text} END`;
+  },
   longNumbers: (text) => `nullif(array_to_string(list_sort([digits
     FOR digits IN [trim(replace(number, '.', ''), '0') FOR number IN regexp_extract_all(${text}, ${LONG_NUMBER})]
     IF strlen(digits) > ${DOUBLE_DIGITS}]), ' '), '')`,
@@ -97,8 +101,8 @@ export const DIFF_DIALECTS: Record<WarehouseEngine, DiffDialect> = {
       transform(regexp_extract_all(${text}, ${LONG_NUMBER}), number -> trim(replace(number, '.'), '0')),
       digits -> length(digits) > ${DOUBLE_DIGITS})), ' '), '')`,
     hasEquality: (storage) => /^(uuid|varbinary|array|map|row|interval|time)/.test(storage),
-    asTimestamp: (value, storage, zoned) =>
-      `CAST(${value} AS timestamp${/\(\d+\)/.exec(storage)?.[0] ?? "(3)"}${zoned ? " with time zone" : ""})`,
+    asClockTime: (value, storage) =>
+      `CAST(${storage === "date" ? value : `at_timezone(${value}, current_timezone())`} AS timestamp${/\(\d+\)/.exec(storage)?.[0] ?? "(3)"})`,
   },
   databricks: {
     ...DATABRICKS,
@@ -110,7 +114,7 @@ export const DIFF_DIALECTS: Record<WarehouseEngine, DiffDialect> = {
     // A variant keeps its keys in order at every depth, and its decimals without trailing zeros.
     sortedJson: (text) => `coalesce(to_json(try_parse_json(${text})), ${text})`,
     hasEquality: (storage) => /^(binary|array|struct)/.test(storage) && !/map<|variant|collate/.test(storage),
-    asTimestamp: (value, _storage, zoned) => `CAST(${value} AS ${zoned ? "timestamp" : "timestamp_ntz"})`,
+    asClockTime: (value) => `CAST(${value} AS timestamp_ntz)`,
     respell: (storage) => (storage === "timestamp" ? "timestamp with time zone" : storage),
   },
 };

@@ -7,6 +7,7 @@ import { compare } from "./compare";
 import { LOCAL } from "./dialects";
 import { type Counterpart, type Opened, openFiles, readFiles, storedColumn } from "./files";
 import { type Match, pairNames } from "./match";
+import { settleNumerals } from "./numerals";
 import { type Outcome, prepare } from "./prepare";
 import { type DiffRequest, isTablePlace, type TablePlace } from "./request";
 import type { Side } from "./side";
@@ -55,7 +56,9 @@ async function compareIn(session: Session, request: DiffRequest, open: Open): Pr
   const names = both((side) => namesIn(sources[side === blank ? otherThan(side) : side]));
   const { matching, chosen, planFor } = prepare(request, names);
   const matches = pairNames(names);
-  const notes: string[] = [];
+  const { a, b } = sources;
+  const areTexts = "table" in a && "table" in b && a.table.isText && b.table.isText;
+  const notes = areTexts ? await settleNumerals(session, { a, b }, matching) : [];
 
   async function load(side: SideName, turn?: Promise<unknown>): Promise<Side> {
     const [source, other, { label }] = [sources[side], otherThan(side), request[side]];

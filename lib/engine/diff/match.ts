@@ -13,6 +13,10 @@ export interface ColumnChoice {
   key: string[];
   include?: string[];
   exclude?: string[];
+  /** Compared as they are written, between two text files. */
+  text?: string[];
+  /** The same by a contract, whose columns the files need not have. */
+  declaredText?: string[];
 }
 
 /** A column's name on each side that has it. `name` is A's, or else B's. */
@@ -25,6 +29,7 @@ export interface Matching {
   /** With the key's. */
   chosen: Match[];
   leftOut: Match[];
+  text: Set<string>;
 }
 
 export function pairNames(names: Both<string[]>): Match[] {
@@ -97,5 +102,12 @@ export function matchColumns(names: Both<string[]>, labels: Both<string>, choice
   const included = choice.include ? resolve("--columns", choice.include) : new Set(all);
   const excluded = resolve("--exclude", choice.exclude);
   const isChosen = ({ name }: Match): boolean => key.has(name) || (included.has(name) && !excluded.has(name));
-  return { key: [...key], chosen: matches.filter(isChosen), leftOut: matches.filter((match) => !isChosen(match)) };
+  const declared = (choice.declaredText ?? []).flatMap((name) => findName(name, all) ?? []);
+  const text = new Set([...resolve("--text", choice.text), ...declared]);
+  return {
+    key: [...key],
+    chosen: matches.filter(isChosen),
+    leftOut: matches.filter((match) => !isChosen(match)),
+    text,
+  };
 }

@@ -82,13 +82,14 @@ function numbers(dialect: DiffDialect, columns: Both<SideColumn>, needsOneSpelli
   return { ...operands, scale: "double" };
 }
 
+/** Against a time with no zone, one that has a zone is read off the clock: the other way is ambiguous for an hour a year. */
 function instants(dialect: DiffDialect, columns: Both<SideColumn>): Operands {
-  const zoned = SIDES.some((side) => hasZone(columns[side].storage));
+  const areZoned = SIDES.every((side) => hasZone(columns[side].storage));
   const areDates = SIDES.every((side) => columns[side].storage === "date");
   const operands = both((side) => {
     const { value, storage, rest } = columns[side];
-    const isReady = areDates || (zoned ? hasZone(storage) : storage !== "date");
-    return { value: isReady ? value : dialect.asTimestamp(value, storage, zoned), rest };
+    const isReady = areDates || areZoned || (storage !== "date" && !hasZone(storage));
+    return { value: isReady ? value : dialect.asClockTime(value, storage), rest };
   });
   return { ...operands, scale: areDates ? undefined : "instant" };
 }
@@ -122,7 +123,8 @@ function chooseOperands(dialect: DiffDialect, columns: Both<SideColumn>, { blurs
       false,
     );
   }
-  if (a.storage === b.storage && dialect.hasEquality(a.storage)) return asTheyAre(columns);
+  // Engines disagree on whether 12:00+02 is 10:00+00.
+  if (a.storage === b.storage && a.kind !== "zonedTime" && dialect.hasEquality(a.storage)) return asTheyAre(columns);
   if (haveKinds(columns, "json") || (haveKinds(columns, "json", "text") && dialect.toleratesBadJson))
     return both((side) => {
       const { text } = columns[side];

@@ -22,6 +22,12 @@ export function withoutTrailingZeros({ replace }: DiffDialect, text: string): st
   return `CASE WHEN ${text} LIKE '%.%' THEN ${replace(text, "[.]?0*$", "")} ELSE ${text} END`;
 }
 
+/** One spelling of a time of day and its offset: 12:00:00.120+02:00 is 12:00:00.12+02. */
+function asZonedClock({ replace }: DiffDialect, text: string): string {
+  const trimmed = replace(replace(text, "([.][0-9]*[1-9])0*([+-])", "$1$2"), "[.]0+([+-])", "$1");
+  return replace(trimmed, "([+-][0-9][0-9]):00$", "$1");
+}
+
 const LONGEST_TYPE = 1000;
 
 /** An enum's type lists its values, which may be masked. A Parquet column of NULLs alone has no type. */
@@ -42,6 +48,7 @@ export function nativeColumn(
     json: dialect.asJson(value, storage),
     binary: `${dialect.quoteText("\\x")} || ${dialect.hex(value)}`,
     time: withoutTrailingZeros(dialect, plain),
+    zonedTime: asZonedClock(dialect, plain),
     // The spaces that fill a char(n) are no part of its value.
     text: /^char\(/.test(storage) ? `rtrim(${plain})` : plain,
   };

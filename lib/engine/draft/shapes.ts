@@ -81,7 +81,7 @@ function selectExtent(name: string, look: Look): string {
     `'${mark}': max(CASE WHEN NOT contains(${text}, '${mark}') THEN NULL WHEN ${isPlain} THEN strlen(${text}) - instr(${text}, '${mark}')
       ELSE length(regexp_extract(${text}, '\\${mark}(\\d+)\\s*$', 1)) END)::INTEGER`;
   const hasLetter = anyOf([..."eEnN"].map((letter) => `contains(${text}, '${letter}')`));
-  return `{hasLeadingZero: bool_or(CASE WHEN ${text} < '1' THEN regexp_matches(${text}, '^\\s*0\\d+\\s*$') END),
+  return `{hasLeadingZero: bool_or(CASE WHEN ${text} < '1' THEN regexp_matches(${text}, '^\\s*0\\d+([.]\\d+)?\\s*$') END),
     isScientific: bool_or(CASE WHEN ${hasLetter} THEN regexp_matches(${text}, '(?i)^\\s*[+-]?([\\d.,]+e[+-]?\\d+|nan|inf|infinity)\\s*$') END),
     length: max(CASE WHEN strlen(${text}) <= 15 THEN 0 WHEN length(${text}) > 15 AND ${isNumber} THEN length(${text}) ELSE 0 END)::INTEGER, ${places(".")}, ${places(",")}}`;
 }

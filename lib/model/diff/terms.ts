@@ -7,5 +7,6 @@ export function termsOfContract(contract: Contract): DiffTerms {
   const { dataset, key = [], timezone } = contract;
   const cleared = clearedBy(contract);
   const masked = [...columnsOf(contract).keys()].filter((name) => !cleared.has(name));
-  return { dataset, key, timezone, cleared: [...cleared], masked };
+  const text = [...columnsOf(contract)].flatMap(([name, { type }]) => (type === "text" ? name : []));
+  return { dataset, key, timezone, text, cleared: [...cleared], masked };
 }

@@ -39,6 +39,7 @@ export const DiffTerms = z.object({
   dataset: z.string(),
   key: z.array(z.string()),
   timezone: z.string(),
+  text: z.array(z.string()).describe("The columns that are declared as text."),
   cleared: z.array(z.string()).describe("The columns whose values a diff may hold."),
   masked: z.array(z.string()).describe("The columns that have a mask in place."),
 });

@@ -12,8 +12,8 @@ import { readMasks } from "@/lib/services/quarantine/masks";
 export async function readDiffTerms(actor: Actor, input: OneDataset): Promise<DiffTerms> {
   const { id, name } = await loadDataset(db(), actor, "viewer", input);
   const contract = (await findCurrent(db(), id))?.contract;
-  const { key = [], timezone = "UTC" } = contract ? termsOfContract(contract) : {};
+  const { key = [], timezone = "UTC", text = [] } = contract ? termsOfContract(contract) : {};
   const masks = await readMasks(db(), id);
   const masked = masks.flatMap(({ column, masked }) => (masked ? column : []));
-  return { dataset: name, key, timezone, cleared: [...clearedColumns(masks)], masked };
+  return { dataset: name, key, timezone, text, cleared: [...clearedColumns(masks)], masked };
 }
