@@ -141,6 +141,27 @@ test("old event times are not blamed on the topic while its backlog is being rea
   expect((await page()).because).toMatch(/Its watcher is 500 messages behind/);
 });
 
+test("a watcher that takes longer than staleAfter to reach a message fails, until it has caught up", async () => {
+  const watcher = await newWatcher({ source: { staleAfter: "20s" } });
+  const failing = [];
+  for (let window = 0; window < 16; window++) {
+    watcher.extents[0].end = watcher.orders.partitions[0].next + (window < 4 ? 20 : 70);
+    failing.push((await watcher.send(10)).failing.length);
+  }
+  expect(failing.join("")).toMatch(/^0{8,9}1+$/);
+  expect((await page()).because).toMatch(/60 messages behind, and takes over 20/);
+  expect((await watcher.send(60)).failing).toEqual([]);
+});
+
+test("an event time that no message has is a warning that names it", async () => {
+  const watcher = await newWatcher({ source: { eventTime: "tss" } });
+  await watcher.send(10, 0, { counts: { checks: [{ name: "event_time_found", judged: 10, failed: 10 }] } });
+  expect(await checkOf("event_time_found")).toMatchObject({
+    status: "warn",
+    message: expect.stringMatching(/no time in tss. Check the spelling/),
+  });
+});
+
 test("a changed contract keeps the failures of unchanged checks, and a mended check starts afresh", async () => {
   const withOdd = (condition) => ({ expectations: [{ name: "odd", condition }] });
   const old = await newWatcher(withOdd("typo > 0"));

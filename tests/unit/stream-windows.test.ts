@@ -169,6 +169,28 @@ test("contracts share a parse and keep their own verdicts, and a window leaves n
   expect(await session.rows("FROM duckdb_tables()")).toEqual([]);
 });
 
+test("a message on which a rule throws breaks it, and lets no other message past", async () => {
+  const { one } = await judgeOf({
+    expectations: [
+      { name: "positive", condition: "CAST(page AS integer) > 0 -- a page's number", action: "quarantine" },
+      { name: "small", column: "id", max: 2, where: "CAST(page AS integer) > 0" },
+    ],
+  });
+  const window = await one([{ id: 1, page: "1" }, { id: 2, page: "-1" }, { id: 3, page: "x" }, { page: "4" }]);
+  expect(failuresIn(window)).toEqual({ positive: 2, small: 1, id_required: 1 });
+  expect(window.quarantine.map(({ reasons }) => reasons[0])).toEqual(["positive", "positive", "id_required"]);
+  expect(window.remarks).toMatchObject(["positive", "small"].map((name) => ({ name, status: "error" })));
+});
+
+test("messages without a time in eventTime are counted", async () => {
+  const { all } = await judgeOf({ source: { eventTime: "tss" } }, { source: { eventTime: "ts" } });
+  const windows = await all([
+    { id: 1, ts: Date.now() },
+    { id: 2, ts: Date.now() },
+  ]);
+  expect(windows.map(failuresIn)).toEqual([{ event_time_found: 2 }, {}]);
+});
+
 test("dates that could be read two ways fit no type, and the cure is named", async () => {
   const { one, doubts } = await judgeOf({ columns: { day: "date" } });
   expect(failuresIn(await one([{ day: "03/04/2026" }]))).toEqual({ day_type: 1 });

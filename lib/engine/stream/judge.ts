@@ -16,12 +16,13 @@ import type { TopicSource } from "@/lib/model/contract/source";
 import { STREAM_LIMITS } from "@/lib/model/limits";
 import { charactersIn } from "@/lib/model/quarantine/row";
 import { NO_COUNTS } from "@/lib/model/streams/counts";
-import { streamSettingsOf } from "@/lib/model/streams/plan";
+import { EVENT_TIME, streamSettingsOf } from "@/lib/model/streams/plan";
 import type { Remark, SentWindow } from "@/lib/model/streams/report";
 import { timeMessages } from "./delays";
 import { brokenRows, malformedRows } from "./held";
 import { Keys } from "./keys";
 import { type Lines, linesOf } from "./lines";
+import { evaluateAroundFaults } from "./throwing";
 
 export interface StreamContract extends Others {
   contract: Contract;
@@ -128,17 +129,13 @@ export class WindowJudge {
     }));
     const mode = modeOf(contract);
     const files = [{ name: source.topic, path: "", format: "jsonl", stamp: "" } as const];
-    const { workspace, ledger } = await evaluate(
-      this.session,
-      { ...subject, files, mode, delivery: undefined, published: [], isNewest: true, now: Date.now() },
-      (session, request) =>
-        readScan(session, request, {
-          fields,
-          from: () => from,
-          malformed: async () => undefined,
-          notes: [],
-          onAmbiguity,
-        }),
+    const scan = { fields, from: () => from, malformed: async () => undefined, notes: [], onAmbiguity };
+    const { workspace, ledger } = await evaluateAroundFaults(rules, (tried) =>
+      evaluate(
+        this.session,
+        { ...subject, rules: tried, files, mode, delivery: undefined, published: [], isNewest: true, now: Date.now() },
+        (session, request) => readScan(session, request, scan),
+      ),
     );
     if (ledger.received !== lines.count)
       throw new Error(`${ledger.received} of a window's ${lines.count} lines were read`);
@@ -163,9 +160,15 @@ export class WindowJudge {
       failed === undefined ? [] : { name, judged: passed + failed, failed },
     );
     const remarks = results.flatMap(({ name, status, failed, message = "" }): Remark[] =>
-      failed !== undefined || status === "pass" || status === "skipped" ? [] : [{ name, status, message }],
+      status === "pass" || status === "skipped" || (failed !== undefined && status !== "error")
+        ? []
+        : [{ name, status, message }],
     );
     const { delays, newest } = await timeMessages(this.session, contract, { table: workspace.table, lines, stretches });
+    if (source.eventTime) {
+      const timed = delays.reduce((sum, [, messages]) => sum + messages, 0);
+      checks.push({ name: EVENT_TIME, judged: lines.count, failed: lines.count - timed });
+    }
     return {
       ...window,
       counts: { ...window.counts, dropped: ledger.dropped, quarantined, checks, delays },

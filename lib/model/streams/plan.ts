@@ -7,6 +7,7 @@ import { MINUTE } from "@/lib/model/time";
 
 export const FRESHNESS = "freshness";
 export const DROP_RATE = "drop_rate";
+export const EVENT_TIME = "event_time_found";
 export const NOTHING_MISSED = "nothing_missed";
 
 export interface StreamSettings {
@@ -44,9 +45,12 @@ export function windowRulesOf(contract: Contract): Rule[] {
 export function streamChecksOf(contract: Contract): CheckTraits[] {
   const removes: CheckTraits[] =
     modeOf(contract) === "load" ? [{ name: DROP_RATE, kind: "completeness", action: "fail" }] : [];
+  const column = contract.source?.eventTime;
+  const timed: CheckTraits[] = column ? [{ name: EVENT_TIME, kind: "completeness", action: "warn", column }] : [];
   return [
     { name: FRESHNESS, kind: "freshness", action: "fail", column: contract.freshness?.column },
     ...removes,
+    ...timed,
     {
       name: NOTHING_MISSED,
       kind: "completeness",

@@ -24,6 +24,8 @@ export interface Pulse {
   /** The newest time in the freshness column. */
   newest?: number;
   lag: number;
+  /** The ends of the partitions that lagged at a time, until they are reached. `isLate` if the last took too long. */
+  backlog?: { at: number; ends: [partition: number, end: number][]; isLate: boolean };
 }
 
 export interface Freshness {
@@ -41,7 +43,7 @@ const UNWATCHED_WINDOWS = 24;
 
 function deadlinesOf(pulse: Pulse, contract: Contract, wasStale: boolean): Deadline[] {
   const { windowMs, staleAfter, sample } = streamSettingsOf(contract);
-  const { seenAt, readableAt, heardAt, judgedAt, newest, problem, lag, gap } = pulse;
+  const { seenAt, readableAt, heardAt, judgedAt, newest, problem, lag, gap, backlog } = pulse;
   const lease = leaseOf(windowMs);
   const patience = Math.max(lease, Math.min(staleAfter, UNWATCHED_WINDOWS * windowMs));
   const gone = pulse.hasStopped ? "Its last watcher stopped at" : "No watcher has reported since";
@@ -70,14 +72,19 @@ function deadlinesOf(pulse: Pulse, contract: Contract, wasStale: boolean): Deadl
     blame(silentAt, "behind", `Its watcher is ${counted(lag, "message")} behind, and has judged none ${since}`);
   else blame(silentAt, "silent", `The topic is silent: a watcher is reading it, but no message has arrived ${since}`);
 
+  if (backlog) {
+    const waiting = `Its watcher is ${counted(lag, "message")} behind, and takes over ${formatSpan(staleAfter)} to reach one.`;
+    blame(backlog.isLate ? backlog.at : backlog.at + staleAfter, "behind", waiting);
+  }
+
   const { column, within } = contract.freshness ?? {};
   if (within === undefined || judgedAt === undefined) return deadlines;
   if (newest === undefined) blame(pulse.beganAt + within, "old", `No message has a believable time in ${column}.`);
   // Between two samples, newer messages pass unseen.
   else if (!sample || judgedAt > newest + within) {
     const age = `is ${formatTime(newest)}; the limit is ${formatSpan(within)}.`;
-    const backlog = `Its watcher is ${counted(lag, "message")} behind. The newest ${column} that it has read ${age}`;
-    blame(newest + within, "old", lag > 0 ? backlog : `The newest ${column} ${age}`);
+    const behind = `Its watcher is ${counted(lag, "message")} behind. The newest ${column} that it has read ${age}`;
+    blame(newest + within, "old", lag > 0 ? behind : `The newest ${column} ${age}`);
   }
   return deadlines;
 }

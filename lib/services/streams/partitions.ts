@@ -1,5 +1,6 @@
 // Offsets, and who reads which partition. Only the offsets keep counts right: sharing out just saves work.
 import type { Extent, Span } from "@/lib/model/streams/report";
+import type { Pulse } from "@/lib/model/streams/staleness";
 import { insertRows, onConflict } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
@@ -59,6 +60,15 @@ export class Partitions {
       Object.assign(moved, { next: to, end: to < from ? to : Math.max(moved.end, to) });
     }
     return true;
+  }
+
+  /** How long messages wait to be read is timed by the ends that the partitions had at one moment. */
+  backlogAfter(before: Pulse["backlog"], limitMs: number, now: number): Pulse["backlog"] {
+    const lagging = new Map(this.all.flatMap((each) => (lagOf(each) > 0 ? [[each.partition, each] as const] : [])));
+    if (before?.ends.some(([partition, end]) => (lagging.get(partition)?.next ?? end) < end)) return before;
+    if (lagging.size === 0) return undefined;
+    const isLate = before !== undefined && now - before.at > limitMs;
+    return { at: now, ends: Array.from(lagging.values(), ({ partition, end }) => [partition, end]), isLate };
   }
 
   /** Takes note of new partitions and messages. */

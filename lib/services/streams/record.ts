@@ -77,6 +77,7 @@ function notePulse(
   pulse.problem = watchers.find((each) => each.problem && each.version === version)?.problem;
   if (!pulse.problem) pulse.readableAt = now;
   pulse.lag = partitions.all.reduce((sum, each) => sum + lagOf(each), 0);
+  pulse.backlog = partitions.backlogAfter(pulse.backlog, streamSettingsOf(contract).staleAfter, now);
   if (hasNews(window)) pulse.heardAt = now;
   if (window?.counts.messages) pulse.judgedAt = now;
   if (window?.newest != null) pulse.newest = Math.max(pulse.newest ?? -Infinity, window.newest);

@@ -6,7 +6,14 @@ import { counted, formatCount, formatRate, formatTime } from "@/lib/model/format
 import type { CheckResult } from "@/lib/model/report";
 import { statusFromCounts } from "@/lib/model/run-record";
 import { type Alarm, advanceAlarm, type Observation, quietAlarm, type Tally } from "@/lib/model/streams/alarm";
-import { DROP_RATE, FRESHNESS, streamChecksOf, streamSettingsOf, windowRulesOf } from "@/lib/model/streams/plan";
+import {
+  DROP_RATE,
+  EVENT_TIME,
+  FRESHNESS,
+  streamChecksOf,
+  streamSettingsOf,
+  windowRulesOf,
+} from "@/lib/model/streams/plan";
 import type { SentWindow } from "@/lib/model/streams/report";
 import { describeEstimate } from "@/lib/model/streams/words";
 import type { OpenRun, Stream } from "./state";
@@ -62,6 +69,13 @@ function judgeRule(rule: Rule, alarm: Alarm | undefined, tally: Tally | undefine
   return { ...counts, status: "warn", message: `${said}${status === "fail" ? ", but none lately" : ""}.` };
 }
 
+function judgeEventTimes(column: string | undefined, tally: Tally | undefined): Finding {
+  if (!tally?.judged) return { status: "skipped" };
+  if (tally.failed === 0) return { status: "pass" };
+  const cure = tally.failed === tally.judged ? "Check the spelling of source.eventTime." : "Their delay is not known.";
+  return { status: "warn", message: `${describeShare(tally)} have no time in ${column}. ${cure}` };
+}
+
 function judgeStreamCheck(name: string, alarm: Alarm | undefined, run: OpenRun, dropLimit: number): Finding {
   const { messages, dropped, quarantined } = run.counts;
   if (name === FRESHNESS) return { status: run.freshness.status, message: run.freshness.message };
@@ -92,7 +106,10 @@ export function resultsOf({ contract, state }: Stream, run: OpenRun, dropLimit: 
     return resultOf(rule, messages === 0 && finding.status === "pass" ? { status: "skipped" } : labelled(finding));
   });
   const own = streamChecksOf(contract).map((traits): CheckResult => {
-    const finding = judgeStreamCheck(traits.name, alarms.get(traits.name), run, dropLimit);
+    const finding =
+      traits.name === EVENT_TIME
+        ? judgeEventTimes(traits.column, tallies.get(EVENT_TIME))
+        : judgeStreamCheck(traits.name, alarms.get(traits.name), run, dropLimit);
     return { ...traits, ...(traits.name === DROP_RATE ? labelled(finding) : finding), status: finding.status };
   });
   return [...rules, ...own];
