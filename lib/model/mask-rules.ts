@@ -14,6 +14,9 @@ export interface ColumnMask {
 /** PostgreSQL cannot index a longer name. */
 const ClearableName = Text.max(800);
 
+/** Messages may use ids as keys. Past this many, a column is no longer remembered, so every new one counts as masked. */
+export const MOST_MASKS = 5000;
+
 export function isClearable(column: string): boolean {
   return column !== MALFORMED_TEXT && ClearableName.safeParse(column).success;
 }
@@ -60,7 +63,11 @@ export function masksUnder(masks: ColumnMask[], contract: Contract, how: Circums
 
   const readable = new Set(listedColumns(contract, false).filter((column) => !isPersonal(column)));
   const isBarred = anySpellingOf(maskedColumns(masks.filter(({ byHand }) => byHand || !how.bySteward)));
-  for (const column of readable) if (next.get(column)?.masked !== false && !isBarred(column)) set(column, false);
+  const mayHaveArrived = masks.length >= MOST_MASKS && !how.bySteward;
+  for (const column of readable) {
+    if (next.get(column)?.masked === false || isBarred(column)) continue;
+    set(column, mayHaveArrived);
+  }
   for (const { column, masked, byHand } of next.values()) {
     if (masked || byHand || readable.has(column)) continue;
     if (how.holdsRows) set(column, true);
@@ -79,7 +86,7 @@ export function awaitingSteward(masks: ColumnMask[], contract: Contract): string
 export function mergedMasks(own: ColumnMask[], brought: ColumnMask[], bringsRows: boolean): ColumnMask[] {
   const clearedThere = clearedColumns(brought);
   const isMaskedThere = anySpellingOf(maskedColumns(brought));
-  const isMaskedHere = anySpellingOf(maskedColumns(own));
+  const isMaskedHere = own.length >= MOST_MASKS ? () => true : anySpellingOf(maskedColumns(own));
   const masked = (column: string): ColumnMask => ({ column, masked: true, byHand: false });
   const merged = [
     // A steward cleared it for another team's eyes, but a contract's word holds for any.

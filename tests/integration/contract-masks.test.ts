@@ -1,5 +1,7 @@
 import { beforeEach, expect, test } from "vitest";
+import { MOST_MASKS } from "@/lib/model/mask-rules";
 import { MASK } from "@/lib/model/masking";
+import { db } from "@/lib/platform/store/current";
 import { addToken, addUser } from "../support/access";
 import { call, get, hoursAgo, ok, sendRuns } from "../support/api";
 import { withEmptyStore } from "../support/store";
@@ -132,4 +134,14 @@ test("rows are held whatever their columns are called", async () => {
   await hold(odd);
   const { items } = await get(`quarantine?dataset=${dataset}`);
   expect(Object.values(items[0].values)).toEqual([MASK, MASK]);
+});
+
+test("ever-new columns place a bounded number of masks, and a contract clears none that found no room", async () => {
+  await send({ amount: {} });
+  for (const start of [0, 3000, 3000, 6000])
+    await hold(Array.from({ length: 3000 }, (_, index) => `k${start + index}`));
+  await hold(["amount", "email"]);
+  await send({ amount: {}, email: {} });
+  expect(await db().prisma.columnMask.count()).toBe(MOST_MASKS + 1);
+  expect([await readable(), await waiting()]).toEqual([["amount"], ["email"]]);
 });

@@ -88,6 +88,35 @@ test("a reason loses a value that has a comma, another case or its own field, or
   expect((await storedRows()).map(({ reasons }) => reasons.join("|"))).toEqual(cases.map(([, , shown]) => shown));
 });
 
+test("a load between two exports has no drop rate until one covers it, in any order", async () => {
+  const log = () => importLog(...[5, 4, 3, 2].map((days) => update(daysAgo(days), 99)));
+  const first = () => importTable(badRows(1, daysAgo(5, "02:01:00")));
+  const clean = () => importTable("id,failure_reasons\n", { at: daysAgo(3, "09:00:00") });
+  const last = () => importTable(badRows(1, daysAgo(2, "02:01:00"), 1));
+  for (const steps of [
+    [log, first, clean, last],
+    [last, clean, first, log],
+  ]) {
+    await resetStore();
+    for (const step of steps) await step();
+    expect(await loads()).toEqual([[100, 0, 1], null, [99, 0, 0], [100, 0, 1]]);
+  }
+  await importTable([...badRows(1, daysAgo(5, "02:01:00")), ...badRows(1, daysAgo(2, "02:01:00"), 1)]);
+  expect((await loads())[1]).toEqual([99, 0, 0]);
+});
+
+test("a table's reasons are ranked beside the load's own rules, and no row counts twice for one", async () => {
+  const expectations = [{ name: "amount below 1000", dataset, passed_records: 90, failed_records: 10 }];
+  await importLog(update(at, 90, { dropped_records: 10, expectations }));
+  const time = daysAgo(1, "02:01:00");
+  const large = badRows(10, time, 50).map((row) => ({ ...row, failure_reasons: ["amount below 1000"] }));
+  await importTable([...badRows(25, time), ...large]);
+  expect((await get("drop-rates?by=expectation")).items).toMatchObject([
+    { name: "has_email", action: "quarantine", failed: 25, received: 125 },
+    { name: "amount below 1000", failed: 10, received: 125 },
+  ]);
+});
+
 test("the Integrations line counts a clean load that follows a bad one", async () => {
   const [, query] = /imports\?([^"]+)/.exec(QUARANTINE_TABLES.recipes[0].lines(""));
   const csv = `id,failure_reasons,quarantined_at\n1,a,${daysAgo(2, "02:01:00")}`;

@@ -118,7 +118,7 @@ function piecesOf(dataset: string, rows: TableRow[], at: number | undefined): Ta
   const pieces = new Pieces();
   const full = rows.flatMap((row) => [pieces.add(row)].flatMap((piece) => (piece ? { dataset, rows: piece } : [])));
   const times = [rows[0]?.at, rows.at(-1)?.at, at].flatMap((time) => time ?? []);
-  const read = times.length > 0 ? { from: Math.min(...times), until: Math.max(...times) } : undefined;
+  const read = times.length > 0 ? { from: Math.min(...times), until: Math.max(...times), takenAt: at } : undefined;
   return read ? [...full, { dataset, rows: pieces.rest(), read }] : [];
 }
 

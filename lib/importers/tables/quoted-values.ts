@@ -2,8 +2,8 @@
 import { tryJson } from "@/lib/importers/documents";
 import type { RowValues } from "@/lib/model/masking";
 import { NO_REASON, type Reasons, readReasons } from "./reasons";
+import { mayHoldValue, RULE_NAME, withoutReformatted, withoutValuesInName } from "./reformatted-values";
 
-const RULE_NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 const WORD = /[\p{L}\p{N}_]/u;
 const SHORTEST_VALUE = 3;
 
@@ -34,14 +34,19 @@ function without(text: string, value: string): string {
 
 /** Gives the very same names when they quote nothing. `cell` is what they were read from. */
 export function withoutValues(cell: unknown, { names, text }: Reasons, values: RowValues): string[] {
-  if (names.every((name) => RULE_NAME.test(name))) return names;
+  const areNames = names.every((name) => RULE_NAME.test(name));
+  if (areNames && !names.some(mayHoldValue)) return names;
   const lower = fold(text);
   // Another column may repeat a reason. What follows a comma may be the rest of a message instead.
   const isReason = (value: string): boolean =>
     value === text || (names.includes(value) && !text.includes(`, ${value}`));
-  const quoted = spellingsOf(values)
-    .filter((value) => value.length >= SHORTEST_VALUE && lower.includes(fold(value)))
-    .filter((value) => !isReason(value) && !NO_REASON.test(value) && !Object.hasOwn(values, value))
-    .sort((a, b) => b.length - a.length);
-  return quoted.length === 0 ? names : readReasons(cell, (reason) => quoted.reduce(without, reason)).names;
+  const spellings = spellingsOf(values).filter(
+    (value) =>
+      value.length >= SHORTEST_VALUE && !isReason(value) && !NO_REASON.test(value) && !Object.hasOwn(values, value),
+  );
+  const quoted = spellings.filter((value) => lower.includes(fold(value))).sort((a, b) => b.length - a.length);
+  const row = { spellings, columns: Object.keys(values) };
+  const hide = (reason: string): string =>
+    areNames ? withoutValuesInName(reason, row) : withoutReformatted(quoted.reduce(without, reason), row);
+  return hide(text) === text ? names : readReasons(cell, hide).names;
 }

@@ -64,6 +64,14 @@ function describeDifference({ name, failed, passed }: Failure, { totals }: Compa
   return `${name} differs${where}${off.length > 0 ? `: ${off.join("; ")}` : ""}.`;
 }
 
+/** Takes these reconciliations' totals out of a text, or of JSON, that has sentences of `describeDifference`. */
+export function withoutTotals(text: string, checks: string[]): string {
+  const names = checks.flatMap((name) => [name, JSON.stringify(name).slice(1, -1)]);
+  return text.replace(/ differs( for [\d,]+ of [\d,]+ keys)?: .*?\.(?=[ "]|$)/g, (whole, where = "", at: number) =>
+    names.some((name) => text.endsWith(name, at)) ? ` differs${where}.` : whole,
+  );
+}
+
 export type Failure = Pick<CheckState, "name" | "kind" | "passed" | "failed" | "message">;
 
 export function describeFailure(check: Failure, comparison?: Comparison): string {

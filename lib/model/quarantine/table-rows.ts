@@ -17,7 +17,7 @@ export interface TableRows {
   dataset: string;
   rows: TableRow[];
   /** Set on the last piece of a reading: the times for which the table has no other rows. */
-  read?: { from: number; until: number };
+  read?: { from: number; until: number; takenAt?: number };
   /** What the next pull is to be told. */
   memory?: string;
 }

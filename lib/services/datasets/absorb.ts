@@ -9,6 +9,7 @@ import { type Changes, markRewritten } from "@/lib/services/health/changes";
 import { keepNewest, settleOmissions, settleScopes } from "@/lib/services/ingest/claims";
 import { settleDeliveries } from "@/lib/services/ingest/deliveries";
 import { recountBacklog } from "@/lib/services/quarantine/tally";
+import { withholdInResults } from "@/lib/services/quarantine/withhold";
 import { allBelongings } from "./all-belongings";
 import { eraseDatasets } from "./erase";
 
@@ -81,6 +82,7 @@ export async function absorbDataset(changes: Changes, from: number, into: number
     await tx.execute(sql`UPDATE ${literal(`"${table}"`)} SET "datasetId" = ${into} WHERE "datasetId" = ${from}`);
   }
   await prisma.dataset.update({ where: { id: into }, data: mergedSettings(source, target) });
+  await withholdInResults(tx, into);
   await eraseDatasets(changes, [from]);
   await settleScopes(changes, [storedScope(target)]);
   await settlePolicy(changes, into);

@@ -7,6 +7,8 @@ import type { RankedRule, RuleRanking } from "@/lib/model/views/drop-rates";
 import { db } from "@/lib/platform/store/current";
 import { sql } from "@/lib/platform/store/statement";
 import { readChecks } from "@/lib/services/health/changes";
+import { type ReasonDays, readReasonDays } from "@/lib/services/quarantine/tables/reasons-by-day";
+import { ruleOf } from "@/lib/services/quarantine/tables/recount";
 import { countedIn, daysOfDatasets } from "./days";
 
 interface FailureDay {
@@ -20,22 +22,39 @@ export interface BrokenRule {
   series(): RuleRanking["series"][number];
 }
 
-function tallyRule(check: CheckState, dataset: string, all: FailureDay[]): BrokenRule {
-  // A rule that is no longer evaluated has no rate, not 0%.
-  const days = all.filter(({ day }) => day <= dayOf(check.at ?? 0));
-  const rule = { name: check.name, dataset, action: check.action };
+type Rule = Pick<RankedRule, "name" | "dataset" | "action">;
+
+function tallyRule(rule: Rule, all: FailureDay[], failedOn: (day: FailureDay) => number): BrokenRule {
+  const days = all.map((day) => ({ day: day.day, received: day.received, failed: failedOn(day) }));
   const received = days.reduce((sum, day) => sum + day.received, 0);
-  const failed = days.reduce((sum, day) => sum + (day.failures[check.id] ?? 0), 0);
+  const failed = days.reduce((sum, day) => sum + day.failed, 0);
   return {
     item: { ...rule, received, failed, rate: share(failed, received) },
     series: () => ({
       ...rule,
-      days: days.map(({ day, received, failures }) => {
-        const failed = failures[check.id] ?? 0;
-        return { day: isoDay(day), received, failed, rate: share(failed, received) };
-      }),
+      days: days.map((day) => ({ ...day, day: isoDay(day.day), rate: share(day.failed, day.received) })),
     }),
   };
+}
+
+/** A reason with a check's name is that check, whose own count already has the rows that it saw. */
+function tallyRules(dataset: string, days: FailureDay[], checks: CheckState[], reasons: ReasonDays): BrokenRule[] {
+  const unmatched = groupBy(reasons, ([name]) => ruleOf(name));
+  const rowsOn = (alike: [string, Map<number, number>][], day: number): number =>
+    alike.reduce((sum, [, rows]) => sum + (rows.get(day) ?? 0), 0);
+  const ofChecks = checks.map(({ id, name, action, at }) => {
+    const alike = (unmatched.size > 0 && unmatched.get(ruleOf(name))) || [];
+    if (alike.length > 0) unmatched.delete(ruleOf(name));
+    // A rule that is no longer evaluated has no rate, not 0%.
+    const judged = days.filter(({ day }) => day <= dayOf(at ?? 0) || rowsOn(alike, day) > 0);
+    return tallyRule({ name, dataset, action }, judged, ({ day, failures }) =>
+      Math.max(failures[id] ?? 0, rowsOn(alike, day)),
+    );
+  });
+  const ofReasons = Array.from(unmatched.values(), (alike) =>
+    tallyRule({ name: alike[0]?.[0] ?? "", dataset, action: "quarantine" }, days, ({ day }) => rowsOn(alike, day)),
+  );
+  return [...ofChecks, ...ofReasons].filter(({ item }) => item.failed > 0);
 }
 
 /** The expectations that rows of these datasets broke, each by itself: one row can break several. */
@@ -49,13 +68,14 @@ export async function readBrokenRules(
     ORDER BY d.day`);
   const daysOf = groupBy(rows, ({ id }) => id);
   const checksOf = await readChecks(db(), ids);
+  const reasonsOf = await readReasonDays(ids, range);
   return datasets.flatMap(({ id, name }) => {
     const days = (daysOf.get(id) ?? []).map(
       (row): FailureDay => ({ ...row, failures: JSON.parse(row.failures ?? "{}") }),
     );
-    return [...(checksOf.get(id)?.values() ?? [])]
-      .filter(({ kind }) => kind !== "build" && kind !== "freshness")
-      .map((check) => tallyRule(check, name, days))
-      .filter(({ item }) => item.failed > 0);
+    const checks = [...(checksOf.get(id)?.values() ?? [])].filter(
+      ({ kind }) => kind !== "build" && kind !== "freshness",
+    );
+    return tallyRules(name, days, checks, reasonsOf.get(id) ?? new Map());
   });
 }

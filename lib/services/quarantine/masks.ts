@@ -5,12 +5,15 @@ import {
   type ColumnMask,
   clearedColumns,
   isClearable,
+  MOST_MASKS,
   masksUnder,
   mergedMasks,
 } from "@/lib/model/mask-rules";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { IGNORE_KNOWN, insertRows, onConflict } from "@/lib/platform/store/bulk";
 import type { Db } from "@/lib/platform/store/current";
+import { idList } from "@/lib/platform/store/dialect";
+import { sql } from "@/lib/platform/store/statement";
 import { forgetMaskedExamples } from "@/lib/services/diffs/masks";
 import { forgetMaskedValues } from "@/lib/services/profiles/forget";
 import { withholdInResults } from "./withhold";
@@ -48,9 +51,18 @@ export async function placeMasks(db: Db, held: { datasetId: number; rows: Quaran
     const columns = entryOf(columnsOf, datasetId, () => new Set<string>());
     for (const { values } of rows) for (const column in values) columns.add(column);
   }
-  const masks = [...columnsOf].flatMap(([datasetId, columns]) =>
-    [...columns].filter(isClearable).map((column) => ({ datasetId, column, masked: true, byHand: false })),
-  );
+  if (columnsOf.size === 0) return;
+  const placed = await db.query<{ datasetId: number; total: number }>(sql`
+    SELECT "datasetId", count(*) AS total FROM "ColumnMask" WHERE "datasetId" IN ${idList(columnsOf.keys())} GROUP BY "datasetId"`);
+  const totals = new Map(placed.map(({ datasetId, total }) => [datasetId, total]));
+  const masks: (ColumnMask & { datasetId: number })[] = [];
+  for (const [datasetId, columns] of columnsOf) {
+    const room = MOST_MASKS - (totals.get(datasetId) ?? 0);
+    if (room <= 0) continue;
+    if (columns.size > room) for (const { column } of await readMasks(db, datasetId)) columns.delete(column);
+    for (const column of [...columns].filter(isClearable).slice(0, room))
+      masks.push({ datasetId, column, masked: true, byHand: false });
+  }
   await insertRows(db, "ColumnMask", COLUMNS, masks, IGNORE_KNOWN);
 }
 

@@ -10,6 +10,7 @@ import type { Db } from "@/lib/platform/store/current";
 import { idList, textList } from "@/lib/platform/store/dialect";
 import { sql } from "@/lib/platform/store/statement";
 import { findParsed } from "@/lib/services/contracts/find";
+import { withholdTotals } from "@/lib/services/incidents/withhold-totals";
 
 const WITHHELD = "Its details are left out, as they come from a masked column.";
 const NO_DETAILS: Comparison = { totals: [], differences: [], more: 0 };
@@ -82,6 +83,7 @@ export async function withholdInResults(db: Db, datasetId: number): Promise<void
     versions.map((each) => each.version),
   )) {
     if (names.length === 0) continue;
+    await withholdTotals(db, datasetId, names);
     const checks = await db.query<{ id: number }>(
       sql`SELECT id FROM "Check" WHERE "datasetId" = ${datasetId} AND name IN ${textList(names)}`,
     );

@@ -61,6 +61,28 @@ test("a reason loses what it quotes of its row, which stays among the values", a
   ]);
 });
 
+test.each([
+  [{ salary: "81234.5" }, "salary $81,234.50 is over the limit", "salary … is over the limit"],
+  [{ salary: "81234.5" }, "salary 81.2k > 0", "salary … > 0"],
+  [{ born: "1984-03-07" }, "born 7 March 1984 is too early; born 07/03/84", "born 7 … is too early|born …"],
+  [{ phone: "+4917012345678" }, "bad phone (0170) 123 456-78", "bad phone (…) …"],
+  [{ name: "José Müller-Lüdenscheid" }, "unknown customer MULLER Jose", "unknown customer …"],
+  [{ name: "Wolfeschlegelstein" }, "name Wolfesch... is too long", "name …... is too long"],
+  [{ name: "Ann Lee" }, "no account ann_lee or AnnLee", "no account … or …"],
+  [{ email: "ann@example.com" }, "bounced a***@example.com", "bounced …"],
+  [{ iban: "DE89 3704 0044 0532" }, "DQ-017: bad IBAN DE89370400440532", "DQ-017: bad IBAN …"],
+  [{ id: "48213", currency: "xyz" }, "unknown_id_48213, bad_currency_XYZ", "unknown_id_…|bad_currency_…"],
+  [
+    { note: "the email was missing", kind: "refund" },
+    "email is missing; valid_refund",
+    "email is missing|valid_refund",
+  ],
+  [{ id: "7" }, "1001, 1002", "1001|1002"],
+])("a reason loses a value that was reformatted, and keeps its rule: %j", async (values, failure_reasons, shown) => {
+  const { rows } = await read([{ email: null, ...values, failure_reasons }]);
+  expect(rows[0].reasons.join("|")).toBe(shown);
+});
+
 test.each(["2026-12-01 10:00:00", "2026-12-01T11:00:00.000+01:00", "1796119200", "1796119200000", "1796119200000000"])(
   "%s is a row's time",
   async (seen) => {

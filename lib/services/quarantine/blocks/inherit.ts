@@ -10,6 +10,7 @@ import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { NOTHING, sql } from "@/lib/platform/store/statement";
 import { type Transaction, transact } from "@/lib/platform/store/transaction";
+import { findRespellings, type Identify } from "./respelt";
 import { loadBlocks, saveBlocks } from "./store";
 
 const BLOCKS_AT_ONCE = 4;
@@ -27,7 +28,7 @@ export async function markHeirs(tx: Transaction, runIds: number[]): Promise<void
 }
 
 /** Row ids by fingerprint. Among twins, those that have left for the target come last, and are taken first. */
-async function findDonors(runId: number): Promise<Map<string, number[]>> {
+async function findDonors(runId: number, respellings: Map<number, Identify>): Promise<Map<string, number[]>> {
   const blocks = await db().query<{ id: number }>(
     sql`SELECT d.id FROM "Run" r CROSS JOIN ${DONORS} AND r.id = ${runId} ORDER BY d.id`,
   );
@@ -36,11 +37,15 @@ async function findDonors(runId: number): Promise<Map<string, number[]>> {
     blocks.map(({ id }) => id),
     2 * BLOCKS_AT_ONCE,
   )) {
-    for (const { id, work, original } of (await loadBlocks(db(), some)).flatMap(({ allRows }) => allRows)) {
+    for (const row of (await loadBlocks(db(), some)).flatMap(({ allRows }) => allRows)) {
+      const { id, work, original, block } = row;
       if (!isWorked(work)) continue;
-      const twins = entryOf(donors, work.erased ?? fingerprintOf(original.values), (): number[] => []);
-      if (work.batch) twins.push(id);
-      else twins.unshift(id);
+      const respelt = work.erased === undefined ? respellings.get(block.head.runId)?.(row) : undefined;
+      for (const name of [work.erased ?? fingerprintOf(original.values), respelt ?? []].flat()) {
+        const twins = entryOf(donors, name, (): number[] => []);
+        if (work.batch) twins.push(id);
+        else twins.unshift(id);
+      }
     }
     await nextTurn();
   }
@@ -73,7 +78,12 @@ function vacated({ erased, reasons, firstReasons = reasons, malformed }: Work): 
     : { state: "superseded", reasons, erased: "" };
 }
 
-async function carry(tx: Transaction, ids: number[], donors: Map<string, number[]>): Promise<void> {
+async function carry(
+  tx: Transaction,
+  ids: number[],
+  donors: Map<string, number[]>,
+  respellings: Identify[],
+): Promise<void> {
   const due = await tx.query<{ id: number }>(sql`
     UPDATE "QuarantineBlock" SET "mayInherit" = false WHERE id IN ${idList(ids)} AND "mayInherit" RETURNING id`);
   const heirs = await loadBlocks(
@@ -92,7 +102,8 @@ async function carry(tx: Transaction, ids: number[], donors: Map<string, number[
   }
   for (const heir of heirs.flatMap(({ rows }) => rows)) {
     if (heir.state !== "pending" || isWorked(heir.work)) continue;
-    const donor = await takeDonor(fingerprintOf(heir.original.values));
+    let donor = await takeDonor(fingerprintOf(heir.original.values));
+    for (const identify of respellings) donor ??= await takeDonor(identify(heir));
     if (!donor) continue;
     const work = inherited(heir, donor, tx.now);
     if (work) heir.block.change(heir, work);
@@ -123,11 +134,12 @@ export async function inheritWork({
       select: { id: true },
       orderBy: { id: "asc" },
     });
-    const donors = await findDonors(runId);
+    const respellings = await findRespellings(runId);
+    const donors = await findDonors(runId, respellings);
     for (const some of chunksOf(
       heirs.map(({ id }) => id),
       BLOCKS_AT_ONCE,
     ))
-      await transact((tx) => carry(tx, some, donors));
+      await transact((tx) => carry(tx, some, donors, [...respellings.values()]));
   }
 }

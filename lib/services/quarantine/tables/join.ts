@@ -1,6 +1,7 @@
 // Puts a quarantine table's rows with their loads. It works from the stored rows and runs alone, so the order in
 // which they came cannot matter.
-import { type Place, type PlaceOf, placer, type Window } from "@/lib/model/quarantine/join";
+import { type Place, type PlaceOf, placer } from "@/lib/model/quarantine/join";
+import { periodsIn, windowsRead } from "@/lib/model/quarantine/periods-read";
 import type { TableRow } from "@/lib/model/quarantine/table-rows";
 import { DAY, dayOf, MINUTE } from "@/lib/model/time";
 import type { QuarantineTable } from "@/lib/platform/generated/sqlite/client";
@@ -105,12 +106,11 @@ async function settleCounts(
   stretch: Stretch,
   leftFrom: number | null,
 ): Promise<void> {
-  const { datasetId, readFrom, readUntil } = table;
+  const { datasetId } = table;
   const { windows, after } = stretch;
   // Until its rows have reached it, a load must not look as if it had quarantined none.
-  const isRead = ({ at, until }: Window): boolean =>
-    readFrom !== null && readUntil !== null && until >= readFrom && at <= readUntil && until < (leftFrom ?? Infinity);
-  const read = windows.filter(isRead);
+  const read = windowsRead(windows, periodsIn(table.periods)).filter(({ until }) => until < (leftFrom ?? Infinity));
+  const wasRead = new Set(read);
   await makeRuns(
     changes,
     datasetId,
@@ -124,7 +124,7 @@ async function settleCounts(
   const loads = new Map<number, boolean>();
   for (const window of windows) {
     const id = window.id ?? idOf.get(window.key);
-    if (id !== undefined) loads.set(id, isRead(window));
+    if (id !== undefined) loads.set(id, wasRead.has(window));
   }
   await recount(
     changes,

@@ -1,3 +1,4 @@
+import { joinPeriods, periodsIn } from "@/lib/model/quarantine/periods-read";
 import { IGNORE_KNOWN } from "@/lib/platform/store/bulk";
 import { literal, sql } from "@/lib/platform/store/statement";
 import type { Transaction } from "@/lib/platform/store/transaction";
@@ -9,9 +10,8 @@ export const JOIN_TABLES = ["QuarantineTable", "QuarantineKey", "QuarantineSpan"
 export async function mergeTables(tx: Transaction, from: number, into: number): Promise<void> {
   const both = await tx.prisma.quarantineTable.findMany({ where: { datasetId: { in: [from, into] } } });
   if (both.length === 0) return;
-  const times = both.flatMap(({ readFrom, readUntil }) => [readFrom ?? [], readUntil ?? []].flat());
-  const read = times.length > 0 ? { readFrom: Math.min(...times), readUntil: Math.max(...times) } : {};
-  const merged = { ...read, basis: null, dueFrom: 0, memory: null };
+  const periods = JSON.stringify(joinPeriods(both.flatMap((table) => periodsIn(table.periods))));
+  const merged = { periods, basis: null, dueFrom: 0, memory: null };
   await tx.prisma.quarantineTable.upsert({
     where: { datasetId: into },
     create: { datasetId: into, ...merged },

@@ -1,4 +1,5 @@
 // Brings loads' counts into line with the rows that have joined them.
+import { withoutFigures } from "@/lib/importers/tables/reformatted-values";
 import { groupBy } from "@/lib/model/collections";
 import { type Counts, joinCounts } from "@/lib/model/quarantine/join";
 import { IGNORE_KNOWN, insertRows, updateRows } from "@/lib/platform/store/bulk";
@@ -23,13 +24,14 @@ interface Broken {
   failed: number;
 }
 
-/** A rule that is declared on a view has the view's name after its own. */
-function ruleOf(name: string): string {
-  return name.replace(/ \([^()]*\)$/, "").toLowerCase();
+/** A rule that is declared on a view has the view's name after its own, and a reason has lost its figures. */
+export function ruleOf(name: string): string {
+  return withoutFigures(name.replace(/ \([^()]*\)$/, "")).toLowerCase();
 }
 
 function rowsSeen(held: Held[], broken: Broken[] = []): number {
-  const failures = new Map(broken.map(({ name, failed }) => [ruleOf(name), failed]));
+  const failures = new Map<string, number>();
+  for (const { name, failed } of broken) failures.set(ruleOf(name), (failures.get(ruleOf(name)) ?? 0) + failed);
   const named = new Set<string>();
   let rows = 0;
   for (const { reasons } of failures.size > 0 ? held : []) {

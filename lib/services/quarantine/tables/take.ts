@@ -1,6 +1,7 @@
 // What a transaction of an import or a pull does for quarantine tables.
 import { compareText, known } from "@/lib/model/collections";
 import { counted } from "@/lib/model/format";
+import { joinPeriods, periodsIn } from "@/lib/model/quarantine/periods-read";
 import { TABLE_CHECK, type TableRow, type TableRows } from "@/lib/model/quarantine/table-rows";
 import type { QuarantineTable } from "@/lib/platform/generated/sqlite/client";
 import { IGNORE_KNOWN, readTuples } from "@/lib/platform/store/bulk";
@@ -72,13 +73,10 @@ async function takePiece(intake: Intake, { dataset, rows: sent, read, memory }: 
     update: { memory },
   });
   if (read) {
-    const { readFrom, readUntil } = table;
-    from = Math.min(from, readFrom !== null && readFrom <= read.from ? (readUntil ?? 0) : read.from);
-    const data = {
-      readFrom: Math.min(readFrom ?? Infinity, read.from),
-      readUntil: Math.max(readUntil ?? 0, read.until),
-      memory,
-    };
+    const periods = periodsIn(table.periods);
+    const overlapped = periods.find((each) => each.from <= read.from && read.from <= each.until);
+    from = Math.min(from, overlapped?.until ?? read.from, read.takenAt ?? Infinity);
+    const data = { periods: JSON.stringify(joinPeriods([...periods, read])), memory };
     table = await tx.prisma.quarantineTable.update({ where: { datasetId }, data });
   }
   if (from < Infinity) await joinRows(intake, table, from, { sender: actor, rows });

@@ -44,7 +44,8 @@ async function readGrowth(db: Db, datasetId: number, from: number): Promise<Stre
         WHERE "datasetId" = ${datasetId} AND mode = 'audit' AND contract IS NOT NULL AND total IS NOT NULL) AS audits
       WHERE earlier IS NULL OR total <> earlier ORDER BY at, key`),
   );
-  return { windows, after: windows.findLast(({ until }) => until < from)?.until ?? -1 };
+  // An export speaks for the load before it too.
+  return { windows, after: windows.filter(({ until }) => until < from).at(-2)?.until ?? -1 };
 }
 
 /** An update's flows share their rows, so a stretch begins with the first of them. */
