@@ -6,3 +6,6 @@ export const USED_EVENTS = [...DEFINING_EVENTS, "flow_progress"];
 
 /** The values of a lineage row's `entity_type` that are dashboards. */
 export const DASHBOARD_TYPES = ["DASHBOARD_V3", "DBSQL_DASHBOARD"] as const;
+
+/** Begins the message of a monitoring result that is neither healthy nor unhealthy. */
+export const NO_VERDICT = "Databricks could not tell";

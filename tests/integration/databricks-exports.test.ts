@@ -4,6 +4,7 @@ import { chunksOf } from "@/lib/model/collections";
 import { LIMITS } from "@/lib/model/limits";
 import { DAY, dayOf, isoTime, MINUTE } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
+import { gatherDigestItems } from "@/lib/services/alerts/digest/gather";
 import { call, get, importText } from "@/tests/support/api";
 import { readRecentFixture } from "@/tests/support/samples";
 import { storedState } from "@/tests/support/state";
@@ -31,6 +32,17 @@ test("the account has every row, and a second import adds none", async () => {
   expect(
     (await get("datasets/lake.web.clicks/impact")).items.map(({ type, hops }) => `${type} ${hops}`).sort(),
   ).toEqual(["dashboard 1", "dashboard 2", "dataset 1"]);
+});
+
+test("a scan with no verdict is unknown and in the digest, and only an unhealthy one opens an incident", async () => {
+  const scan = (table_name, status) =>
+    JSON.stringify({ event_time: new Date().toISOString(), catalog_name: "a", schema_name: "b", table_name, status });
+  await importText("export", `${scan("learning", "Unknown")}\n${scan("late", "Unhealthy")}`);
+  expect((await get("datasets/a.b.learning")).health).toBe("unknown");
+  expect((await get("incidents")).items.map(({ dataset }) => dataset)).toEqual(["a.b.late"]);
+  expect(await gatherDigestItems(Date.now())).toMatchObject([
+    { label: "a.b.learning", text: "status (Databricks) has no verdict." },
+  ]);
 });
 
 test("row by row and backwards gives the same state", async () => {

@@ -338,3 +338,23 @@ test("a failing dataset that is retired is not said to have recovered", async ()
   await pass();
   expect((await queuedMessages()).at(-1)).toMatchObject({ title: "Resolved: orders was retired while it failed" });
 });
+
+test("nor is one whose failing check is retired", async () => {
+  await declare({ orders: "sales" });
+  await sendRuns(audit("orders", { unique_id: "fail", has_email: "pass" }));
+  await pass();
+  await ok("PATCH", "datasets/orders/checks/unique_id", { retired: true });
+  await pass();
+  expect((await queuedMessages()).at(-1).title).toBe("Resolved: unique_id of orders was retired without passing");
+  expect(await timelineOf((await incidents())[0].id)).not.toContain("recovered");
+});
+
+test("a team that was paged before the cause was known hears of it once, and again for each further check", async () => {
+  await declare({ orders: "sales", revenue: "finance" }, ["orders>revenue"]);
+  for (const dataset of ["revenue", "orders", "revenue"]) await fail(dataset).then(() => pass());
+  expect(await told()).toEqual(["finance opened", "sales opened", "finance affected"]);
+  for (let run = 0; run < 2; run++) await sendRuns(audit("revenue", { has_rate: "fail" })).then(() => pass());
+  expect((await queuedMessages()).slice(3)).toMatchObject([
+    { team: "finance", kind: "affected", title: "revenue is affected by orders, and now has_rate failed" },
+  ]);
+});

@@ -64,10 +64,16 @@ test("a cause reported late takes over the incidents below it, and pages only th
   expect(await timelineOf(first.id)).toMatch(/Looking[\s\S]*The likely cause is now raw/);
   await fail("orders");
   await pass();
-  expect(await told()).toEqual(["finance opened", "finance opened", "platform opened", "sales affected"]);
+  expect(await told()).toEqual([
+    "finance opened",
+    "finance opened",
+    "platform opened",
+    "finance affected",
+    "sales affected",
+  ]);
   await mend("raw", "orders", "revenue", "margin");
   await pass();
-  expect((await told()).slice(4).sort()).toEqual(["finance resolved", "platform resolved", "sales resolved"]);
+  expect((await told()).slice(5).sort()).toEqual(["finance resolved", "platform resolved", "sales resolved"]);
 });
 
 test("pages that went out before a merge are acknowledged and resolved with the survivor, and mailed of once", async () => {
@@ -107,7 +113,13 @@ test("an effect that is close in time only to the dataset between stays in the i
     await pass();
   }
   expect(await membersByCause()).toEqual({ raw: ["orders", "raw", "revenue"] });
-  expect(await told()).toEqual(["finance opened", "sales opened", "platform opened"]);
+  expect(await told()).toEqual([
+    "finance opened",
+    "sales opened",
+    "finance affected",
+    "platform opened",
+    "sales affected",
+  ]);
 });
 
 test("a team that owns both the effect and the late cause is paged once", async () => {

@@ -5,6 +5,7 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { contractVersion } from "@/lib/platform/contract-version";
 import { addToken, addUser } from "../support/access";
 import { call, get, hoursAgo, ok, sendRuns } from "../support/api";
+import { queuedMessages } from "../support/incidents";
 import { removeFolder, temporaryFolder } from "../support/server";
 import { withEmptyStore } from "../support/store";
 
@@ -192,4 +193,13 @@ describe("an approved version", () => {
       expect(readFileSync(join(folder, name), "utf8"), program).toBe(mark + saved(PROMOTED));
     }
   });
+});
+
+test("a proposal is sent to the owning team once, without its reason", async () => {
+  await send(CONTRACT);
+  await sendRuns(load(30, 0));
+  expect([(await propose()).status < 300, (await propose()).status]).toEqual([true, 409]);
+  const messages = await queuedMessages();
+  expect(messages).toMatchObject([{ team: "sales", kind: "proposed", path: "/datasets/orders?check=known#promotion" }]);
+  expect(JSON.stringify(messages)).not.toContain("always wrong");
 });

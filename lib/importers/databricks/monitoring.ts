@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { Located } from "@/lib/importers/documents";
 import { digest, fitName, LooseCount, LooseLabel, sentenceWithClass } from "@/lib/importers/foreign-text";
 import { batchOf, type Format } from "@/lib/importers/format";
+import { NO_VERDICT } from "@/lib/model/databricks";
 import { parseOrExplain } from "@/lib/model/errors";
 import { eventTime, Label } from "@/lib/model/fields";
 import { counted, formatCount, formatTime } from "@/lib/model/format";
@@ -53,7 +54,7 @@ function judge(
   const status = statusOf(verdict.status);
   if (status !== "error") return { status, message: figures || undefined };
   const code = parts.map((part) => part?.error_code).find((each) => /^[A-Z][A-Z_0-9]{2,80}$/.test(each ?? ""));
-  return { status, message: sentenceWithClass("Databricks could not tell", code) };
+  return { status, message: sentenceWithClass(NO_VERDICT, code) };
 }
 
 function describeCommits(commits: z.output<typeof Commits> | null | undefined): string {

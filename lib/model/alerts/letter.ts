@@ -26,6 +26,7 @@ export const KIND_WORDS: Record<MessageKind, { label: string; mood: Mood }> = {
   acknowledged: { label: "Acknowledged", mood: "neutral" },
   resolved: { label: "Resolved", mood: "good" },
   digest: { label: "Daily digest", mood: "neutral" },
+  proposed: { label: "Proposal", mood: "neutral" },
   test: { label: "Test", mood: "neutral" },
   cutOff: { label: "No results", mood: "bad" },
   restored: { label: "Results again", mood: "good" },

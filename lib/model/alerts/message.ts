@@ -1,6 +1,6 @@
 export const MESSAGE_KINDS = [
   ...(["opened", "worsened", "reminder", "affected", "acknowledged", "resolved"] as const),
-  ...(["digest", "test", "cutOff", "restored"] as const),
+  ...(["digest", "proposed", "test", "cutOff", "restored"] as const),
 ] as const;
 export type MessageKind = (typeof MESSAGE_KINDS)[number];
 

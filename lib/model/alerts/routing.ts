@@ -34,7 +34,7 @@ export function followsPage(kind: MessageKind): boolean {
   return kind === "acknowledged" || kind === "resolved";
 }
 
-const UNPAGED_NEWS: MessageKind[] = ["affected", "digest", "cutOff", "restored"];
+const UNPAGED_NEWS: MessageKind[] = ["affected", "digest", "proposed", "cutOff", "restored"];
 
 function carries(type: ChannelType, kind: MessageKind): boolean {
   if (type === "pagerduty") return pages(kind);

@@ -1,4 +1,5 @@
 import { compareText } from "@/lib/model/collections";
+import { NO_VERDICT } from "@/lib/model/databricks";
 import type { CheckState } from "./checks";
 import type { Verdict } from "./judge";
 
@@ -16,10 +17,16 @@ export interface Fault {
   check?: string;
   /** Judged against the dataset's own history, and not by anything that someone stated. */
   learned?: boolean;
+  /** Another tool's monitor has no verdict yet, which nobody on call can mend. */
+  undecided?: boolean;
   /** A monitor's sentence. */
   because?: string;
   /** When a monitor's verdict began, in event time. */
   since?: number;
+}
+
+function isUndecided({ message }: CheckState): boolean {
+  return message?.startsWith(NO_VERDICT) ?? false;
 }
 
 /** In a fixed order, so that equal faults have equal text. */
@@ -31,7 +38,11 @@ export function faultsOf({ standing, failing, broken, overdue, stopped, overLimi
     ...each("failed", failing),
     ...(stopped ? [{ type: "stopped" } as const] : []),
     ...(overLimit ? [{ type: "overLimit" } as const] : []),
-    ...each("broken", broken),
+    ...each(
+      "broken",
+      broken.filter((check) => !isUndecided(check)),
+    ),
+    ...each("broken", broken.filter(isUndecided)).map((fault) => ({ ...fault, undecided: true })),
     ...each("overdue", overdue),
     ...episodes.map(({ type, check, learned, because, since }) => ({
       type,

@@ -102,7 +102,12 @@ function record(board: Board, happenings: Happenings, now: number): void {
       board.entries.push({ incident, at: now, kind: "failed", text });
     }
     if (recovered.length > 0)
-      board.entries.push({ incident, at: now, kind: "recovered", text: `${namesOf(recovered)} recovered.` });
+      board.entries.push({
+        incident,
+        at: now,
+        kind: "recovered",
+        text: `Nothing fails on ${namesOf(recovered)} any more.`,
+      });
     stir(incident, now);
   }
   happenings.clear();

@@ -15,6 +15,8 @@ export interface Told {
   owner: string | null;
   /** As the owner of the cause, and not only as affected. */
   paged: boolean;
+  /** It has had a notice that names the cause. */
+  noticed?: boolean;
   /** The symptoms that it knows of. */
   keys: string[];
   at: number;

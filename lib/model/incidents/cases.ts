@@ -31,6 +31,10 @@ export interface Case extends Pick<Incident, "sample" | "environment"> {
   toldAt: number;
   /** Symptoms of the cause that began after it was paged. */
   untold: Symptom[];
+  /** It was paged for its own dataset, and has not heard that the cause is another team's. */
+  isOwedNotice: boolean;
+  /** Its troubles below the cause on which a check has failed since it was told of them, with those symptoms. */
+  further: { trouble: Trouble; symptom: Symptom }[];
   /** Symptoms that no message speaks for yet, being silenced or history. */
   unspoken: Set<Symptom>;
   hasNewCause: boolean;
@@ -94,6 +98,11 @@ export function casesOf(incident: Incident, members: Trouble[], around: Surround
         .filter(({ trouble, symptom }) => trouble === lead && symptom.isNews)
         .map(({ symptom }) => symptom)
         .filter((symptom) => leadMark?.paged && !leadMark.keys.includes(keyOf(symptom))),
+      isOwedNotice: told === "paged" && !own.includes(lead) && !marks.some(({ noticed }) => noticed),
+      further: audible.filter(
+        ({ trouble, symptom }) =>
+          symptom.type === "failed" && symptom.isNews && toldOf(trouble, team)?.keys.includes(keyOf(symptom)) === false,
+      ),
       unspoken: new Set(heard.flatMap(({ symptom, silence }) => (silence || !symptom.isNews ? symptom : []))),
       hasNewCause: ownsCause && told === "paged" && !leadMark?.paged,
       isAcknowledged: incident.acknowledgedAt !== null,
@@ -108,12 +117,13 @@ function bySoonestEnd(a: Silence | undefined, b: Silence | undefined): number {
 }
 
 /** Notes that the team knows of its failing troubles as they are now. */
-export function markTold({ team, own, unspoken }: Case, paged: boolean, at: number): void {
+export function markTold({ team, own, unspoken }: Case, paged: boolean, at: number, isNotice = false): void {
   for (const trouble of own.filter(isFailing)) {
     const before = toldOf(trouble, team);
     const spoken = presentSymptoms(trouble).filter((symptom) => !unspoken.has(symptom));
     const keys = [...new Set([...(before?.keys ?? []), ...spoken.map(keyOf)])];
-    trouble.told = [...trouble.told.filter((told) => told !== before), { team, owner: trouble.owner, paged, keys, at }];
+    const mark = { team, owner: trouble.owner, paged, noticed: isNotice || before?.noticed, keys, at };
+    trouble.told = [...trouble.told.filter((told) => told !== before), mark];
   }
 }
 

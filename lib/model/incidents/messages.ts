@@ -1,5 +1,5 @@
 import type { Message } from "@/lib/model/alerts/message";
-import { counted, formatDuration } from "@/lib/model/format";
+import { counted, formatDuration, formatList } from "@/lib/model/format";
 import { firstStepFor, type Runbook } from "@/lib/model/runbook";
 import { type Incident, isFailing, presentSymptoms, sentencesOf, type Trouble } from "./board";
 import { headlineOf } from "./findings";
@@ -14,6 +14,8 @@ export interface Briefing {
   runbook: Runbook;
   /** Retiring the cause ends its incident, and mends nothing. */
   isRetired: boolean;
+  /** Nor does retiring its checks. */
+  retiredChecks: string[];
   dashboardsBelow(troubles: Trouble[]): string[];
 }
 
@@ -49,31 +51,39 @@ function page({ kind, to }: Telling, incident: Incident, lead: Trouble, briefing
 
 function notice({ to }: Telling, incident: Incident, lead: Trouble, briefing: Briefing): Words {
   const failing = to.own.filter(isFailing);
-  const [first = lead] = failing;
+  const first = to.further[0]?.trouble ?? failing[0] ?? lead;
+  const further = to.further.flatMap(({ trouble, symptom }) => (trouble === first ? symptom : []));
+  const affected = `${namesOf(failing)} ${failing.length > 1 ? "are" : "is"} affected by ${lead.name}`;
   const next = isFailing(lead)
     ? `${lead.owner ?? "Nobody"} owns it. You will hear when it is over, or if your data still fails after that.`
     : "It has recovered since, so build your data again.";
   return {
-    title: `${namesOf(failing)} ${failing.length > 1 ? "are" : "is"} affected by ${lead.name}`,
+    title: further.length > 0 ? `${affected}, and now ${headlineOf(further)}` : affected,
     sentences: [
       `The likely cause is ${lead.name}: ${incident.because}`,
       next,
-      `${first.name}: ${sentencesOf(presentSymptoms(first)).join(" ")}`,
+      `${first.name}: ${sentencesOf([...further, ...presentSymptoms(first)]).join(" ")}`,
       ...(failing.length > 1 ? [`In all, ${counted(failing.length, "dataset")} of yours fail.`] : []),
     ],
     dashboards: briefing.dashboardsBelow(failing),
   };
 }
 
-function recovery({ to }: Telling, incident: Incident, lead: Trouble, { isRetired }: Briefing): Words {
+function endTitle({ name }: Trouble, { isRetired, retiredChecks }: Briefing): string {
+  if (isRetired) return `Resolved: ${name} was retired while it failed`;
+  if (retiredChecks.length === 0) return recoveryTitle(name);
+  return `Resolved: ${formatList(retiredChecks)} of ${name} ${retiredChecks.length > 1 ? "were" : "was"} retired without passing`;
+}
+
+function recovery({ to }: Telling, incident: Incident, lead: Trouble, briefing: Briefing): Words {
   const others = to.troubles.filter(({ datasetId }) => datasetId !== lead.datasetId);
   const took = formatDuration(lead.changedAt - incident.openedAt);
   const followUp = "Link the check that would have caught it earlier, or say why there is none.";
   return {
-    title: isRetired ? `Resolved: ${lead.name} was retired while it failed` : recoveryTitle(lead.name),
+    title: endTitle(lead, briefing),
     sentences: [
       `It was over ${took} after the incident opened. What had broken: ${incident.because}`,
-      ...(others.length > 0 ? [`${namesOf(others)} recovered too.`] : []),
+      ...(others.length > 0 ? [`It is over for ${namesOf(others)} too.`] : []),
       ...(incident.failing > 0 ? [`${counted(incident.failing, "dataset")} of other teams must still catch up.`] : []),
       ...(to.own.includes(lead) ? [followUp] : []),
     ],

@@ -7,10 +7,10 @@ import type { Case } from "./cases";
 import { TIMING } from "./vocabulary";
 
 export function routeOf(
-  { type, learned }: Pick<Fault, "type" | "learned">,
+  { type, learned, undecided }: Pick<Fault, "type" | "learned" | "undecided">,
   isImportant: boolean,
 ): "incident" | "digest" {
-  if (type === "surplus" || type === "jump" || type === "drift") return "digest";
+  if (undecided || type === "surplus" || type === "jump" || type === "drift") return "digest";
   return learned && !isImportant ? "digest" : "incident";
 }
 
@@ -48,7 +48,8 @@ export function decide(it: Case, now: number): Decision {
     return { until, because: `${createdBy} silenced it until ${formatTime(until)}: ${reason}` };
   }
 
-  if (!it.ownsCause && it.told !== "nothing") return {};
+  const hasHeardAll = it.told !== "nothing" && !it.isOwedNotice && it.further.length === 0;
+  if (!it.ownsCause && hasHeardAll) return {};
   if (it.ownsCause && it.told === "paged" && it.untold.length === 0) {
     if (it.isAcknowledged) return {};
     const remindAt = it.toldAt + TIMING.remindEvery;
@@ -58,7 +59,9 @@ export function decide(it: Case, now: number): Decision {
 
   const gatheredAt = Math.min(it.lastFailureAt + TIMING.groupWait, it.stirredAt + TIMING.longestWait);
   if (now < gatheredAt) return { until: gatheredAt, isGathering: true };
-  if (!it.ownsCause) return { send: "affected", because: "Its datasets fail from the same cause. It is told once." };
+  if (it.isOwedNotice) return { send: "affected", because: "It was paged before the cause was known." };
+  if (!it.ownsCause && it.told !== "nothing") return { send: "affected", because: "Another of its checks fails too." };
+  if (!it.ownsCause) return { send: "affected", because: "Its datasets fail from the same cause." };
   if (it.told === "paged") return { send: "worsened", because: "A check that it had not heard of fails too." };
   return { send: "opened", because: "It owns the likely cause." };
 }

@@ -46,7 +46,8 @@ export function tell(
   const decided = casesOf(incident, members, around).map((it) => ({ it, ...decide(it, now) }));
   for (const { it, send } of decided) {
     if (send === "resolved") forgetTold(it);
-    else if (send) markTold(it, send !== "affected", now);
+    else if (send === "affected") markTold(it, it.told === "paged", now, true);
+    else if (send) markTold(it, true, now);
     else extendTold(it);
   }
 

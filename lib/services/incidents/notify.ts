@@ -19,6 +19,7 @@ import { loadBoard, saveBoard } from "./board";
 import { readEvidence } from "./evidence";
 import { withMerged } from "./find";
 import { reachedFrom } from "./impact";
+import { findRetiredChecks } from "./retired-checks";
 import { settleIncidents } from "./settle";
 import { findSilences } from "./silences/find";
 
@@ -55,6 +56,7 @@ async function alertsFor(
     evidence: (await readEvidence(tx, lead, members, graph)).map(({ text }) => text),
     runbook: await findRunbook(tx, lead.datasetId),
     isRetired: catalog.byId.get(lead.datasetId)?.health === "retired",
+    retiredChecks: await findRetiredChecks(tx, lead),
     dashboardsBelow: (troubles) => reachedFrom(troubles, catalog, graph).consumers.map(({ name }) => name),
   };
   return tellings.map((telling, position) => {

@@ -1,15 +1,32 @@
 import type { Actor } from "@/lib/model/actor";
+import type { Alert, Message } from "@/lib/model/alerts/message";
 import { SluiceError } from "@/lib/model/errors";
+import { datasetLink } from "@/lib/model/links";
+import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
 import { isOpen } from "@/lib/model/promotion/terms";
 import type { NewPromotion, PromotionDetail } from "@/lib/model/views/promotions";
+import type { Dataset, Promotion } from "@/lib/platform/generated/sqlite/client";
 import { sql } from "@/lib/platform/store/statement";
 import { transact } from "@/lib/platform/store/transaction";
+import { queueAlerts } from "@/lib/services/alerts/outbox/queue";
 import { audit } from "@/lib/services/audit";
 import { loadDataset, subjectOf } from "@/lib/services/datasets/load";
 import { loadCandidate } from "./candidate";
 import { findPromotions } from "./find";
 import { readForecast } from "./forecast";
 import { readPromotion } from "./read";
+
+/** Without the proposer's reason, which may quote a row. */
+function noticeOf({ id, checkName, action, proposedBy, proposedAt }: Promotion, { name, owner }: Dataset): Alert {
+  const message: Message = {
+    kind: "proposed",
+    title: `${name}: ${proposedBy} proposes the action ${action} for ${checkName}`,
+    sentences: ["Nothing changes until its owning team approves. The proposal shows what it would have cost."],
+    path: `${datasetLink(name, { check: checkName })}#promotion`,
+    dataset: name,
+  };
+  return { id: `promotion-${id}-${proposedAt}`, team: owner, message };
+}
 
 /** Whoever reads the data may propose. It changes nothing until the owning team approves. */
 export async function proposePromotion(actor: Actor, input: NewPromotion, sample = false): Promise<PromotionDetail> {
@@ -27,7 +44,7 @@ export async function proposePromotion(actor: Actor, input: NewPromotion, sample
       throw new SluiceError("conflict", `${already}. That must be rejected or withdrawn first.`);
     }
     if (!sample) await audit(tx, actor, "promotion.propose", subjectOf(dataset), `${check} to ${action}`);
-    return tx.prisma.promotion.create({
+    const proposal = await tx.prisma.promotion.create({
       data: {
         datasetId: dataset.id,
         checkName: check,
@@ -41,6 +58,9 @@ export async function proposePromotion(actor: Actor, input: NewPromotion, sample
         evidence: JSON.stringify(evidence),
       },
     });
+    if (!dataset.sample && dataset.environment === DEFAULT_ENVIRONMENT)
+      await queueAlerts(tx, [noticeOf(proposal, dataset)]);
+    return proposal;
   });
   return readPromotion(actor, { id });
 }

@@ -2,7 +2,7 @@ import type { Letter } from "@/lib/model/alerts/letter";
 import type { MessageKind } from "@/lib/model/alerts/message";
 import { isoTime } from "@/lib/model/time";
 
-const OF_NO_INCIDENT: MessageKind[] = ["digest", "test", "cutOff", "restored"];
+const OF_NO_INCIDENT: MessageKind[] = ["digest", "proposed", "test", "cutOff", "restored"];
 
 /** In the envelope of the Standard Webhooks specification. A program reads it, so no text is cut or changed. */
 export function webhookPayload({ message, team, routedTo, queuedAt, origin }: Letter): object {

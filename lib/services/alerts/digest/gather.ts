@@ -20,9 +20,9 @@ async function flagged(datasets: ListedEntry[]): Promise<DigestItem[]> {
   const weight = ({ id, health }: ListedEntry): number => (health === "unhealthy" ? 2 : 0) + Number(important.has(id));
   faulty.sort((a, b) => weight(b) - weight(a) || compareText(a.name, b.name));
   return faulty.flatMap(({ id, name, owner, faults }) => {
-    const sentences = faults.flatMap(
-      (fault) => (routeOf(fault, important.has(id)) === "digest" && fault.because) || [],
-    );
+    const sentences = faults
+      .filter((fault) => routeOf(fault, important.has(id)) === "digest")
+      .flatMap(({ undecided, check, because }) => (undecided ? `${check} has no verdict.` : (because ?? [])));
     if (sentences.length === 0) return [];
     return { topic: "flagged", owner, label: name, text: sentences.join(" "), path: datasetLink(name) };
   });
