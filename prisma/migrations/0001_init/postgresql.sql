@@ -931,8 +931,7 @@ CREATE TABLE "ColumnMask" (
 -- CreateTable
 CREATE TABLE "QuarantineTable" (
     "datasetId" INTEGER NOT NULL,
-    "readFrom" DOUBLE PRECISION,
-    "readUntil" DOUBLE PRECISION,
+    "periods" TEXT,
     "basis" TEXT,
     "dueFrom" DOUBLE PRECISION,
     "memory" TEXT,

@@ -844,8 +844,7 @@ CREATE TABLE "ColumnMask" (
 -- CreateTable
 CREATE TABLE "QuarantineTable" (
     "datasetId" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
-    "readFrom" REAL,
-    "readUntil" REAL,
+    "periods" TEXT,
     "basis" TEXT,
     "dueFrom" REAL,
     "memory" TEXT
