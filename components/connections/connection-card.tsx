@@ -5,15 +5,12 @@ import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Table } from "@/components/ui/table";
 import type { ConnectionView } from "@/lib/model/views/connections";
 import { RemoveButton, TestButton } from "./actions";
 import { ConnectionDialog } from "./connection-dialog";
 import { ENGINE_SPECS } from "./engines";
 import { EngineIcon, TestBadge } from "./parts";
 import { CONNECTIONS_PAGE } from "./paths";
-
-const USES_SHOWN = 100;
 
 function Origin({ variable, stored, hasSecret }: ConnectionView): ReactNode {
   if (variable)
@@ -78,40 +75,5 @@ export function ConnectionCard({ connection }: { connection: ConnectionView }): 
         </div>
       </Card>
     </>
-  );
-}
-
-export function UsesCard({ connection: { name, engine, uses } }: { connection: ConnectionView }): ReactNode {
-  if (uses.length === 0) {
-    const place = engine === "kafka" ? "topic: orders" : "table: silver.orders";
-    return (
-      <Card title="Used by" hint="Nothing yet. To check data on it, give a contract this source.">
-        <Copyable text={`source: { connection: ${name}, ${place} }`} />
-      </Card>
-    );
-  }
-  return (
-    <Card flush title="Used by" hint={uses.length > USES_SHOWN && `The first ${USES_SHOWN} of ${uses.length}.`}>
-      <Table label="Uses">
-        <thead>
-          <tr>
-            <th>Name</th>
-            <th>For</th>
-          </tr>
-        </thead>
-        <tbody>
-          {uses.slice(0, USES_SHOWN).map(({ by, what, href }) => (
-            <tr key={`${by} ${what}`}>
-              <td>
-                <Link href={href} className="font-medium wrap-anywhere hover:underline">
-                  {by}
-                </Link>
-              </td>
-              <td className="text-muted wrap-anywhere first-letter:uppercase">{what}</td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
-    </Card>
   );
 }

@@ -4,19 +4,16 @@ import { RunStrip } from "@/components/charts/run-strip";
 import { Sparkline } from "@/components/charts/sparkline";
 import { FlagBadges } from "@/components/monitors/badges";
 import { Ago } from "@/components/ui/ago";
+import { type Column, DataTable, NOTHING } from "@/components/ui/data-table";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
-import { SortHeader } from "@/components/ui/sort-header";
 import { Badge, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { counted, formatRate } from "@/lib/model/format";
 import { needsAttention } from "@/lib/model/health/tally";
 import { isOverLimit } from "@/lib/model/ledger";
 import { datasetLink, lineageLink } from "@/lib/model/links";
 import { DATASET_SORTS, type DatasetSort, datasetsLink, RECENT_RUNS } from "@/lib/model/listing";
 import type { DatasetFilter, ListedDataset } from "@/lib/model/views/dataset-list";
-
-const NOTHING = <span className="text-muted">–</span>;
 
 function Impact({ name, impact: { consumers, datasets } }: ListedDataset): ReactNode {
   if (consumers + datasets === 0) return NOTHING;
@@ -25,7 +22,7 @@ function Impact({ name, impact: { consumers, datasets } }: ListedDataset): React
       {consumers > 0 && counted(consumers, "consumer")}
       {datasets > 0 && (
         <span
-          className={clsx("text-muted", consumers > 0 && "max-[1400px]:sr-only")}
+          className={clsx("text-muted", consumers > 0 && "@max-5xl:sr-only")}
         >{`${consumers > 0 ? ", " : ""}${counted(datasets, "dataset")}`}</span>
       )}
     </Link>
@@ -43,80 +40,68 @@ function DropRate({ dropRate, dropLimit, activity }: ListedDataset): ReactNode {
   );
 }
 
-function Row({ dataset, query }: { dataset: ListedDataset; query: DatasetFilter }): ReactNode {
-  const { name, health, because, warnings, flags, owner, activity, lastRunAt } = dataset;
+function Named({ name, health, because, warnings, flags }: ListedDataset): ReactNode {
   return (
-    <tr>
-      <td className="w-full sm:min-w-56">
-        <DatasetName name={name} /> {warnings > 0 && <Badge tone="warn">{counted(warnings, "warning")}</Badge>}{" "}
-        <FlagBadges flags={flags} />
-        {needsAttention(health, flags) && <p className="text-xs text-muted wrap-anywhere">{because}</p>}
-      </td>
-      <td>
-        <StateBadge state={health} />
-      </td>
-      <td className="max-sm:hidden">
-        {activity?.runs.length ? (
-          <Link href={datasetLink(name, { tab: "runs" })} className="block">
-            <RunStrip runs={activity.runs} slots={RECENT_RUNS} />
-          </Link>
-        ) : (
-          NOTHING
-        )}
-      </td>
-      <td className="numeric max-sm:hidden">
-        <DropRate {...dataset} />
-      </td>
-      <td className="numeric text-muted max-sm:hidden">
-        <Ago time={lastRunAt} />
-      </td>
-      <td className="max-w-44 truncate max-sm:hidden">
-        {owner ? (
-          <Link href={datasetsLink({ ...query, owner })} className="hover:underline">
-            {owner}
-          </Link>
-        ) : (
-          NOTHING
-        )}
-      </td>
-      <td className="numeric max-sm:hidden">
-        <Impact {...dataset} />
-      </td>
-    </tr>
+    <>
+      <DatasetName name={name} /> {warnings > 0 && <Badge tone="warn">{counted(warnings, "warning")}</Badge>}{" "}
+      <FlagBadges flags={flags} />
+      {needsAttention(health, flags) && <p className="text-xs text-muted wrap-anywhere">{because}</p>}
+    </>
+  );
+}
+
+function RecentRuns({ name, activity }: ListedDataset): ReactNode {
+  if (!activity?.runs.length) return NOTHING;
+  return (
+    <Link href={datasetLink(name, { tab: "runs" })} className="block">
+      <RunStrip runs={activity.runs} slots={RECENT_RUNS} />
+    </Link>
   );
 }
 
 export function DatasetTable({ datasets, query }: { datasets: ListedDataset[]; query: DatasetFilter }): ReactNode {
   const { sort: sorted = "health", order = DATASET_SORTS[sorted] } = query;
 
-  function header(sort: DatasetSort, label: string, className?: string): ReactNode {
+  function by(sort: DatasetSort): Column<ListedDataset>["sort"] {
     const reversed = sort === sorted && order === DATASET_SORTS[sort];
     const href = datasetsLink({ ...query, sort, order: reversed && (order === "asc" ? "desc" : "asc") });
-    return (
-      <SortHeader href={href} order={sort === sorted && order} className={className}>
-        {label}
-      </SortHeader>
-    );
+    return { href, order: sort === sorted && order };
   }
 
   return (
-    <Table label="Datasets">
-      <thead>
-        <tr>
-          {header("name", "Dataset")}
-          {header("health", "Health")}
-          <th className="max-sm:hidden">Recent runs</th>
-          {header("dropRate", "Drop rate", "numeric max-sm:hidden")}
-          {header("lastRun", "Last run", "numeric max-sm:hidden")}
-          {header("owner", "Owner", "max-sm:hidden")}
-          {header("impact", "Downstream", "numeric max-sm:hidden")}
-        </tr>
-      </thead>
-      <tbody>
-        {datasets.map((dataset) => (
-          <Row key={dataset.name} dataset={dataset} query={query} />
-        ))}
-      </tbody>
-    </Table>
+    <DataTable
+      label="Datasets"
+      rows={datasets}
+      keyOf={({ name }) => name}
+      columns={[
+        { heading: "Dataset", sort: by("name"), className: "w-full", cell: Named },
+        { heading: "Health", sort: by("health"), cell: ({ health }) => <StateBadge state={health} /> },
+        { heading: "Recent runs", from: "2xl", cell: RecentRuns },
+        { heading: "Drop rate", sort: by("dropRate"), numeric: true, from: "md", cell: DropRate },
+        {
+          heading: "Last run",
+          sort: by("lastRun"),
+          numeric: true,
+          from: "2xl",
+          className: "text-muted",
+          cell: ({ lastRunAt }) => <Ago time={lastRunAt} />,
+        },
+        {
+          heading: "Owner",
+          sort: by("owner"),
+          from: "4xl",
+          className: "max-w-44 truncate",
+          cell: ({ owner }) =>
+            owner ? (
+              <Link href={datasetsLink({ ...query, owner })} className="hover:underline">
+                {owner}
+              </Link>
+            ) : (
+              NOTHING
+            ),
+        },
+        { heading: "Downstream", sort: by("impact"), numeric: true, from: "4xl", cell: Impact },
+      ]}
+    />
   );
 }

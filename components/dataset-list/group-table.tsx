@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
-import { Link } from "@/components/ui/link";
+import { type Column, DataTable } from "@/components/ui/data-table";
+import { Link, NameLink } from "@/components/ui/link";
 import { STATES, TONES } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { formatCount, formatRate } from "@/lib/model/format";
 import { asRate, monitoredIn } from "@/lib/model/health/tally";
 import { datasetsLink, type Grouping, NONE } from "@/lib/model/listing";
@@ -24,9 +24,24 @@ function linkTo({ by, group }: RowProps, health?: Health): string {
 
 function GroupName(row: RowProps): ReactNode {
   return (
-    <Link href={linkTo(row)} className="font-medium wrap-anywhere hover:underline">
+    <NameLink href={linkTo(row)}>
       {row.group.name ?? <span className="font-normal text-muted">No {row.by}</span>}
-    </Link>
+    </NameLink>
+  );
+}
+
+function PercentHealthy({ by, group }: RowProps): ReactNode {
+  return (
+    <div className="flex items-center gap-2">
+      <HealthBar counts={group} className="h-1.5 min-w-8 flex-1" />
+      <Link
+        href={linkTo({ by, group })}
+        title={`${formatCount(group.healthy)} of ${formatCount(monitoredIn(group))} monitored`}
+        className="w-11 font-medium hover:underline"
+      >
+        {formatRate(asRate(group.percentHealthy))}
+      </Link>
+    </div>
   );
 }
 
@@ -53,55 +68,34 @@ interface GroupTableProps {
 
 export function GroupTable({ by, groups, wide }: GroupTableProps): ReactNode {
   return (
-    <Table
+    <DataTable
       label={`Percent healthy by ${GROUP_LABELS[by].toLowerCase()}`}
-      className={wide ? "" : "[&_:is(td,th)]:not-first:pl-0"}
-    >
-      <thead>
-        <tr>
-          <th>{GROUP_LABELS[by]}</th>
-          <th colSpan={2} className="numeric">
-            Percent healthy
-          </th>
-          <th className="numeric">Coverage</th>
-          {wide &&
-            COUNTED.map((health) => (
-              <th key={health} className="numeric">
-                {STATES[health].label}
-              </th>
-            ))}
-        </tr>
-      </thead>
-      <tbody>
-        {groups.map((group) => (
-          <tr key={group.name ?? ""}>
-            <td className={wide ? "min-w-40" : undefined}>
-              <GroupName by={by} group={group} />
-            </td>
-            <td className={wide ? "w-1/4" : "w-1/6"}>
-              <HealthBar counts={group} className="h-1.5 min-w-8" />
-            </td>
-            <td className="numeric w-0 font-medium">
-              <Link
-                href={linkTo({ by, group })}
-                title={`${formatCount(group.healthy)} of ${formatCount(monitoredIn(group))} monitored`}
-                className="hover:underline"
-              >
-                {formatRate(asRate(group.percentHealthy))}
-              </Link>
-            </td>
-            <td className={wide ? "numeric text-muted" : "numeric w-0 text-muted"}>
-              {formatRate(asRate(group.coverage))}
-            </td>
-            {wide &&
-              COUNTED.map((health) => (
-                <td key={health} className="numeric">
-                  <Count by={by} group={group} health={health} />
-                </td>
-              ))}
-          </tr>
-        ))}
-      </tbody>
-    </Table>
+      className="@max-md:[&_:is(td,th)]:not-first:pl-0"
+      rows={groups}
+      keyOf={({ name }) => name ?? ""}
+      columns={[
+        { heading: GROUP_LABELS[by], cell: (group) => <GroupName by={by} group={group} /> },
+        {
+          heading: "Percent healthy",
+          numeric: true,
+          className: "w-1/3",
+          cell: (group) => <PercentHealthy by={by} group={group} />,
+        },
+        {
+          heading: "Coverage",
+          numeric: true,
+          className: "text-muted @max-md:w-0",
+          cell: ({ coverage }) => formatRate(asRate(coverage)),
+        },
+        ...(wide ? COUNTED : []).map(
+          (health): Column<HealthGroup> => ({
+            heading: STATES[health].label,
+            numeric: true,
+            from: "2xl",
+            cell: (group) => <Count by={by} group={group} health={health} />,
+          }),
+        ),
+      ]}
+    />
   );
 }

@@ -4,10 +4,10 @@ import { RateChart } from "@/components/charts/rate-chart";
 import { RunStrip } from "@/components/charts/run-strip";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { groupBy } from "@/lib/model/collections";
 import { counted, formatCount, formatList, formatTime } from "@/lib/model/format";
 import { describeRange } from "@/lib/model/ranges";
@@ -112,33 +112,31 @@ export function CheckHistory({
         )}
       </div>
       {listed.items.length > 0 && (
-        <Table label={`Results of ${name}`}>
-          <thead>
-            <tr>
-              <th className="w-0">Status</th>
-              <th>Run</th>
-              <th className="numeric">{broken}</th>
-            </tr>
-          </thead>
-          <tbody>
-            {listed.items.map(({ run, at, status, passed, failed, message }) => (
-              <tr key={`${run} ${at}`}>
-                <td>
-                  <StateBadge state={status} />
-                </td>
-                <td className="wrap-anywhere">
+        <DataTable
+          label={`Results of ${name}`}
+          rows={listed.items}
+          keyOf={({ run, at }) => `${run} ${at}`}
+          columns={[
+            { heading: "Status", className: "w-0", cell: ({ status }) => <StateBadge state={status} /> },
+            {
+              heading: "Run",
+              className: "wrap-anywhere",
+              cell: ({ run, at, message }) => (
+                <>
                   <Link href={links.run(run)} className="link tabular-nums">
                     {formatTime(at)}
                   </Link>
                   {message && <span className="text-muted"> · {message}</span>}
-                </td>
-                <td className="numeric">
-                  <BrokenRows passed={passed} failed={failed} keys={keys} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+                </>
+              ),
+            },
+            {
+              heading: broken,
+              numeric: true,
+              cell: ({ passed, failed }) => <BrokenRows passed={passed} failed={failed} keys={keys} />,
+            },
+          ]}
+        />
       )}
       <Pager
         back={isFirstPage ? undefined : links.here({ cursor: undefined })}

@@ -2,15 +2,15 @@ import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { CHOSEN_ROW, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { Segmented } from "@/components/ui/tabs";
 import { formatCount } from "@/lib/model/format";
 import type { CheckView, DatasetView } from "@/lib/model/views/dataset";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
-import { CheckCells, CheckHeadings } from "./check-cells";
+import { checkColumns } from "./check-columns";
 import type { DatasetLinks } from "./links";
 import { BrokenRows } from "./outcome";
 import { PAGE_ROWS } from "./page-size";
@@ -69,36 +69,33 @@ export function Checks({ dataset, query, links }: ChecksProps): ReactNode {
             Import the results of dbt tests, a Lakeflow event log or OpenLineage events, or send run records.
           </EmptyState>
         ) : (
-          <Table label="Checks">
-            <thead>
-              <tr>
-                <th className="w-0">Status</th>
-                <CheckHeadings />
-                <th className="numeric">Rows broken</th>
-                <th className="numeric max-sm:hidden">Last result</th>
-              </tr>
-            </thead>
-            <tbody>
-              {listed.slice(start, start + PAGE_ROWS).map((check) => (
-                <tr key={check.name} className={check.name === query.check ? "bg-accent-soft" : undefined}>
-                  <td>
-                    <CheckBadge check={check} retired={retired} />
-                  </td>
-                  <CheckCells
-                    check={check}
-                    runbook={retired ? null : check.runbook}
-                    href={links.here({ check: check.name, cursor: undefined })}
-                  />
-                  <td className="numeric">
-                    <BrokenRows passed={check.passed} failed={check.failed} keys={check.comparison !== null} />
-                  </td>
-                  <td className="numeric text-muted max-sm:hidden">
-                    <Ago time={check.at} />
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </Table>
+          <DataTable<CheckView>
+            label="Checks"
+            rows={listed.slice(start, start + PAGE_ROWS)}
+            keyOf={({ name }) => name}
+            rowClass={({ name }) => name === query.check && CHOSEN_ROW}
+            columns={[
+              { heading: "Status", className: "w-0", cell: (check) => <CheckBadge check={check} retired={retired} /> },
+              ...checkColumns<CheckView>(
+                ({ name }) => links.here({ check: name, cursor: undefined }),
+                ({ runbook }) => (retired ? null : runbook),
+              ),
+              {
+                heading: "Rows broken",
+                numeric: true,
+                cell: ({ passed, failed, comparison }) => (
+                  <BrokenRows passed={passed} failed={failed} keys={comparison !== null} />
+                ),
+              },
+              {
+                heading: "Last result",
+                numeric: true,
+                from: "md",
+                className: "text-muted",
+                cell: ({ at }) => <Ago time={at} />,
+              },
+            ]}
+          />
         )}
         <PositionPager
           cursor={start}

@@ -2,20 +2,22 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { VersionLink } from "@/components/contract/version-link";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { StateBadge, StateIcon } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { formatTime } from "@/lib/model/format";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunDetail } from "@/lib/model/views/runs";
-import { CheckCells, CheckHeadings } from "./check-cells";
+import { checkColumns } from "./check-columns";
 import type { DatasetLinks } from "./links";
 import { BrokenRows } from "./outcome";
 import { PAGE_ROWS } from "./page-size";
 import { Reconciliation } from "./reconciliation";
 import { RunLedger } from "./run-ledger";
 import { RunBadge } from "./runs";
+
+type Result = RunDetail["checks"][number];
 
 interface RunPanelProps {
   run: RunDetail;
@@ -81,34 +83,30 @@ export function RunPanel({ run, dataset, start, links }: RunPanelProps): ReactNo
           ),
       )}
       {checks.length > 0 && (
-        <Table label="Results">
-          <thead>
-            <tr>
-              <th className="w-0">Result</th>
-              <CheckHeadings />
-              <th className="numeric">Rows broken</th>
-            </tr>
-          </thead>
-          <tbody>
-            {results.map((result) => (
-              <tr key={result.name}>
-                <td>
-                  <StateBadge state={result.status} />
-                </td>
-                <CheckCells check={result} runbook={runbook.get(result.name)} href={links.check(result.name)} />
-                <td className="numeric">
-                  {result.action === "quarantine" && result.failed && queue.pending > 0 ? (
-                    <Link href={links.queue({ run: id, reason: result.name })} className="link">
-                      <BrokenRows passed={result.passed} failed={result.failed} />
-                    </Link>
-                  ) : (
-                    <BrokenRows passed={result.passed} failed={result.failed} keys={result.comparison !== null} />
-                  )}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+        <DataTable
+          label="Results"
+          rows={results}
+          keyOf={({ name }) => name}
+          columns={[
+            { heading: "Result", className: "w-0", cell: ({ status }) => <StateBadge state={status} /> },
+            ...checkColumns<Result>(
+              ({ name }) => links.check(name),
+              ({ name }) => runbook.get(name),
+            ),
+            {
+              heading: "Rows broken",
+              numeric: true,
+              cell: ({ name, action, passed, failed, comparison }) =>
+                action === "quarantine" && failed && queue.pending > 0 ? (
+                  <Link href={links.queue({ run: id, reason: name })} className="link">
+                    <BrokenRows passed={passed} failed={failed} />
+                  </Link>
+                ) : (
+                  <BrokenRows passed={passed} failed={failed} keys={comparison !== null} />
+                ),
+            },
+          ]}
+        />
       )}
       <PositionPager
         cursor={start}

@@ -1,13 +1,12 @@
-import clsx from "clsx";
 import { ArrowUp, History } from "lucide-react";
 import type { ReactNode } from "react";
 import { VersionLink } from "@/components/contract/version-link";
 import { Card } from "@/components/ui/card";
+import { CHOSEN_ROW, type Column, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { Link, NameLink } from "@/components/ui/link";
 import { Pager } from "@/components/ui/pager";
 import { Badge, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { formatCount, formatDate, formatList, formatRate, formatTime } from "@/lib/model/format";
 import { dropRate, isOverLimit } from "@/lib/model/ledger";
 import { isWaitingRun } from "@/lib/model/quarantine/table-rows";
@@ -23,30 +22,53 @@ export function RunBadge({ run }: { run: RunView }): ReactNode {
   return run.status ? <StateBadge state={run.status} /> : <Badge>No checks</Badge>;
 }
 
-function LedgerCells({ run, dropLimit, links }: { run: RunView; dropLimit: number; links: DatasetLinks }): ReactNode {
-  const { rows, id, stopped, replaced } = run;
-  const rate = rows && dropRate(rows);
-  const cell = clsx("numeric", (stopped || replaced) && "text-muted line-through");
-  return (
-    <>
-      <td className={`${cell} max-sm:hidden`}>{rows && formatCount(rows.received)}</td>
-      <td className={`${cell} max-lg:hidden`}>{rows && formatCount(rows.accepted)}</td>
-      <td className={`${cell} max-md:hidden`}>{rows && formatCount(rows.dropped)}</td>
-      <td className={`${cell} max-md:hidden`}>
-        {rows?.quarantined ? (
-          <Link href={links.queue({ run: id })} className="link">
-            {formatCount(rows.quarantined)}
-          </Link>
-        ) : (
-          rows?.quarantined
-        )}
-      </td>
-      <td className={cell}>
-        {isOverLimit(rate, dropLimit) && !stopped && !replaced && (
+function ledgerColumns(dropLimit: number, links: DatasetLinks): Column<RunView>[] {
+  const column = (
+    heading: string,
+    from: Column<RunView>["from"],
+    figure: (rows: NonNullable<RunView["rows"]>, run: RunView) => ReactNode,
+  ): Column<RunView> => ({
+    heading,
+    from,
+    numeric: true,
+    cell: (run) =>
+      run.rows &&
+      (run.stopped || run.replaced ? <s className="text-muted">{figure(run.rows, run)}</s> : figure(run.rows, run)),
+  });
+  return [
+    column("Received", "md", ({ received }) => formatCount(received)),
+    column("Accepted", "5xl", ({ accepted }) => formatCount(accepted)),
+    column("Dropped", "2xl", ({ dropped }) => formatCount(dropped)),
+    column("Quarantined", "2xl", ({ quarantined }, { id }) =>
+      quarantined > 0 ? (
+        <Link href={links.queue({ run: id })} className="link">
+          {formatCount(quarantined)}
+        </Link>
+      ) : (
+        0
+      ),
+    ),
+    column("Drop rate", undefined, (rows, { stopped, replaced }) => (
+      <>
+        {isOverLimit(dropRate(rows), dropLimit) && !stopped && !replaced && (
           <ArrowUp role="img" aria-label="Over the limit" className="mr-1 inline size-3 text-bad" />
         )}
-        {rows && formatRate(rate)}
-      </td>
+        {formatRate(dropRate(rows))}
+      </>
+    )),
+  ];
+}
+
+function Problems({ run, links }: { run: RunView; links: DatasetLinks }): ReactNode {
+  const names = run.checks.map(({ name }) => name);
+  return (
+    <>
+      {isWaitingRun(run) && (
+        <Link href={links.queue({ run: run.id })} className="link">
+          Rows from its quarantine table
+        </Link>
+      )}
+      <span title={names.join(", ")}>{formatList(names, 1)}</span>
     </>
   );
 }
@@ -89,67 +111,59 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
           </EmptyState>
         )
       ) : (
-        <Table label="Runs">
-          <thead>
-            <tr>
-              <th className="w-0">Status</th>
-              <th>Run</th>
-              {hasDeliveries && <th className="max-sm:hidden">Delivery</th>}
-              {hasContracts && <th className="max-xl:hidden">Contract</th>}
-              <th className="max-lg:hidden">Did not pass</th>
-              {hasLedgers && (
+        <DataTable
+          label="Runs"
+          rows={items}
+          keyOf={({ id, at }) => `${id} ${at}`}
+          rowClass={({ id }) => id === query.run && CHOSEN_ROW}
+          columns={[
+            { heading: "Status", className: "w-0", cell: (run) => <RunBadge run={run} /> },
+            {
+              heading: "Run",
+              className: "tabular-nums @md:whitespace-nowrap",
+              cell: ({ id, at, delivery }) => (
                 <>
-                  <th className="numeric max-sm:hidden">Received</th>
-                  <th className="numeric max-lg:hidden">Accepted</th>
-                  <th className="numeric max-md:hidden">Dropped</th>
-                  <th className="numeric max-md:hidden">Quarantined</th>
-                  <th className="numeric">Drop rate</th>
+                  <NameLink href={links.here({ run: id, checksFrom: undefined })} title={id}>
+                    {formatTime(at)}
+                  </NameLink>
+                  {delivery && (
+                    <p className="text-xs whitespace-normal text-muted wrap-anywhere @4xl:hidden">{delivery}</p>
+                  )}
                 </>
-              )}
-              {hasWritten && <th className="numeric">Rows written</th>}
-              {hasTotal && <th className="numeric">Rows in table</th>}
-            </tr>
-          </thead>
-          <tbody>
-            {items.map((run) => (
-              <tr key={`${run.id} ${run.at}`} className={run.id === query.run ? "bg-accent-soft" : undefined}>
-                <td>
-                  <RunBadge run={run} />
-                </td>
-                <td className="tabular-nums sm:whitespace-nowrap">
-                  <Link
-                    href={links.here({ run: run.id, checksFrom: undefined })}
-                    title={run.id}
-                    className="font-medium hover:underline"
-                  >
-                    {formatTime(run.at)}
-                  </Link>
-                  {run.delivery && <p className="text-xs text-muted wrap-anywhere sm:hidden">{run.delivery}</p>}
-                </td>
-                {hasDeliveries && <td className="max-w-48 truncate tabular-nums max-sm:hidden">{run.delivery}</td>}
-                {hasContracts && (
-                  <td className="max-w-40 truncate max-xl:hidden">
-                    {run.contract && <VersionLink version={run.contract} href={links.contract(run.contract)} />}
-                  </td>
-                )}
-                <td className="max-w-80 truncate text-muted max-lg:hidden">
-                  {isWaitingRun(run) && (
-                    <Link href={links.queue({ run: run.id })} className="link">
-                      Rows from its quarantine table
-                    </Link>
-                  )}
-                  {formatList(
-                    run.checks.map(({ name }) => name),
-                    1,
-                  )}
-                </td>
-                {hasLedgers && <LedgerCells run={run} dropLimit={dropLimit} links={links} />}
-                {hasWritten && <td className="numeric">{run.written !== null && formatCount(run.written)}</td>}
-                {hasTotal && <td className="numeric">{run.total !== null && formatCount(run.total)}</td>}
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+              ),
+            },
+            hasDeliveries && {
+              heading: "Delivery",
+              from: "4xl",
+              className: "max-w-40 truncate tabular-nums",
+              cell: ({ delivery }) => delivery,
+            },
+            hasContracts && {
+              heading: "Contract",
+              from: "5xl",
+              className: "max-w-32 truncate",
+              cell: ({ contract }) => contract && <VersionLink version={contract} href={links.contract(contract)} />,
+            },
+            // It takes the width that is left, so that it never pushes a figure out of sight.
+            {
+              heading: "Did not pass",
+              from: hasLedgers ? "4xl" : "2xl",
+              className: "w-full max-w-0 truncate text-muted",
+              cell: (run) => <Problems run={run} links={links} />,
+            },
+            ...(hasLedgers ? ledgerColumns(dropLimit, links) : []),
+            hasWritten && {
+              heading: "Rows written",
+              numeric: true,
+              cell: ({ written }) => written !== null && formatCount(written),
+            },
+            hasTotal && {
+              heading: "Rows in table",
+              numeric: true,
+              cell: ({ total }) => total !== null && formatCount(total),
+            },
+          ]}
+        />
       )}
       <Pager
         back={query.cursor && links.here({ cursor: undefined, run: undefined })}

@@ -1,8 +1,7 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
-import { Table } from "@/components/ui/table";
 import type { Diff } from "@/lib/model/diff/schema";
 import { describeShare, type ExampleTable, listExamples, listMasked, spellValue } from "@/lib/model/diff/words";
 import { formatList } from "@/lib/model/format";
@@ -18,39 +17,27 @@ export function examplesAnchor({ columns }: Diff, column: string): string {
 function ExampleCard({ diff, examples }: { diff: Diff; examples: ExampleTable }): ReactNode {
   const { title, column, headers, rows } = examples;
   const heading = column === undefined ? title : `${title} ${column}`;
-  const names = [...diff.key, ...headers].map((name, position) => ({ name, position }));
+  const columns = [...diff.key, ...headers].map(
+    (name, position): Column<ExampleTable["rows"][number]> => ({
+      heading: name,
+      className: "min-w-24 font-mono text-xs whitespace-pre-wrap wrap-anywhere",
+      cell(row) {
+        const value = row[position] ?? null;
+        return value === MASK || value === null ? (
+          <span className="text-muted">{spellValue(value)}</span>
+        ) : (
+          spellValue(value)
+        );
+      },
+    }),
+  );
   return (
     <div
       id={column === undefined ? undefined : examplesAnchor(diff, column)}
       className="grid min-w-0 scroll-mt-4 rounded-lg outline-accent target:outline-2"
     >
       <Card title={heading} actions={<p className="text-muted tabular-nums">{describeShare(examples)}</p>} flush>
-        <Table label={heading}>
-          <thead>
-            <tr>
-              {names.map(({ name, position }) => (
-                <th key={position}>{name}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody className="font-mono text-xs">
-            {Array.from(rows.entries(), ([line, row]) => (
-              <tr key={line}>
-                {names.map(({ position }) => (
-                  <td
-                    key={position}
-                    className={clsx(
-                      "min-w-24 whitespace-pre-wrap wrap-anywhere",
-                      [MASK, null].includes(row[position] ?? null) && "text-muted",
-                    )}
-                  >
-                    {spellValue(row[position] ?? null)}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+        <DataTable label={heading} rows={rows} keyOf={(_, line) => line} columns={columns} />
       </Card>
     </div>
   );

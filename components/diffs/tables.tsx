@@ -1,9 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
 import { StateIcon } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { type Diff, SIDES } from "@/lib/model/diff/schema";
 import {
   countRows,
@@ -19,40 +19,30 @@ import { examplesAnchor } from "./examples";
 
 export function RowsCard({ diff }: { diff: Diff }): ReactNode {
   const faults = describeKeyFaults(diff);
+  const all = { label: "All", a: diff.a.rows, b: diff.b.rows, isDifference: false };
+  const lines = [...countRows(diff), all];
   return (
     <Card title="Rows" hint="Where each side's rows went." flush>
-      <Table label="Rows">
-        <thead>
-          <tr>
-            <th>Rows</th>
-            <th className="numeric">A</th>
-            <th className="numeric">B</th>
-          </tr>
-        </thead>
-        <tbody>
-          {countRows(diff).map((line) => (
-            <tr key={line.label}>
-              <td>{line.label}</td>
-              {SIDES.map((side) => (
-                <td
-                  key={side}
-                  className={clsx(
-                    "numeric",
-                    line[side] === 0 ? "text-muted" : line.isDifference && "font-medium text-bad",
-                  )}
-                >
+      <DataTable
+        label="Rows"
+        rows={lines}
+        keyOf={({ label }) => label}
+        rowClass={(line) => line === all && "font-semibold"}
+        columns={[
+          { heading: "Rows", cell: ({ label }) => label },
+          ...SIDES.map(
+            (side): Column<(typeof lines)[number]> => ({
+              heading: side.toUpperCase(),
+              numeric: true,
+              cell: (line) => (
+                <span className={clsx(line[side] === 0 ? "text-muted" : line.isDifference && "font-medium text-bad")}>
                   {formatCount(line[side])}
-                </td>
-              ))}
-            </tr>
-          ))}
-          <tr className="font-semibold">
-            <td>All</td>
-            <td className="numeric">{formatCount(diff.a.rows)}</td>
-            <td className="numeric">{formatCount(diff.b.rows)}</td>
-          </tr>
-        </tbody>
-      </Table>
+                </span>
+              ),
+            }),
+          ),
+        ]}
+      />
       {faults.length > 0 && (
         <div className="border-t p-3">
           <Notice tone="warn">{[...faults, HOW_UNPAIRED].join(" ")}</Notice>
@@ -97,46 +87,49 @@ export function ColumnsCard({ diff }: { diff: Diff }): ReactNode {
   return (
     <Card title="Columns" hint={`Mismatches among the ${counted(paired, "row")} that the key pairs.`} flush>
       {notable.length > 0 && (
-        <Table label="Columns">
-          <thead>
-            <tr>
-              <th>Column</th>
-              <th className="numeric">Mismatches</th>
-              <th className="numeric">Rate</th>
-              <th className="w-1/4 max-md:hidden">
-                <span className="sr-only">Against the worst column</span>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {notable.map((column) => (
-              <tr key={column.name}>
-                <td className="wrap-anywhere">
+        <DataTable
+          label="Columns"
+          rows={notable}
+          keyOf={({ name }) => name}
+          columns={[
+            {
+              heading: "Column",
+              className: "wrap-anywhere",
+              cell: (column) => (
+                <>
                   <span className="font-medium">{column.name}</span>
                   <p className="text-xs text-muted">{describeMismatches(column)}</p>
-                </td>
-                <td className="numeric">
-                  {column.examples.length > 0 ? (
-                    <a href={`#${examplesAnchor(diff, column.name)}`} className="link">
-                      {formatCount(column.mismatches)}
-                    </a>
-                  ) : (
-                    formatCount(column.mismatches)
-                  )}
-                </td>
-                <td className="numeric">{formatRate(mismatchRate(diff, column))}</td>
-                <td className="max-md:hidden">
-                  {column.mismatches > 0 && (
-                    <div
-                      className="h-2 min-w-0.5 rounded-sm bg-bad-mark"
-                      style={{ width: `${(100 * column.mismatches) / most}%` }}
-                    />
-                  )}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+                </>
+              ),
+            },
+            {
+              heading: "Mismatches",
+              numeric: true,
+              cell: ({ name, examples, mismatches }) =>
+                examples.length > 0 ? (
+                  <a href={`#${examplesAnchor(diff, name)}`} className="link">
+                    {formatCount(mismatches)}
+                  </a>
+                ) : (
+                  formatCount(mismatches)
+                ),
+            },
+            { heading: "Rate", numeric: true, cell: (column) => formatRate(mismatchRate(diff, column)) },
+            {
+              heading: "Against the worst column",
+              unlabelled: true,
+              from: "2xl",
+              className: "w-1/4",
+              cell: ({ mismatches }) =>
+                mismatches > 0 && (
+                  <div
+                    className="h-2 min-w-0.5 rounded-sm bg-bad-mark"
+                    style={{ width: `${(100 * mismatches) / most}%` }}
+                  />
+                ),
+            },
+          ]}
+        />
       )}
       {agreeing.length > 0 && (
         <p className="flex gap-2 border-t px-4 py-2.5 wrap-anywhere">

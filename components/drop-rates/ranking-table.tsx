@@ -1,10 +1,9 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { type Column, DataTable, NOTHING } from "@/components/ui/data-table";
 import { DatasetName } from "@/components/ui/dataset-name";
-import { Link } from "@/components/ui/link";
-import { SortHeader } from "@/components/ui/sort-header";
+import { Link, NameLink } from "@/components/ui/link";
 import { Badge, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { formatCount, formatRate } from "@/lib/model/format";
 import { isOverLimit } from "@/lib/model/ledger";
 import { datasetLink, type Query } from "@/lib/model/links";
@@ -16,37 +15,25 @@ import { ownerLabel } from "./wording";
 /** The page's URL, on the ranking's first page. */
 export type RankingQuery = Omit<DropRateQuery, "limit" | "cursor">;
 
-const WIDE_ONLY = "numeric max-sm:hidden";
-
 function rangeOf({ environment, range, from, to }: RankingQuery): Query {
   return { environment, range, from, to };
 }
 
-function header(query: RankingQuery, sort: RankingQuery["sort"], label: string, className = WIDE_ONLY): ReactNode {
-  return (
-    <SortHeader
-      href={dropRatesLink({ ...query, sort })}
-      order={(sort ?? "rate") === (query.sort ?? "rate") && "desc"}
-      className={className}
-    >
-      {label}
-    </SortHeader>
-  );
+function sortBy(query: RankingQuery, sort?: RankingQuery["sort"]): Column<unknown>["sort"] {
+  return { href: dropRatesLink({ ...query, sort }), order: (sort ?? "rate") === (query.sort ?? "rate") && "desc" };
 }
 
 function Rate({ rate, highest, isOver }: { rate: number | null; highest: number; isOver?: boolean }): ReactNode {
   return (
-    <td className="numeric">
-      <div className="flex items-center justify-end gap-2">
-        <div aria-hidden className="h-1.5 w-24 rounded-full bg-sunken max-lg:hidden">
-          <div
-            className={clsx("h-full rounded-full", isOver ? "bg-bad-mark" : "bg-accent")}
-            style={{ width: `${Math.ceil((100 * (rate ?? 0)) / (highest || 1))}%` }}
-          />
-        </div>
-        <span className={clsx("min-w-14 font-medium", isOver && "text-bad")}>{formatRate(rate)}</span>
+    <div className="flex items-center justify-end gap-2">
+      <div aria-hidden className="h-1.5 w-24 rounded-full bg-sunken @max-4xl:hidden">
+        <div
+          className={clsx("h-full rounded-full", isOver ? "bg-bad-mark" : "bg-accent")}
+          style={{ width: `${Math.ceil((100 * (rate ?? 0)) / (highest || 1))}%` }}
+        />
       </div>
-    </td>
+      <span className={clsx("min-w-14 font-medium", isOver && "text-bad")}>{formatRate(rate)}</span>
+    </div>
   );
 }
 
@@ -54,15 +41,15 @@ function highestOf(items: { rate: number | null }[]): number {
   return Math.max(...items.map(({ rate }) => rate ?? 0));
 }
 
-function DatasetCells({ item, query }: { item: RankedDrops; query: RankingQuery }): ReactNode {
+function isOver({ rate, limit }: RankedDrops): boolean {
+  return isOverLimit(rate, limit ?? Infinity);
+}
+
+function RankedDataset({ item, query }: { item: RankedDrops; query: RankingQuery }): ReactNode {
   return (
     <>
-      <td>
-        <DatasetName name={item.name} href={datasetLink(item.name, rangeOf(query))} />{" "}
-        {isOverLimit(item.rate, item.limit ?? Infinity) && <Badge tone="bad">Over its limit</Badge>}{" "}
-        {item.retired && <StateBadge state="retired" />}
-      </td>
-      <td className="max-w-44 truncate text-muted max-sm:hidden">{item.owner ?? "–"}</td>
+      <DatasetName name={item.name} href={datasetLink(item.name, rangeOf(query))} />{" "}
+      {isOver(item) && <Badge tone="bad">Over its limit</Badge>} {item.retired && <StateBadge state="retired" />}
     </>
   );
 }
@@ -71,61 +58,79 @@ export function DropTable({ rates: { by, items }, query }: { rates: DropRanking;
   const ofDatasets = by === "dataset";
   const highest = highestOf(items);
   return (
-    <Table label={`Drop rates by ${by}`}>
-      <thead>
-        <tr>
-          <th className="w-0 pr-0">
-            <span className="sr-only">Compare</span>
-          </th>
-          <th>{ofDatasets ? "Dataset" : "Owner"}</th>
-          {ofDatasets && <th className="max-sm:hidden">Owner</th>}
-          {header(query, "received", "Rows received")}
-          {header(query, "removed", "Removed")}
-          {header(query, undefined, "Drop rate", "numeric")}
-          {ofDatasets && <th className={WIDE_ONLY}>Limit</th>}
-          {header(query, "stopped", "Stopped loads")}
-        </tr>
-      </thead>
-      <tbody>
-        {items.map((item) => (
-          <tr key={item.name}>
-            <td className="pr-0">
-              <CompareTick name={item.name} />
-            </td>
-            {ofDatasets ? (
-              <DatasetCells item={item} query={query} />
+    <DataTable<RankedDrops>
+      label={`Drop rates by ${by}`}
+      rows={items}
+      keyOf={({ name }) => name}
+      columns={[
+        {
+          heading: "Compare",
+          unlabelled: true,
+          className: "w-0 pr-0",
+          cell: ({ name }) => <CompareTick name={name} />,
+        },
+        ofDatasets
+          ? { heading: "Dataset", cell: (item) => <RankedDataset item={item} query={query} /> }
+          : {
+              heading: "Owner",
+              cell: ({ name }) => (
+                <NameLink href={datasetsLink({ owner: name, sort: "dropRate" })}>{ownerLabel(name)}</NameLink>
+              ),
+            },
+        ofDatasets && {
+          heading: "Owner",
+          from: "5xl",
+          className: "max-w-44 truncate text-muted",
+          cell: ({ owner }) => owner ?? NOTHING,
+        },
+        {
+          heading: "Rows received",
+          sort: sortBy(query, "received"),
+          numeric: true,
+          from: "2xl",
+          cell: ({ received }) => formatCount(received),
+        },
+        {
+          heading: "Removed",
+          sort: sortBy(query, "removed"),
+          numeric: true,
+          from: "md",
+          cell: ({ name, removed }) =>
+            ofDatasets && removed > 0 ? (
+              <Link
+                href={dropRatesLink({ ...rangeOf(query), by: "expectation", datasets: joinNames([name]) })}
+                className="link"
+              >
+                {formatCount(removed)}
+              </Link>
             ) : (
-              <td>
-                <Link
-                  href={datasetsLink({ owner: item.name, sort: "dropRate" })}
-                  className="font-medium wrap-anywhere hover:underline"
-                >
-                  {ownerLabel(item.name)}
-                </Link>
-              </td>
-            )}
-            <td className={WIDE_ONLY}>{formatCount(item.received)}</td>
-            <td className={WIDE_ONLY}>
-              {ofDatasets && item.removed > 0 ? (
-                <Link
-                  href={dropRatesLink({ ...rangeOf(query), by: "expectation", datasets: joinNames([item.name]) })}
-                  className="link"
-                >
-                  {formatCount(item.removed)}
-                </Link>
-              ) : (
-                formatCount(item.removed)
-              )}
-            </td>
-            <Rate rate={item.rate} highest={highest} isOver={isOverLimit(item.rate, item.limit ?? Infinity)} />
-            {ofDatasets && <td className={`${WIDE_ONLY} text-muted`}>{formatRate(item.limit ?? null)}</td>}
-            <td className={clsx(WIDE_ONLY, item.stopped > 0 ? "font-medium text-bad" : "text-muted")}>
-              {formatCount(item.stopped)}
-            </td>
-          </tr>
-        ))}
-      </tbody>
-    </Table>
+              formatCount(removed)
+            ),
+        },
+        {
+          heading: "Drop rate",
+          sort: sortBy(query),
+          numeric: true,
+          cell: (item) => <Rate rate={item.rate} highest={highest} isOver={isOver(item)} />,
+        },
+        ofDatasets && {
+          heading: "Limit",
+          numeric: true,
+          from: "2xl",
+          className: "text-muted",
+          cell: ({ limit }) => formatRate(limit ?? null),
+        },
+        {
+          heading: "Stopped loads",
+          sort: sortBy(query, "stopped"),
+          numeric: true,
+          from: "2xl",
+          cell: ({ stopped }) => (
+            <span className={stopped > 0 ? "font-medium text-bad" : "text-muted"}>{formatCount(stopped)}</span>
+          ),
+        },
+      ]}
+    />
   );
 }
 
@@ -134,45 +139,55 @@ const EFFECTS = { warn: "rows kept", drop: "rows removed", quarantine: "rows hel
 export function RuleTable({ rates: { items }, query }: { rates: RuleRanking; query: RankingQuery }): ReactNode {
   const highest = highestOf(items);
   return (
-    <Table label="Broken rows by expectation" className="max-sm:[&_:is(td,th)]:not-first:pl-0">
-      <thead>
-        <tr>
-          <th>Expectation</th>
-          <th className="max-sm:hidden">Dataset</th>
-          <th>Action</th>
-          {header(query, "received", "Rows received")}
-          {header(query, "removed", "Broke it")}
-          {header(query, undefined, "Share", "numeric")}
-        </tr>
-      </thead>
-      <tbody>
-        {items.map(({ name, dataset, action, received, failed, rate }) => (
-          <tr key={`${dataset} ${name}`}>
-            <td>
-              <Link
-                href={datasetLink(dataset, { ...rangeOf(query), check: name })}
-                className="font-medium wrap-anywhere hover:underline"
-              >
-                {name}
-              </Link>
-              <p className="text-xs text-muted wrap-anywhere sm:hidden">{dataset}</p>
-            </td>
-            <td className="text-muted wrap-anywhere max-sm:hidden">{dataset}</td>
-            <td className="text-xs whitespace-nowrap text-muted">
-              {action ? (
-                <>
-                  <Badge>{action}</Badge> <span className="ml-1 max-lg:hidden">{EFFECTS[action]}</span>
-                </>
-              ) : (
-                "not stated"
-              )}
-            </td>
-            <td className={WIDE_ONLY}>{formatCount(received)}</td>
-            <td className={WIDE_ONLY}>{formatCount(failed)}</td>
-            <Rate rate={rate} highest={highest} />
-          </tr>
-        ))}
-      </tbody>
-    </Table>
+    <DataTable
+      label="Broken rows by expectation"
+      className="@max-md:[&_:is(td,th)]:not-first:pl-0"
+      rows={items}
+      keyOf={({ dataset, name }) => `${dataset} ${name}`}
+      columns={[
+        {
+          heading: "Expectation",
+          cell: ({ name, dataset }) => (
+            <>
+              <NameLink href={datasetLink(dataset, { ...rangeOf(query), check: name })}>{name}</NameLink>
+              <p className="text-xs text-muted wrap-anywhere @2xl:hidden">{dataset}</p>
+            </>
+          ),
+        },
+        { heading: "Dataset", from: "2xl", className: "text-muted wrap-anywhere", cell: ({ dataset }) => dataset },
+        {
+          heading: "Action",
+          className: "text-xs whitespace-nowrap text-muted",
+          cell: ({ action }) =>
+            action ? (
+              <>
+                <Badge>{action}</Badge> <span className="ml-1 @max-5xl:hidden">{EFFECTS[action]}</span>
+              </>
+            ) : (
+              "not stated"
+            ),
+        },
+        {
+          heading: "Rows received",
+          sort: sortBy(query, "received"),
+          numeric: true,
+          from: "2xl",
+          cell: ({ received }) => formatCount(received),
+        },
+        {
+          heading: "Broke it",
+          sort: sortBy(query, "removed"),
+          numeric: true,
+          from: "md",
+          cell: ({ failed }) => formatCount(failed),
+        },
+        {
+          heading: "Share",
+          sort: sortBy(query),
+          numeric: true,
+          cell: ({ rate }) => <Rate rate={rate} highest={highest} />,
+        },
+      ]}
+    />
   );
 }

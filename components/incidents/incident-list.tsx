@@ -2,13 +2,13 @@ import { CircleCheck, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Stat } from "@/components/ui/stat";
 import { Badge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { formatCount } from "@/lib/model/format";
 import { incidentLink, incidentsLink } from "@/lib/model/incidents/vocabulary";
@@ -22,35 +22,33 @@ const ASSIGNEES = [
   { value: NONE, label: "Unassigned" },
 ];
 
-function Row({ incident }: { incident: IncidentSummary }): ReactNode {
-  const { id, dataset, because, state, owner, assignee, openedAt, needsFollowUp, historic } = incident;
+function Cause(incident: IncidentSummary): ReactNode {
+  const { id, dataset, because, state, owner, openedAt, needsFollowUp, historic } = incident;
   const spread = describeSpread(incident);
   return (
-    <tr className="align-top">
-      <td className="numeric w-px text-muted max-sm:hidden">{id}</td>
-      <td className="max-sm:pl-4!">
-        <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
-          <DatasetName name={dataset} href={incidentLink(id)} />
-          <IncidentBadge state={state} />
-          {needsFollowUp && <Badge tone="accent">Needs a follow-up</Badge>}
-          {historic && <Badge>From history</Badge>}
-          {spread && <Badge>{spread}</Badge>}
-        </div>
-        <p className="line-clamp-2 text-muted wrap-anywhere">{because}</p>
-        <p className="text-xs text-muted sm:hidden">
-          <Ago time={openedAt} /> · {owner ?? "no owner"}
-        </p>
-      </td>
-      <td className="max-w-44 max-lg:hidden">
-        <p className="truncate">{owner ?? <span className="text-muted">No owner</span>}</p>
-        {assignee && <p className="truncate text-muted">{assignee.name}</p>}
-      </td>
-      <td className="numeric max-sm:hidden">
-        <Ago time={openedAt} />
-      </td>
-      <td className="numeric max-md:hidden">{formatSeconds(incident.secondsToAcknowledge)}</td>
-      {state === "resolved" && <td className="numeric max-md:hidden">{formatSeconds(incident.secondsToResolve)}</td>}
-    </tr>
+    <>
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
+        <span className="text-muted tabular-nums">#{id}</span>
+        <DatasetName name={dataset} href={incidentLink(id)} />
+        <IncidentBadge state={state} />
+        {needsFollowUp && <Badge tone="accent">Needs a follow-up</Badge>}
+        {historic && <Badge>From history</Badge>}
+        {spread && <Badge>{spread}</Badge>}
+      </div>
+      <p className="line-clamp-2 text-muted wrap-anywhere">{because}</p>
+      <p className="text-xs text-muted @2xl:hidden">
+        <Ago time={openedAt} /> · {owner ?? "no owner"}
+      </p>
+    </>
+  );
+}
+
+function People({ owner, assignee }: IncidentSummary): ReactNode {
+  return (
+    <>
+      <p className="truncate">{owner ?? <span className="text-muted">No owner</span>}</p>
+      {assignee && <p className="truncate text-muted">{assignee.name}</p>}
+    </>
   );
 }
 
@@ -128,25 +126,29 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
         {total === 0 ? (
           <Empty state={state} clear={Object.values(chosen).some(Boolean) ? clear : undefined} />
         ) : (
-          <Table label="Incidents">
-            <thead className="max-sm:sr-only">
-              <tr>
-                <th className="numeric max-sm:hidden">No.</th>
-                <th>Likely cause</th>
-                <th className="max-lg:hidden">Owner</th>
-                <th className="numeric max-sm:hidden">Opened</th>
-                <th className="numeric max-md:hidden">Acknowledged in</th>
-                {(state === "resolved" || state === "followUp") && (
-                  <th className="numeric max-md:hidden">Resolved in</th>
-                )}
-              </tr>
-            </thead>
-            <tbody className="max-sm:[&>tr:first-child]:border-t-0">
-              {items.map((incident) => (
-                <Row key={incident.id} incident={incident} />
-              ))}
-            </tbody>
-          </Table>
+          <DataTable
+            label="Incidents"
+            className="[&_td]:align-top"
+            rows={items}
+            keyOf={({ id }) => id}
+            columns={[
+              { heading: "Likely cause", cell: Cause },
+              { heading: "Owner", from: "2xl", className: "max-w-44", cell: People },
+              { heading: "Opened", numeric: true, from: "2xl", cell: ({ openedAt }) => <Ago time={openedAt} /> },
+              {
+                heading: "Acknowledged in",
+                numeric: true,
+                from: "4xl",
+                cell: ({ secondsToAcknowledge }) => formatSeconds(secondsToAcknowledge),
+              },
+              (state === "resolved" || state === "followUp") && {
+                heading: "Resolved in",
+                numeric: true,
+                from: "2xl",
+                cell: ({ secondsToResolve }) => formatSeconds(secondsToResolve),
+              },
+            ]}
+          />
         )}
         <PositionPager
           cursor={cursor}

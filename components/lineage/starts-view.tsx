@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { ImportLink } from "@/components/import/import-link";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { DataTable, NOTHING } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionPager } from "@/components/ui/position-pager";
-import { Table } from "@/components/ui/table";
 import { TextFilter } from "@/components/ui/url-filter";
 import { formatCount, formatDate } from "@/lib/model/format";
 import { describeReach } from "@/lib/model/impact-words";
@@ -71,38 +71,41 @@ export function StartsView({ starts, query }: { starts: Starts; query: StartsQue
             Try fewer or shorter words.
           </EmptyState>
         ) : (
-          <Table label="Starting points">
-            <thead>
-              <tr>
-                <th>Unhealthy first, then by impact</th>
-                <th className="max-md:hidden">Owner</th>
-                <th className="numeric max-md:hidden">Inputs</th>
-                <th className="numeric max-sm:hidden">Datasets downstream</th>
-                <th className="numeric">Consumers</th>
-              </tr>
-            </thead>
-            <tbody>
-              {items.map((start) => (
-                <tr key={start.key}>
-                  <td>
-                    <div className="flex gap-2 [&>svg]:mt-0.5">
-                      <NodeIcon node={start} />
-                      <div>
-                        <NodeLink node={start} href={lineageLink(start.key, { environment, lapsed })} />
-                        {start.health === "unhealthy" && (
-                          <p className="text-xs text-muted wrap-anywhere">{start.because}</p>
-                        )}
-                      </div>
+          <DataTable
+            label="Starting points"
+            rows={items}
+            keyOf={({ key }) => key}
+            columns={[
+              {
+                heading: "Unhealthy first, then by impact",
+                cell: (start) => (
+                  <div className="flex gap-2 [&>svg]:mt-0.5">
+                    <NodeIcon node={start} />
+                    <div>
+                      <NodeLink node={start} href={lineageLink(start.key, { environment, lapsed })} />
+                      {start.health === "unhealthy" && (
+                        <p className="text-xs text-muted wrap-anywhere">{start.because}</p>
+                      )}
                     </div>
-                  </td>
-                  <td className="max-w-48 truncate text-muted max-md:hidden">{start.owner ?? "–"}</td>
-                  <td className="numeric max-md:hidden">{formatCount(start.inputs)}</td>
-                  <td className="numeric max-sm:hidden">{formatCount(start.downstream.datasets)}</td>
-                  <td className="numeric">{formatCount(start.downstream.consumers)}</td>
-                </tr>
-              ))}
-            </tbody>
-          </Table>
+                  </div>
+                ),
+              },
+              {
+                heading: "Owner",
+                from: "2xl",
+                className: "max-w-48 truncate text-muted",
+                cell: ({ owner }) => owner ?? NOTHING,
+              },
+              { heading: "Inputs", numeric: true, from: "2xl", cell: ({ inputs }) => formatCount(inputs) },
+              {
+                heading: "Datasets downstream",
+                numeric: true,
+                from: "md",
+                cell: ({ downstream }) => formatCount(downstream.datasets),
+              },
+              { heading: "Consumers", numeric: true, cell: ({ downstream }) => formatCount(downstream.consumers) },
+            ]}
+          />
         )}
         <PositionPager
           {...query}

@@ -1,10 +1,10 @@
 import { Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { CHANNEL_LABELS } from "@/lib/model/alerts/routing";
 import { formatCount, formatList } from "@/lib/model/format";
 import { datasetsLink } from "@/lib/model/listing";
@@ -32,30 +32,24 @@ export function OwningTeamsCard({ teams }: { teams: OwnersView["teams"] }): Reac
           Name one in a dataset's contract.
         </EmptyState>
       ) : (
-        <Table label="Owning teams">
-          <thead>
-            <tr>
-              <th>Team</th>
-              <th className="numeric">Datasets</th>
-              <th>Alerts go to</th>
-            </tr>
-          </thead>
-          <tbody>
-            {teams.map((team) => (
-              <tr key={team.name}>
-                <td className="font-medium wrap-anywhere">{team.name}</td>
-                <td className="numeric">
-                  <Link href={datasetsLink({ owner: team.name })} className="link">
-                    {formatCount(team.datasets)}
-                  </Link>
-                </td>
-                <td className="wrap-anywhere">
-                  <Reach {...team} />
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+        <DataTable
+          label="Owning teams"
+          rows={teams}
+          keyOf={({ name }) => name}
+          columns={[
+            { heading: "Team", className: "font-medium wrap-anywhere", cell: ({ name }) => name },
+            {
+              heading: "Datasets",
+              numeric: true,
+              cell: ({ name, datasets }) => (
+                <Link href={datasetsLink({ owner: name })} className="link">
+                  {formatCount(datasets)}
+                </Link>
+              ),
+            },
+            { heading: "Alerts go to", className: "wrap-anywhere", cell: Reach },
+          ]}
+        />
       )}
     </Card>
   );

@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { ImportLink } from "@/components/import/import-link";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { NameLink } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionPager } from "@/components/ui/position-pager";
-import { Table } from "@/components/ui/table";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { counted, formatCount } from "@/lib/model/format";
 import { pipelineLink, withQuery } from "@/lib/model/links";
@@ -55,39 +55,32 @@ export function ListView({
             Try fewer words, or another state.
           </EmptyState>
         ) : (
-          <Table label="Pipelines">
-            <thead>
-              <tr>
-                <th className="w-full">Pipeline</th>
-                <th>Latest update</th>
-                <th className="max-sm:hidden">When</th>
-                <th className="text-right">Recent</th>
-              </tr>
-            </thead>
-            <tbody>
-              {items.map(({ name, latest, recent }) => (
-                <tr key={name}>
-                  <td className="wrap-anywhere">
-                    <Link href={pipelineLink(name, { environment })} className="font-medium hover:underline">
-                      {name}
-                    </Link>
+          <DataTable
+            label="Pipelines"
+            rows={items}
+            keyOf={({ name }) => name}
+            columns={[
+              {
+                heading: "Pipeline",
+                className: "w-full wrap-anywhere",
+                cell: ({ name, latest }) => (
+                  <>
+                    <NameLink href={pipelineLink(name, { environment })}>{name}</NameLink>
                     {latest.state === "failed" && latest.message && (
                       <p className="line-clamp-2 text-xs text-muted">{latest.message}</p>
                     )}
-                  </td>
-                  <td>
-                    <UpdateBadge state={latest.state} />
-                  </td>
-                  <td className="text-muted max-sm:hidden">
-                    <Ago time={latest.at} />
-                  </td>
-                  <td>
-                    <UpdateStrip updates={recent.map(({ at, state }) => ({ at, state }))} />
-                  </td>
-                </tr>
-              ))}
-            </tbody>
-          </Table>
+                  </>
+                ),
+              },
+              { heading: "Latest update", cell: ({ latest }) => <UpdateBadge state={latest.state} /> },
+              { heading: "When", from: "md", className: "text-muted", cell: ({ latest }) => <Ago time={latest.at} /> },
+              {
+                heading: "Recent",
+                numeric: true,
+                cell: ({ recent }) => <UpdateStrip updates={recent.map(({ at, state }) => ({ at, state }))} />,
+              },
+            ]}
+          />
         )}
         <PositionPager
           {...query}

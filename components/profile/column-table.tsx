@@ -1,10 +1,10 @@
 import { Lock } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
-import { Link } from "@/components/ui/link";
+import { CHOSEN_ROW, DataTable } from "@/components/ui/data-table";
+import { NameLink } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { counted, formatRate } from "@/lib/model/format";
 import {
@@ -92,6 +92,22 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
   const matching = view.columns.filter(({ name }) => name.toLowerCase().includes(find.toLowerCase()));
   const columns = matching.length > PAGE_COLUMNS ? matching.toSorted((a, b) => isDrifted(b) - isDrifted(a)) : matching;
   const rows = `${counted(part.rows, "row")}${part.segment ? ` where ${segmentLabel(view, part.segment)}` : ""}`;
+
+  function named({ name, verdict }: ColumnView): ReactNode {
+    const inSegments = segments?.items.filter(({ drifted }) => drifted.includes(name)).length ?? 0;
+    return (
+      <div className="flex items-center gap-2" title={verdict?.because}>
+        {baseline && <DriftIcon status={verdict?.status ?? "unjudged"} />}
+        <NameLink href={links.column(name)} className="max-w-36 truncate @5xl:max-w-56">
+          {name}
+        </NameLink>
+        {inSegments > 0 && !part.segment && verdict?.status !== "drifted" && (
+          <Badge tone="warn">Drifted in {counted(inSegments, "segment")}</Badge>
+        )}
+      </div>
+    );
+  }
+
   return (
     <Card
       flush
@@ -110,51 +126,40 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
         </div>
       }
     >
-      <Table label="Columns">
-        <thead>
-          <tr>
-            <th>Column</th>
-            <th className="max-md:hidden">Type</th>
-            <th className="numeric">Nulls</th>
-            <th className="numeric">Distinct</th>
-            {showsValues && <th className="w-0 max-sm:hidden">Shape</th>}
-            <th className="w-1/2 max-sm:hidden">Values</th>
-          </tr>
-        </thead>
-        <tbody>
-          {columns.slice(cursor, cursor + PAGE_COLUMNS).map((column) => {
-            const { name, type, nulls, values, verdict } = column;
-            const inSegments = segments?.items.filter(({ drifted }) => drifted.includes(name)).length ?? 0;
-            return (
-              <tr key={name} className={name === open ? "bg-accent-soft" : undefined}>
-                <td>
-                  <div className="flex items-center gap-2" title={verdict?.because}>
-                    {baseline && <DriftIcon status={verdict?.status ?? "unjudged"} />}
-                    <Link
-                      href={links.column(name)}
-                      className="max-w-36 truncate font-medium hover:underline xl:max-w-56"
-                    >
-                      {name}
-                    </Link>
-                    {inSegments > 0 && !part.segment && verdict?.status !== "drifted" && (
-                      <Badge tone="warn">Drifted in {counted(inSegments, "segment")}</Badge>
-                    )}
-                  </div>
-                </td>
-                <td className="whitespace-nowrap text-muted max-md:hidden">{type}</td>
-                <td className="numeric">{formatRate(part.rows === 0 ? null : nulls / part.rows)}</td>
-                <td className="numeric">{formatDistinct(column)}</td>
-                {showsValues && <td className="py-0! max-sm:hidden">{values && <Bars values={values} />}</td>}
-                <td className="max-w-0 truncate tabular-nums max-sm:hidden">
-                  <Summary column={column} />
-                  <span className="block text-xs text-warn">{describeOddValues(column)}</span>
-                </td>
-              </tr>
-            );
-          })}
-        </tbody>
-      </Table>
-      {columns.length === 0 && <p className="border-t px-4 py-3 text-muted">No column matches.</p>}
+      <DataTable
+        label="Columns"
+        rows={columns.slice(cursor, cursor + PAGE_COLUMNS)}
+        keyOf={({ name }) => name}
+        rowClass={({ name }) => name === open && CHOSEN_ROW}
+        empty="No column matches."
+        columns={[
+          { heading: "Column", cell: named },
+          { heading: "Type", from: "4xl", className: "whitespace-nowrap text-muted", cell: ({ type }) => type },
+          {
+            heading: "Nulls",
+            numeric: true,
+            cell: ({ nulls }) => formatRate(part.rows === 0 ? null : nulls / part.rows),
+          },
+          { heading: "Distinct", numeric: true, cell: formatDistinct },
+          showsValues && {
+            heading: "Shape",
+            from: "2xl",
+            className: "w-0 py-0",
+            cell: ({ values }) => values && <Bars values={values} />,
+          },
+          {
+            heading: "Values",
+            from: "md",
+            className: "w-1/2 max-w-0 truncate tabular-nums",
+            cell: (column) => (
+              <>
+                <Summary column={column} />
+                <span className="block text-xs text-warn">{describeOddValues(column)}</span>
+              </>
+            ),
+          },
+        ]}
+      />
       <PositionPager
         cursor={cursor}
         limit={PAGE_COLUMNS}

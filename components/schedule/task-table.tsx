@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
+import { DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
-import { Table } from "@/components/ui/table";
 import { formatDuration } from "@/lib/model/format";
 import { MOST_SLOTS_COUNTED } from "@/lib/model/task";
 import { MINUTE } from "@/lib/model/time";
@@ -27,28 +27,19 @@ function timeTaken({ startedAt, finishedAt, state }: TaskSummary): string | unde
 
 export function TaskTable({ tasks, links }: { tasks: TaskSummary[]; links: DatasetLinks }): ReactNode {
   return (
-    <Table label="Latest tasks">
-      <thead>
-        <tr>
-          <th className="w-0">Status</th>
-          <th className="w-0 max-sm:hidden">Asked</th>
-          <th className="w-0 max-md:hidden">By</th>
-          <th>What happened</th>
-          <th className="w-0 whitespace-nowrap max-lg:hidden">Ran on</th>
-          <th className="numeric max-md:hidden">Took</th>
-        </tr>
-      </thead>
-      <tbody>
-        {tasks.map((task) => (
-          <tr key={task.id}>
-            <td>
-              <TaskBadge task={task} />
-            </td>
-            <td className="max-sm:hidden">
-              <Ago time={task.queuedAt} />
-            </td>
-            <td className="max-w-56 truncate text-muted max-md:hidden">{causeOf(task)}</td>
-            <td className="wrap-anywhere">
+    <DataTable
+      label="Latest tasks"
+      rows={tasks}
+      keyOf={({ id }) => id}
+      columns={[
+        { heading: "Status", className: "w-0", cell: (task) => <TaskBadge task={task} /> },
+        { heading: "Asked", from: "2xl", className: "w-0", cell: ({ queuedAt }) => <Ago time={queuedAt} /> },
+        { heading: "By", from: "2xl", className: "w-0 max-w-56 truncate text-muted", cell: causeOf },
+        {
+          heading: "What happened",
+          className: "wrap-anywhere",
+          cell: (task) => (
+            <>
               {task.run ? (
                 <Link href={links.run(task.run)} className="hover:underline">
                   {task.sentence}
@@ -56,15 +47,15 @@ export function TaskTable({ tasks, links }: { tasks: TaskSummary[]; links: Datas
               ) : (
                 sentenceOf(task)
               )}
-              <p className="text-xs text-muted sm:hidden">
+              <p className="text-xs text-muted @2xl:hidden">
                 <Ago time={task.queuedAt} /> · {causeOf(task)}
               </p>
-            </td>
-            <td className="max-w-48 truncate text-muted max-lg:hidden">{task.ranBy}</td>
-            <td className="numeric whitespace-nowrap max-md:hidden">{timeTaken(task)}</td>
-          </tr>
-        ))}
-      </tbody>
-    </Table>
+            </>
+          ),
+        },
+        { heading: "Ran on", from: "4xl", className: "w-0 max-w-48 truncate text-muted", cell: ({ ranBy }) => ranBy },
+        { heading: "Took", numeric: true, from: "md", cell: timeTaken },
+      ]}
+    />
   );
 }

@@ -5,11 +5,11 @@ import { HealthBar } from "@/components/dataset-list/health-bar";
 import { Ago } from "@/components/ui/ago";
 import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { Link, NameLink } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Badge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { Segmented } from "@/components/ui/tabs";
 import { counted, formatCount } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
@@ -21,31 +21,39 @@ import { OfferedSchemas } from "./offered-schemas";
 
 export const OFFER_HINT = "One click watches the freshness, volume and columns of all its tables. Sluice only reads.";
 
-function Row({ schema }: { schema: SchemaView }): ReactNode {
-  const { id, name, connection, tables, health, findings, paused, looking, error, lastLook } = schema;
-  const counts = HEALTHS.filter((each) => health[each] > 0).map((each) => `${formatCount(health[each])} ${each}`);
+function Named({ id, name, connection, findings, paused, looking, error }: SchemaView): ReactNode {
   return (
-    <tr>
-      <td className="w-full">
-        <Link href={schemaLink(id)} className="font-medium wrap-anywhere hover:underline">
-          {name}
-        </Link>{" "}
-        {paused && <Badge>Paused</Badge>} {looking && <Badge tone="accent">Looking</Badge>}{" "}
-        {error && <Badge tone="warn">Cannot be read</Badge>}{" "}
-        {findings > 0 && <Badge tone="bad">{counted(findings, "change")}</Badge>}
-        <p className="text-xs text-muted">on {connection}</p>
-      </td>
-      <td className="numeric max-sm:hidden">{formatCount(tables)}</td>
-      <td className="min-w-36 sm:min-w-72">
-        <HealthBar counts={health} className="mb-1 h-1.5" />
-        <p className="text-xs text-muted">{counts.join(", ") || "No tables"}</p>
-      </td>
-      <td className="numeric text-muted max-sm:hidden">
-        <Ago time={lastLook?.at ?? null} />
-      </td>
-    </tr>
+    <>
+      <NameLink href={schemaLink(id)}>{name}</NameLink> {paused && <Badge>Paused</Badge>}{" "}
+      {looking && <Badge tone="accent">Looking</Badge>} {error && <Badge tone="warn">Cannot be read</Badge>}{" "}
+      {findings > 0 && <Badge tone="bad">{counted(findings, "change")}</Badge>}
+      <p className="text-xs text-muted">on {connection}</p>
+    </>
   );
 }
+
+function Health({ health }: SchemaView): ReactNode {
+  const counts = HEALTHS.filter((each) => health[each] > 0).map((each) => `${formatCount(health[each])} ${each}`);
+  return (
+    <>
+      <HealthBar counts={health} className="mb-1 h-1.5" />
+      <p className="text-xs text-muted">{counts.join(", ") || "No tables"}</p>
+    </>
+  );
+}
+
+const COLUMNS: Column<SchemaView>[] = [
+  { heading: "Schema", className: "w-full", cell: Named },
+  { heading: "Tables", numeric: true, from: "md", cell: ({ tables }) => formatCount(tables) },
+  { heading: "Health", className: "min-w-36 @2xl:min-w-72", cell: Health },
+  {
+    heading: "Last look",
+    numeric: true,
+    from: "md",
+    className: "text-muted",
+    cell: ({ lastLook }) => <Ago time={lastLook?.at ?? null} />,
+  },
+];
 
 function Offer({ connections, chosen }: { connections: string[]; chosen: string }): ReactNode {
   const choices = connections.map((name) => ({
@@ -92,21 +100,7 @@ export function SchemaList({ schemas, connections, chosen }: SchemaListProps): R
       {connections && offered && <Offer connections={connections} chosen={offered} />}
       {schemas.length > 0 && (
         <Card flush>
-          <Table label="Monitored schemas">
-            <thead>
-              <tr>
-                <th>Schema</th>
-                <th className="numeric max-sm:hidden">Tables</th>
-                <th>Health</th>
-                <th className="numeric max-sm:hidden">Last look</th>
-              </tr>
-            </thead>
-            <tbody>
-              {schemas.map((schema) => (
-                <Row key={schema.id} schema={schema} />
-              ))}
-            </tbody>
-          </Table>
+          <DataTable label="Monitored schemas" rows={schemas} keyOf={({ id }) => id} columns={COLUMNS} />
         </Card>
       )}
       {schemas.length === 0 && !offered && (

@@ -2,11 +2,11 @@ import { Table2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable, NOTHING } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { NameLink } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge, STATES, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { formatCount, formatTime } from "@/lib/model/format";
 import { needsAttention } from "@/lib/model/health/tally";
@@ -18,8 +18,6 @@ import type { SchemaView, TableFilter, TableList, TableView } from "@/lib/model/
 import { HEALTHS } from "@/lib/model/vocabulary";
 import { AcceptButton } from "./accept-button";
 import { everyWords, METHOD_WORDS } from "./wording";
-
-const NOTHING = <span className="text-muted">–</span>;
 
 function remarkOn({
   finding,
@@ -42,42 +40,45 @@ export function RowCount({ rows, method, finding }: TableView): ReactNode {
   return rows === null || finding === "dropped" ? NOTHING : `${method === "estimate" ? "≈ " : ""}${formatCount(rows)}`;
 }
 
-function Row({ table, schema, mayEdit }: { table: TableView; schema: SchemaView; mayEdit: boolean }): ReactNode {
-  const { name, dataset, kind, health, method, how, changedAt, everyMinutes, everyBecause, finding } = table;
+function Named({ table, schema, mayEdit }: { table: TableView; schema: SchemaView; mayEdit: boolean }): ReactNode {
+  const { name, dataset, kind, health, finding } = table;
   const environment = schema.environment !== DEFAULT_ENVIRONMENT && schema.environment;
   const remark = schema.error && health === "unknown" ? table.problem : remarkOn(table);
   return (
-    <tr>
-      <td className="w-full sm:min-w-56">
-        <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
-          <div className="min-w-0 flex-1 basis-40">
-            <Link href={datasetLink(dataset, { environment })} className="font-medium wrap-anywhere hover:underline">
-              {name}
-            </Link>{" "}
-            {kind !== "table" && <Badge>{kind}</Badge>}
-            {remark && <p className="text-xs text-muted wrap-anywhere">{remark}</p>}
-          </div>
-          {finding && mayEdit && <AcceptButton table={table} environment={schema.environment} />}
-        </div>
-      </td>
-      <td>
-        <StateBadge state={health} />
-      </td>
-      <td className="numeric max-sm:hidden">
-        <RowCount {...table} />
-      </td>
-      <td className="whitespace-nowrap text-muted max-md:hidden" title={how ?? undefined}>
-        {METHOD_WORDS[method]}
-      </td>
-      <td className="whitespace-nowrap text-muted max-lg:hidden">
-        {changedAt ? <Ago time={changedAt} /> : method === "none" ? NOTHING : "None seen"}
-      </td>
-      <td className="whitespace-nowrap text-muted max-lg:hidden" title={`Because ${everyBecause}`}>
-        {everyWords(everyMinutes)}
-      </td>
-    </tr>
+    <div className="flex flex-wrap items-center justify-between gap-x-3 gap-y-1">
+      <div className="min-w-0 flex-1 basis-40">
+        <NameLink href={datasetLink(dataset, { environment })}>{name}</NameLink>{" "}
+        {kind !== "table" && <Badge>{kind}</Badge>}
+        {remark && <p className="text-xs text-muted wrap-anywhere">{remark}</p>}
+      </div>
+      {finding && mayEdit && <AcceptButton table={table} environment={schema.environment} />}
+    </div>
   );
 }
+
+const ASIDE = "whitespace-nowrap text-muted";
+const FIGURES: Column<TableView>[] = [
+  { heading: "Health", cell: ({ health }) => <StateBadge state={health} /> },
+  { heading: "Rows", numeric: true, from: "md", cell: RowCount },
+  {
+    heading: "Counted by",
+    from: "2xl",
+    className: ASIDE,
+    cell: ({ method, how }) => <span title={how ?? undefined}>{METHOD_WORDS[method]}</span>,
+  },
+  {
+    heading: "Last change",
+    from: "2xl",
+    className: ASIDE,
+    cell: ({ changedAt, method }) => (changedAt ? <Ago time={changedAt} /> : method === "none" ? NOTHING : "None seen"),
+  },
+  {
+    heading: "Looked at",
+    from: "4xl",
+    className: ASIDE,
+    cell: ({ everyMinutes, everyBecause }) => <span title={`Because ${everyBecause}`}>{everyWords(everyMinutes)}</span>,
+  },
+];
 
 interface TablesCardProps {
   schema: SchemaView;
@@ -120,23 +121,15 @@ export function TablesCard({ schema, list, query, mayEdit }: TablesCardProps): R
       {list.total === 0 ? (
         <NoTables schema={schema} />
       ) : (
-        <Table label="Tables">
-          <thead>
-            <tr>
-              <th>Table</th>
-              <th>Health</th>
-              <th className="numeric max-sm:hidden">Rows</th>
-              <th className="max-md:hidden">Counted by</th>
-              <th className="max-lg:hidden">Last change</th>
-              <th className="max-lg:hidden">Looked at</th>
-            </tr>
-          </thead>
-          <tbody>
-            {list.items.map((table) => (
-              <Row key={table.name} {...{ table, schema, mayEdit }} />
-            ))}
-          </tbody>
-        </Table>
+        <DataTable
+          label="Tables"
+          rows={list.items}
+          keyOf={({ name }) => name}
+          columns={[
+            { heading: "Table", className: "w-full", cell: (table) => <Named {...{ table, schema, mayEdit }} /> },
+            ...FIGURES,
+          ]}
+        />
       )}
       <PositionPager {...query} total={list.total} linkTo={(cursor) => schemaLink(schema.id, { ...filters, cursor })} />
     </Card>

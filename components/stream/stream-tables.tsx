@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
+import { DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
 import { Badge, StateIcon } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { counted, formatCount, formatRate } from "@/lib/model/format";
 import type { StreamView } from "@/lib/model/views/streams";
 
@@ -19,36 +19,25 @@ export function FailureTable({ stream, links }: { stream: StreamView; links: Dat
   const hidden = totals.failures.length - ROWS_SHOWN;
   return (
     <div className="min-w-0">
-      <Table label="Failures by expectation">
-        <thead>
-          <tr>
-            <th>Expectation</th>
-            <th className="numeric">Failed</th>
-            <th className="numeric">Rate</th>
-          </tr>
-        </thead>
-        <tbody>
-          {totals.failures.slice(0, ROWS_SHOWN).map(({ check, failed, rate }) => (
-            <tr key={check}>
-              <td>
-                <Link href={links.check(check)} className="flex items-center gap-1.5 wrap-anywhere hover:underline">
-                  <StateIcon state={statuses.find((each) => each.check === check)?.status ?? "pass"} />
-                  {check}
-                </Link>
-              </td>
-              <td className="numeric">{about + formatCount(failed)}</td>
-              <td className="numeric">{about + formatRate(rate)}</td>
-            </tr>
-          ))}
-          {totals.failures.length === 0 && (
-            <tr>
-              <td colSpan={3} className="text-muted">
-                None failed in this range.
-              </td>
-            </tr>
-          )}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Failures by expectation"
+        rows={totals.failures.slice(0, ROWS_SHOWN)}
+        keyOf={({ check }) => check}
+        empty="None failed in this range."
+        columns={[
+          {
+            heading: "Expectation",
+            cell: ({ check }) => (
+              <Link href={links.check(check)} className="flex items-center gap-1.5 wrap-anywhere hover:underline">
+                <StateIcon state={statuses.find((each) => each.check === check)?.status ?? "pass"} />
+                {check}
+              </Link>
+            ),
+          },
+          { heading: "Failed", numeric: true, cell: ({ failed }) => about + formatCount(failed) },
+          { heading: "Rate", numeric: true, cell: ({ rate }) => about + formatRate(rate) },
+        ]}
+      />
       {hidden > 0 && <More>And {counted(hidden, "more expectation")} with fewer failures.</More>}
     </div>
   );
@@ -59,74 +48,48 @@ export function PartitionTable({ stream: { partitions, watchers } }: { stream: S
   const hidden = partitions.length - worst.length;
   return (
     <div className="min-w-0">
-      <Table label="Partitions">
-        <thead>
-          <tr>
-            <th>Partition</th>
-            <th className="numeric">Next offset</th>
-            <th className="numeric">Lag</th>
-          </tr>
-        </thead>
-        <tbody>
-          {partitions
-            .filter((each) => worst.includes(each))
-            .map(({ partition, next, lag, watcher }) => (
-              <tr key={partition}>
-                <td>
-                  <span className="flex items-center gap-2">
-                    {partition}
-                    {watcher === null && watchers.length > 0 && <Badge tone="warn">Not read</Badge>}
-                  </span>
-                </td>
-                <td className="numeric">{formatCount(next)}</td>
-                <td className="numeric">{formatCount(lag)}</td>
-              </tr>
-            ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Partitions"
+        rows={partitions.filter((each) => worst.includes(each))}
+        keyOf={({ partition }) => partition}
+        columns={[
+          {
+            heading: "Partition",
+            cell: ({ partition, watcher }) => (
+              <span className="flex items-center gap-2">
+                {partition}
+                {watcher === null && watchers.length > 0 && <Badge tone="warn">Not read</Badge>}
+              </span>
+            ),
+          },
+          { heading: "Next offset", numeric: true, cell: ({ next }) => formatCount(next) },
+          { heading: "Lag", numeric: true, cell: ({ lag }) => formatCount(lag) },
+        ]}
+      />
       {hidden > 0 && <More>And {counted(hidden, "more partition")}, with no more lag than these.</More>}
     </div>
   );
 }
 
+function Share({ partitions, isSuperseded, problem }: StreamView["watchers"][number]): ReactNode {
+  if (problem) return <Badge tone="bad">Cannot read</Badge>;
+  if (isSuperseded) return <Badge>Older contract</Badge>;
+  if (partitions.length > ROWS_SHOWN) return `${partitions.length} of them`;
+  return partitions.join(", ") || <Badge>Standing by</Badge>;
+}
+
 export function WatcherTable({ stream: { watchers } }: { stream: StreamView }): ReactNode {
   return (
-    <Table label="Watchers">
-      <thead>
-        <tr>
-          <th>Watcher</th>
-          <th>Partitions</th>
-          <th>Started</th>
-        </tr>
-      </thead>
-      <tbody>
-        {watchers.map(({ name, since, partitions, isSuperseded, problem }) => (
-          <tr key={name + since}>
-            <td className="wrap-anywhere">{name}</td>
-            <td>
-              {problem ? (
-                <Badge tone="bad">Cannot read</Badge>
-              ) : isSuperseded ? (
-                <Badge>Older contract</Badge>
-              ) : partitions.length > ROWS_SHOWN ? (
-                `${partitions.length} of them`
-              ) : (
-                partitions.join(", ") || <Badge>Standing by</Badge>
-              )}
-            </td>
-            <td>
-              <Ago time={since} />
-            </td>
-          </tr>
-        ))}
-        {watchers.length === 0 && (
-          <tr>
-            <td colSpan={3} className="text-muted">
-              None is running.
-            </td>
-          </tr>
-        )}
-      </tbody>
-    </Table>
+    <DataTable
+      label="Watchers"
+      rows={watchers}
+      keyOf={({ name, since }) => name + since}
+      empty="None is running."
+      columns={[
+        { heading: "Watcher", className: "wrap-anywhere", cell: ({ name }) => name },
+        { heading: "Partitions", cell: Share },
+        { heading: "Started", cell: ({ since }) => <Ago time={since} /> },
+      ]}
+    />
   );
 }

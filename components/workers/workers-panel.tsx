@@ -3,11 +3,11 @@ import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { Badge, StateBadge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import { counted, formatCount } from "@/lib/model/format";
 import { datasetLink } from "@/lib/model/links";
 import type { WorkersView, WorkerView } from "@/lib/model/views/workers";
@@ -24,47 +24,57 @@ function RunsLink({ dataset, environment }: { dataset: string; environment: stri
   return <DatasetName name={dataset} href={datasetLink(dataset, { tab: "runs", environment })} />;
 }
 
-function WorkerRow({ worker }: { worker: WorkerView }): ReactNode {
-  const { name, kind, state, version, token, environment, folders, concurrency, running, finished, seenAt } = worker;
+function State({ state, seenAt }: WorkerView): ReactNode {
   return (
-    <tr>
-      <td>
-        {STATE_BADGES[state]}
-        {state !== "up" && (
-          <p className="text-xs text-muted">
-            <Ago time={seenAt} />
-          </p>
-        )}
-      </td>
-      <td className="wrap-anywhere">
-        <p className="flex flex-wrap items-center gap-x-2 font-medium">
-          {name}
-          {kind === "server" && <Badge>Server</Badge>}
-          {environment && <Badge>{environment}</Badge>}
+    <>
+      {STATE_BADGES[state]}
+      {state !== "up" && (
+        <p className="text-xs text-muted">
+          <Ago time={seenAt} />
         </p>
-        <p className="text-xs text-muted">{[`Sluice ${version}`, token].filter(Boolean).join(" · ")}</p>
-      </td>
-      <td className="font-mono text-xs wrap-anywhere max-md:hidden">
-        {folders.map((folder) => (
-          <p key={folder}>{folder}</p>
-        ))}
-      </td>
-      <td>
-        {(state === "up" || running.length > 0) && (
-          <p className="whitespace-nowrap tabular-nums">
-            {running.length} of {concurrency}
-          </p>
-        )}
-        {running.map((task) => (
-          <p key={`${task.environment} ${task.dataset}`} className="text-xs">
-            <RunsLink {...task} />
-          </p>
-        ))}
-      </td>
-      <td className="numeric max-sm:hidden">{formatCount(finished)}</td>
-    </tr>
+      )}
+    </>
   );
 }
+
+function Named({ name, kind, environment, version, token }: WorkerView): ReactNode {
+  return (
+    <>
+      <p className="flex flex-wrap items-center gap-x-2 font-medium">
+        {name}
+        {kind === "server" && <Badge>Server</Badge>}
+        {environment && <Badge>{environment}</Badge>}
+      </p>
+      <p className="text-xs text-muted">{[`Sluice ${version}`, token].filter(Boolean).join(" · ")}</p>
+    </>
+  );
+}
+
+function Running({ state, running, concurrency }: WorkerView): ReactNode {
+  return (
+    <>
+      {(state === "up" || running.length > 0) && (
+        <p className="whitespace-nowrap tabular-nums">
+          {running.length} of {concurrency}
+        </p>
+      )}
+      {running.map((task) => (
+        <p key={`${task.environment} ${task.dataset}`} className="text-xs">
+          <RunsLink {...task} />
+        </p>
+      ))}
+    </>
+  );
+}
+
+const PATHS = "font-mono text-xs whitespace-pre-line wrap-anywhere";
+const WORKER_COLUMNS: Column<WorkerView>[] = [
+  { heading: "Status", className: "w-0", cell: State },
+  { heading: "Name", className: "wrap-anywhere", cell: Named },
+  { heading: "Folders", from: "2xl", className: PATHS, cell: ({ folders }) => folders.join("\n") },
+  { heading: "Running", cell: Running },
+  { heading: "Finished", numeric: true, from: "md", cell: ({ finished }) => formatCount(finished) },
+];
 
 function StrandedCard({ stranded }: Pick<WorkersView, "stranded">): ReactNode {
   return (
@@ -74,28 +84,16 @@ function StrandedCard({ stranded }: Pick<WorkersView, "stranded">): ReactNode {
       title={`${counted(stranded.length, "task")} that nobody can take`}
       hint="No running server or worker runs the files in these folders. Each starts as soon as one does."
     >
-      <Table label="Tasks that nobody can take">
-        <thead>
-          <tr>
-            <th>Dataset</th>
-            <th className="max-sm:hidden">File</th>
-            <th className="w-0">Queued</th>
-          </tr>
-        </thead>
-        <tbody>
-          {stranded.slice(0, STRANDED_SHOWN).map((task) => (
-            <tr key={`${task.environment} ${task.dataset} ${task.queuedAt}`}>
-              <td>
-                <RunsLink {...task} />
-              </td>
-              <td className="font-mono text-xs wrap-anywhere max-sm:hidden">{task.file}</td>
-              <td>
-                <Ago time={task.queuedAt} />
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Tasks that nobody can take"
+        rows={stranded.slice(0, STRANDED_SHOWN)}
+        keyOf={({ environment, dataset, queuedAt }) => `${environment} ${dataset} ${queuedAt}`}
+        columns={[
+          { heading: "Dataset", cell: RunsLink },
+          { heading: "File", from: "md", className: PATHS, cell: ({ file }) => file },
+          { heading: "Queued", className: "w-0", cell: ({ queuedAt }) => <Ago time={queuedAt} /> },
+        ]}
+      />
     </Card>
   );
 }
@@ -132,22 +130,7 @@ export function WorkersPanel({ workers, origin }: { workers: WorkersView; origin
       {stranded.length > 0 && <StrandedCard stranded={stranded} />}
       {items.length > 0 && (
         <Card flush title="Workers" hint={`Seen in the last 7 days: ${summaryOf(workers)}`}>
-          <Table label="Workers">
-            <thead>
-              <tr>
-                <th className="w-0">Status</th>
-                <th>Name</th>
-                <th className="max-md:hidden">Folders</th>
-                <th>Running</th>
-                <th className="numeric max-sm:hidden">Finished</th>
-              </tr>
-            </thead>
-            <tbody>
-              {items.map((worker) => (
-                <WorkerRow key={worker.id} worker={worker} />
-              ))}
-            </tbody>
-          </Table>
+          <DataTable label="Workers" rows={items} keyOf={({ id }) => id} columns={WORKER_COLUMNS} />
         </Card>
       )}
       <Card title="Add a worker" hint={howTo}>

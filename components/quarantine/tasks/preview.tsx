@@ -3,10 +3,10 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { describeReasons } from "@/components/quarantine/actions/outcome";
 import { ownValue, Quoted } from "@/components/quarantine/value";
+import { DataTable } from "@/components/ui/data-table";
 import { Notice } from "@/components/ui/notice";
 import { Stat } from "@/components/ui/stat";
 import { Badge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import type { Answered } from "@/components/ui/use-answer";
 import { counted, formatCount } from "@/lib/model/format";
 import type { Preview } from "@/lib/model/views/quarantine-actions";
@@ -52,32 +52,28 @@ function Figures({
 function Examples({ examples, column }: { examples: Preview["examples"]; column: string }): ReactNode {
   return (
     <div className="-mx-4 -mb-3">
-      <Table label="Examples" className="[&_td]:py-1!">
-        <thead>
-          <tr>
-            <th className="max-sm:hidden">Origin</th>
-            <th>Before</th>
-            <th>After</th>
-            <th>Then</th>
-          </tr>
-        </thead>
-        <tbody>
-          {examples.slice(0, EXAMPLES_SHOWN).map(({ id, origin, before, after, reasons }) => (
-            <tr key={id}>
-              <td className="max-w-56 truncate text-muted max-sm:hidden">{origin}</td>
-              <td>
-                <Quoted value={ownValue(before, column) ?? null} />
-              </td>
-              <td>
-                <Quoted value={ownValue(after, column) ?? null} className="bg-accent-soft text-accent" />
-              </td>
-              <td className="text-xs text-bad wrap-anywhere">
-                {reasons?.length === 0 ? <Badge tone="good">Passes</Badge> : reasons && `Breaks ${reasons.join(", ")}`}
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Examples"
+        className="[&_td]:py-1"
+        rows={examples.slice(0, EXAMPLES_SHOWN)}
+        keyOf={({ id }) => id}
+        columns={[
+          { heading: "Origin", from: "md", className: "max-w-56 truncate text-muted", cell: ({ origin }) => origin },
+          { heading: "Before", cell: ({ before }) => <Quoted value={ownValue(before, column) ?? null} /> },
+          {
+            heading: "After",
+            cell: ({ after }) => (
+              <Quoted value={ownValue(after, column) ?? null} className="bg-accent-soft text-accent" />
+            ),
+          },
+          {
+            heading: "Then",
+            className: "text-xs text-bad wrap-anywhere",
+            cell: ({ reasons }) =>
+              reasons?.length === 0 ? <Badge tone="good">Passes</Badge> : reasons && `Breaks ${reasons.join(", ")}`,
+          },
+        ]}
+      />
     </div>
   );
 }

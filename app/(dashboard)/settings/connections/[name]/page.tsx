@@ -1,7 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { AdminsOnly } from "@/components/access/admins-only";
-import { ConnectionCard, UsesCard } from "@/components/connections/connection-card";
+import { ConnectionCard } from "@/components/connections/connection-card";
+import { UsesCard } from "@/components/connections/uses-card";
 import { currentActor, orNotFound, type PageProps } from "@/lib/pages/request";
 import { managesAccess } from "@/lib/services/access/caller";
 import { readConnection } from "@/lib/services/connections/read";
