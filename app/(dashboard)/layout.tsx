@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { KeepFresh } from "@/components/shell/keep-fresh";
 import { SampleBanner } from "@/components/shell/sample-banner";
 import { Sidebar } from "@/components/shell/sidebar";
 import { may } from "@/lib/model/actor";
@@ -24,6 +25,7 @@ export default async function DashboardLayout({ children }: { children: ReactNod
         <main id="page" className="mx-auto flex max-w-360 flex-col gap-4 p-4 md:p-6">
           {children}
         </main>
+        <KeepFresh />
       </div>
     </div>
   );

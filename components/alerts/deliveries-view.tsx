@@ -2,7 +2,7 @@ import { Send } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { Segmented } from "@/components/ui/tabs";
 import { withQuery } from "@/lib/model/links";
 import type { AlertsQuery, AlertView } from "@/lib/model/views/alerts";
@@ -35,11 +35,9 @@ export function DeliveriesView({ page, query }: { page: Page<AlertView>; query: 
       ) : (
         <AlertList alerts={page.items} canDiscard />
       )}
-      <Pager
-        back={query.cursor ? linkTo(query.state) : undefined}
-        backLabel="Newest"
-        forward={page.next ? linkTo(query.state, page.next) : undefined}
-        forwardLabel="Older"
+      <TimePager
+        newest={query.cursor ? linkTo(query.state) : undefined}
+        older={page.next ? linkTo(query.state, page.next) : undefined}
       />
     </Card>
   );

@@ -4,9 +4,9 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { callApi } from "@/components/ui/call-api";
+import { CallButton } from "@/components/ui/call-button";
 import { Dialog } from "@/components/ui/dialog";
 import { Notice } from "@/components/ui/notice";
-import { useApi } from "@/components/ui/use-api";
 import { useAttempt } from "@/components/ui/use-attempt";
 import { formatList } from "@/lib/model/format";
 import type { ConnectionView } from "@/lib/model/views/connections";
@@ -15,18 +15,10 @@ import { CONNECTIONS_PAGE, connectionApiPath } from "./paths";
 const USES_NAMED = 5;
 
 export function TestButton({ name }: { name: string }): ReactNode {
-  const { send, busy, error } = useApi();
   return (
-    <>
-      {error && (
-        <span role="alert" className="text-bad">
-          {error}
-        </span>
-      )}
-      <Button busy={busy} onClick={() => send("POST", `${connectionApiPath(name)}/test`)}>
-        Test
-      </Button>
-    </>
+    <CallButton method="POST" path={`${connectionApiPath(name)}/test`}>
+      Test
+    </CallButton>
   );
 }
 

@@ -1,10 +1,9 @@
-import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
-import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { BackLink } from "@/components/ui/page-header";
 import type { ConnectionView } from "@/lib/model/views/connections";
 import { RemoveButton, TestButton } from "./actions";
 import { ConnectionDialog } from "./connection-dialog";
@@ -30,11 +29,8 @@ function Origin({ variable, stored, hasSecret }: ConnectionView): ReactNode {
 export function ConnectionCard({ connection }: { connection: ConnectionView }): ReactNode {
   const { name, engine, address, variable, stored, fault, lastTest } = connection;
   return (
-    <>
-      <Link href={CONNECTIONS_PAGE} className="flex w-fit items-center gap-1 text-xs text-muted hover:text-ink">
-        <ChevronLeft className="size-3.5" />
-        All connections
-      </Link>
+    <div>
+      <BackLink href={CONNECTIONS_PAGE} label="All connections" />
       <Card>
         <div className="grid gap-3">
           <header className="flex flex-wrap items-center justify-between gap-3">
@@ -74,6 +70,6 @@ export function ConnectionCard({ connection }: { connection: ConnectionView }): 
           )}
         </div>
       </Card>
-    </>
+    </div>
   );
 }

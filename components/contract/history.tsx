@@ -5,7 +5,7 @@ import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { Badge } from "@/components/ui/status";
 import { counted } from "@/lib/model/format";
 import type { Page } from "@/lib/model/views/common";
@@ -86,11 +86,9 @@ export function ContractHistory({ page: { items, next }, shown, isFirstPage, lin
           </li>
         ))}
       </ol>
-      <Pager
-        back={isFirstPage ? undefined : links.here({ historyFrom: undefined })}
-        backLabel="Newest"
-        forward={next ? links.here({ historyFrom: next }) : undefined}
-        forwardLabel="Older"
+      <TimePager
+        newest={isFirstPage ? undefined : links.here({ historyFrom: undefined })}
+        older={next ? links.here({ historyFrom: next }) : undefined}
       />
     </Card>
   );

@@ -49,7 +49,11 @@ export function DatasetsView({
     <>
       <DatasetsHeader
         query={query}
-        lead={`${counted(list.total, "dataset")}${matches}${filter.sort || filter.order || list.total < 2 ? "" : ", worst first"}.`}
+        lead={
+          list.total === 0 && !isFiltered(filter)
+            ? "Every table and file that Sluice has heard of, worst first."
+            : `${counted(list.total, "dataset")}${matches}${filter.sort || filter.order || list.total < 2 ? "" : ", worst first"}.`
+        }
         actions={
           <>
             {merges > 0 && mergesLink}

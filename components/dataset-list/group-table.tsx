@@ -33,7 +33,7 @@ function GroupName(row: RowProps): ReactNode {
 function PercentHealthy({ by, group }: RowProps): ReactNode {
   return (
     <div className="flex items-center gap-2">
-      <HealthBar counts={group} className="h-1.5 min-w-8 flex-1" />
+      <HealthBar counts={group} className="h-1.5 min-w-6 flex-1" />
       <Link
         href={linkTo({ by, group })}
         title={`${formatCount(group.healthy)} of ${formatCount(monitoredIn(group))} monitored`}
@@ -76,7 +76,7 @@ export function GroupTable({ by, groups, wide }: GroupTableProps): ReactNode {
       columns={[
         { heading: GROUP_LABELS[by], cell: (group) => <GroupName by={by} group={group} /> },
         {
-          heading: "Percent healthy",
+          heading: wide ? "Percent healthy" : "Healthy",
           numeric: true,
           className: "w-1/3",
           cell: (group) => <PercentHealthy by={by} group={group} />,

@@ -6,7 +6,7 @@ import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { StateBadge } from "@/components/ui/status";
 import { groupBy } from "@/lib/model/collections";
 import { counted, formatCount, formatList, formatTime } from "@/lib/model/format";
@@ -138,11 +138,9 @@ export function CheckHistory({
           ]}
         />
       )}
-      <Pager
-        back={isFirstPage ? undefined : links.here({ cursor: undefined })}
-        backLabel="Newest"
-        forward={listed.next ? links.here({ cursor: listed.next }) : undefined}
-        forwardLabel="Older"
+      <TimePager
+        newest={isFirstPage ? undefined : links.here({ cursor: undefined })}
+        older={listed.next ? links.here({ cursor: listed.next }) : undefined}
       />
     </Card>
   );

@@ -35,12 +35,12 @@ export function DatasetHeader({ dataset, links, tab, range, mayEdit, action }: D
   return (
     <>
       <PageHeader
-        title={
-          <span className="flex flex-wrap items-center gap-x-3 gap-y-1 [&>span]:tracking-normal">
-            {name}
+        title={name}
+        badges={
+          <>
             {isDataset || health === "retired" ? <StateBadge state={health} /> : <Badge>{type}</Badge>}
             <FlagBadges flags={flagsAmong(dataset.faults)} />
-          </span>
+          </>
         }
         lead={
           <>

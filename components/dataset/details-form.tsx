@@ -57,10 +57,10 @@ export function DetailsForm({ details }: { details: Details }): ReactNode {
         {isDataset && (
           <Field
             label="Tier"
-            hint="Learned monitors alert only for critical and important datasets, which also run first."
+            hint="Learned monitors alert only for critical and important datasets, which also run first. Automatic follows the contract, or else is important if a consumer reads it."
           >
             <Select name="tier" defaultValue={tier ?? ""}>
-              <option value="">As the contract says, or important if a consumer reads it</option>
+              <option value="">Automatic</option>
               {TIERS.map((name) => (
                 <option key={name}>{name}</option>
               ))}

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { NOTHING } from "@/components/ui/data-table";
 import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { share } from "@/lib/model/ledger";
 
@@ -13,7 +14,7 @@ export function failingShare({ passed, failed }: RowCounts): number | null {
 
 /** "30 of 1,000 (3%)", or as much of it as the source gave. A reconciliation's counts are of `keys`. */
 export function BrokenRows({ passed, failed, keys }: RowCounts & { keys?: boolean }): ReactNode {
-  if (failed === null) return <span className="text-muted">–</span>;
+  if (failed === null) return NOTHING;
   if (keys)
     return (
       <>
@@ -25,7 +26,7 @@ export function BrokenRows({ passed, failed, keys }: RowCounts & { keys?: boolea
     <>
       {formatCount(failed)}
       {passed !== null && (
-        <span className="text-muted max-sm:hidden">
+        <span className="text-muted @max-2xl:hidden">
           {` of ${formatCount(passed + failed)}${failed > 0 ? ` (${formatRate(failingShare({ passed, failed }))})` : ""}`}
         </span>
       )}

@@ -5,7 +5,7 @@ import { Card } from "@/components/ui/card";
 import { CHOSEN_ROW, type Column, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link, NameLink } from "@/components/ui/link";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { formatCount, formatDate, formatList, formatRate, formatTime } from "@/lib/model/format";
 import { dropRate, isOverLimit } from "@/lib/model/ledger";
@@ -165,11 +165,9 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
           ]}
         />
       )}
-      <Pager
-        back={query.cursor && links.here({ cursor: undefined, run: undefined })}
-        backLabel="Newest"
-        forward={next ? links.here({ cursor: next, run: undefined }) : undefined}
-        forwardLabel="Older"
+      <TimePager
+        newest={query.cursor && links.here({ cursor: undefined, run: undefined })}
+        older={next ? links.here({ cursor: next, run: undefined }) : undefined}
       />
     </Card>
   );

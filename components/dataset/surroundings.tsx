@@ -2,7 +2,7 @@ import { LayoutDashboard } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
-import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { StateIcon } from "@/components/ui/status";
 import { counted, formatCount } from "@/lib/model/format";
 import type { DatasetView } from "@/lib/model/views/dataset";
@@ -22,9 +22,7 @@ export function Downstream({ dataset, links }: SurroundingsProps): ReactNode {
       title={dataset.health === "unhealthy" ? "Who is hit" : "Who depends on it"}
       hint={first.length > 0 && `${reach.filter(Boolean).join(" and ")} downstream`}
       actions={
-        <Link href={links.lineage()} className="link">
-          {more > 0 ? `${formatCount(more)} more in lineage` : "Lineage"}
-        </Link>
+        <MoreLink href={links.lineage()}>{more > 0 ? `All ${formatCount(consumers + datasets)}` : "Lineage"}</MoreLink>
       }
     >
       {first.length === 0 && (

@@ -106,8 +106,8 @@ export function Verdict({ dataset, runs, links }: VerdictProps): ReactNode {
           )}
           {runbook && <RunbookStep {...runbook} className="mt-1" />}
           {step && (
-            <Link href={step.href} className={`${buttonClass("primary")} mt-2 max-w-full`}>
-              <span className="truncate">{step.label}</span>
+            <Link href={step.href} className={`${buttonClass("primary")} mt-2 h-auto! min-h-control max-w-full py-1`}>
+              <span className="whitespace-normal wrap-anywhere">{step.label}</span>
               <ArrowRight className="shrink-0" />
             </Link>
           )}

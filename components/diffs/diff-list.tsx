@@ -4,9 +4,10 @@ import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
+import { Link, NameLink } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { diffLink } from "@/lib/model/diff/words";
 import { datasetLink, type Query, withQuery } from "@/lib/model/links";
 import type { Page } from "@/lib/model/views/common";
@@ -25,9 +26,9 @@ function Rows({ items, environment, namesDataset }: RowsProps): ReactNode {
       {items.map(({ id, a, b, equal, summary, dataset, at, sentBy }) => (
         <li key={id} className="flex items-start justify-between gap-x-6 px-4 py-3">
           <div className="grid min-w-0 gap-0.5 wrap-anywhere">
-            <Link href={withQuery(diffLink(id), { environment })} className="link justify-self-start font-medium">
+            <NameLink href={withQuery(diffLink(id), { environment })} className="justify-self-start">
               {a} → {b}
-            </Link>
+            </NameLink>
             <p>{summary}</p>
             <p className="text-xs text-muted">
               {namesDataset && dataset && (
@@ -73,11 +74,9 @@ export function DiffsView({ page, query }: { page: Page<DiffEntry>; query: Diffs
           </EmptyState>
         )}
         <Rows items={page.items} environment={environment} namesDataset={!dataset} />
-        <Pager
-          back={cursor > 0 ? here({}) : undefined}
-          backLabel="Newest"
-          forward={page.next ? here({ cursor: page.next }) : undefined}
-          forwardLabel="Older"
+        <TimePager
+          newest={cursor > 0 ? here({}) : undefined}
+          older={page.next ? here({ cursor: page.next }) : undefined}
         />
       </Card>
     </>
@@ -91,11 +90,7 @@ interface DiffsCardProps {
 }
 
 export function DiffsCard({ page, dataset, environment }: DiffsCardProps): ReactNode {
-  const more = page.next && (
-    <Link href={withQuery("/diffs", { dataset, environment })} className="link">
-      All its diffs
-    </Link>
-  );
+  const more = page.next && <MoreLink href={withQuery("/diffs", { dataset, environment })}>All its diffs</MoreLink>;
   return (
     <Card title="Diffs" hint="Row by row, against another table." actions={more} flush>
       <div className="border-t">

@@ -3,7 +3,6 @@ import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { DatasetName } from "@/components/ui/dataset-name";
-import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { diffToMarkdown } from "@/lib/model/diff/markdown";
 import { SIDES } from "@/lib/model/diff/schema";
@@ -67,18 +66,6 @@ function Sides({ diff, environment }: DiffPageProps): ReactNode {
 export function DiffPage({ diff, environment }: DiffPageProps): ReactNode {
   const { id, equal, summary, mayDelete } = diff;
   const list = withQuery("/diffs", { environment });
-  const title = (
-    <span className="flex items-center gap-2">
-      <span>
-        <Link href={list} className="font-normal text-muted hover:underline">
-          Diffs
-        </Link>
-        <span className="font-normal text-faint"> / </span>
-        {id}
-      </span>
-      <Verdict equal={equal} />
-    </span>
-  );
   const actions = (
     <>
       <ReportButton id={id} markdown={diffToMarkdown(diff)} />
@@ -97,7 +84,13 @@ export function DiffPage({ diff, environment }: DiffPageProps): ReactNode {
   );
   return (
     <>
-      <PageHeader title={title} lead={<span className="text-ink">{summary}</span>} actions={actions} />
+      <PageHeader
+        back={{ href: list, label: "Diffs" }}
+        title={`Diff ${id}`}
+        badges={<Verdict equal={equal} />}
+        lead={<span className="text-ink">{summary}</span>}
+        actions={actions}
+      />
       <Sides diff={diff} environment={environment} />
       <div className="grid items-start gap-4 lg:grid-cols-2">
         <RowsCard diff={diff} />

@@ -61,7 +61,7 @@ export function AddDataset({ environment }: { environment?: string }): ReactNode
         onValueChange={setTyped}
         onBlur={() => setTyped("")}
         placeholder="Add a dataset…"
-        className="h-7 w-full rounded-md border border-line-strong bg-surface px-2.5 placeholder:text-muted sm:w-56"
+        className="h-control w-full rounded-md border border-line-strong bg-surface px-2.5 placeholder:text-muted sm:w-56"
       />
       <Command.List
         hidden={!found}

@@ -53,7 +53,10 @@ export function DropRatesView({ rates, query }: DropRatesViewProps): ReactNode {
   if (newest === null && compared.length === 0) {
     return (
       <>
-        <PageHeader title="Drop rates" />
+        <PageHeader
+          title="Drop rates"
+          lead="The share of rows that loads drop or quarantine, and the rules behind it."
+        />
         <Card>
           <EmptyState
             icon={Funnel}

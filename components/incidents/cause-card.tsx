@@ -1,9 +1,9 @@
 import { ArrowRight } from "lucide-react";
 import type { ReactNode } from "react";
 import { RunbookStep } from "@/components/dataset/runbook-step";
-import { MoreLink } from "@/components/overview/more-link";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { datasetLink } from "@/lib/model/links";
 import type { IncidentView } from "@/lib/model/views/incidents";
 

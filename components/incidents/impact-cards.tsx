@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { MoreLink } from "@/components/overview/more-link";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge, StateIcon } from "@/components/ui/status";
 import { counted } from "@/lib/model/format";

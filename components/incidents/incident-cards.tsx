@@ -1,11 +1,11 @@
 // Incidents as other pages show them.
 import { Siren } from "lucide-react";
 import type { ReactNode } from "react";
-import { MoreLink } from "@/components/overview/more-link";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { counted, formatCount } from "@/lib/model/format";
 import { incidentLink, incidentsLink } from "@/lib/model/incidents/vocabulary";
 import type { IncidentSummary, Incidents } from "@/lib/model/views/incidents";

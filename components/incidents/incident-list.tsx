@@ -1,56 +1,23 @@
 import { CircleCheck, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
-import { DataTable } from "@/components/ui/data-table";
-import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Stat } from "@/components/ui/stat";
-import { Badge } from "@/components/ui/status";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { formatCount } from "@/lib/model/format";
-import { incidentLink, incidentsLink } from "@/lib/model/incidents/vocabulary";
+import { incidentsLink } from "@/lib/model/incidents/vocabulary";
 import { NONE } from "@/lib/model/listing";
-import type { IncidentSummary, Incidents, IncidentsQuery } from "@/lib/model/views/incidents";
+import type { Incidents, IncidentsQuery } from "@/lib/model/views/incidents";
+import { IncidentTable } from "./incident-table";
 import { IncidentsHeader } from "./incidents-header";
-import { describeSpread, formatSeconds, IncidentBadge } from "./parts";
+import { formatSeconds } from "./parts";
 
 const ASSIGNEES = [
   { value: "me", label: "Assigned to me" },
   { value: NONE, label: "Unassigned" },
 ];
-
-function Cause(incident: IncidentSummary): ReactNode {
-  const { id, dataset, because, state, owner, openedAt, needsFollowUp, historic } = incident;
-  const spread = describeSpread(incident);
-  return (
-    <>
-      <div className="flex flex-wrap items-center gap-x-2 gap-y-0.5">
-        <span className="text-muted tabular-nums">#{id}</span>
-        <DatasetName name={dataset} href={incidentLink(id)} />
-        <IncidentBadge state={state} />
-        {needsFollowUp && <Badge tone="accent">Needs a follow-up</Badge>}
-        {historic && <Badge>From history</Badge>}
-        {spread && <Badge>{spread}</Badge>}
-      </div>
-      <p className="line-clamp-2 text-muted wrap-anywhere">{because}</p>
-      <p className="text-xs text-muted @2xl:hidden">
-        <Ago time={openedAt} /> · {owner ?? "no owner"}
-      </p>
-    </>
-  );
-}
-
-function People({ owner, assignee }: IncidentSummary): ReactNode {
-  return (
-    <>
-      <p className="truncate">{owner ?? <span className="text-muted">No owner</span>}</p>
-      {assignee && <p className="truncate text-muted">{assignee.name}</p>}
-    </>
-  );
-}
 
 function Empty({ state, clear }: { state: IncidentsQuery["state"]; clear: string | undefined }): ReactNode {
   if (clear) {
@@ -91,9 +58,21 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
   const { limit, cursor, state = "unresolved", environment, ...chosen } = query;
   const filters = { environment, ...chosen };
   const clear = incidentsLink({ environment, state: state !== "unresolved" && state });
+  const isFiltered = Object.values(chosen).some(Boolean);
+  const header = <IncidentsHeader totals={totals} tab={state} filters={filters} />;
+  // Figures and filters over nothing would only hide the way to start.
+  if (!isFiltered && totals.open + totals.acknowledged + totals.resolved === 0)
+    return (
+      <>
+        {header}
+        <Card>
+          <Empty state={state} clear={undefined} />
+        </Card>
+      </>
+    );
   return (
     <>
-      <IncidentsHeader totals={totals} tab={state} filters={filters} />
+      {header}
       <Card>
         <dl className="grid grid-cols-2 gap-4 sm:grid-cols-4 [&_a:hover]:underline">
           <Stat
@@ -124,31 +103,9 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
       </div>
       <Card flush>
         {total === 0 ? (
-          <Empty state={state} clear={Object.values(chosen).some(Boolean) ? clear : undefined} />
+          <Empty state={state} clear={isFiltered ? clear : undefined} />
         ) : (
-          <DataTable
-            label="Incidents"
-            className="[&_td]:align-top"
-            rows={items}
-            keyOf={({ id }) => id}
-            columns={[
-              { heading: "Likely cause", cell: Cause },
-              { heading: "Owner", from: "2xl", className: "max-w-44", cell: People },
-              { heading: "Opened", numeric: true, from: "2xl", cell: ({ openedAt }) => <Ago time={openedAt} /> },
-              {
-                heading: "Acknowledged in",
-                numeric: true,
-                from: "4xl",
-                cell: ({ secondsToAcknowledge }) => formatSeconds(secondsToAcknowledge),
-              },
-              (state === "resolved" || state === "followUp") && {
-                heading: "Resolved in",
-                numeric: true,
-                from: "2xl",
-                cell: ({ secondsToResolve }) => formatSeconds(secondsToResolve),
-              },
-            ]}
-          />
+          <IncidentTable incidents={items} areResolved={state === "resolved" || state === "followUp"} />
         )}
         <PositionPager
           cursor={cursor}

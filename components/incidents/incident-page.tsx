@@ -4,6 +4,7 @@ import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { PageHeader } from "@/components/ui/page-header";
 import { formatTime } from "@/lib/model/format";
 import { titleOf } from "@/lib/model/incidents/messages";
 import { incidentsLink } from "@/lib/model/incidents/vocabulary";
@@ -30,28 +31,26 @@ interface IncidentPageProps {
 function Header({ incident, environment, choices }: IncidentPageProps): ReactNode {
   const { id, state, openedAt, dataset } = incident;
   return (
-    <header className="flex flex-wrap items-end justify-between gap-x-6 gap-y-3">
-      <div className="grid min-w-0 gap-1">
-        <p className="flex flex-wrap items-center gap-x-2 text-muted">
-          <Link href={incidentsLink({ environment })} className="hover:underline">
-            Incidents
-          </Link>
-          <span aria-hidden>/</span>
-          <span>{`${id}${environment ? ` in ${environment}` : ""}`}</span>
-          <IncidentBadge state={state} />
-          <span>
-            opened <Ago time={openedAt} />
-          </span>
-        </p>
-        <h1 className="text-xl font-semibold tracking-tight wrap-anywhere">{titleOf(incident)}</h1>
-      </div>
-      {choices && state !== "resolved" && (
-        <div className="flex flex-wrap gap-2 max-sm:w-full max-sm:[&>button]:h-11">
-          {state === "open" && <AcknowledgeButton id={id} className="max-sm:flex-1" />}
-          <SilenceForm dataset={dataset} environment={incident.environment} />
-        </div>
-      )}
-    </header>
+    <PageHeader
+      back={{ href: incidentsLink({ environment }), label: "Incidents" }}
+      title={titleOf(incident)}
+      badges={<IncidentBadge state={state} />}
+      lead={
+        <>
+          Incident {id}
+          {environment && ` in ${environment}`}, opened <Ago time={openedAt} />.
+        </>
+      }
+      actions={
+        choices &&
+        state !== "resolved" && (
+          <>
+            {state === "open" && <AcknowledgeButton id={id} />}
+            <SilenceForm dataset={dataset} environment={incident.environment} />
+          </>
+        )
+      }
+    />
   );
 }
 

@@ -1,24 +1,18 @@
-import { BellRing, CircleCheck, Eye, type LucideIcon } from "lucide-react";
+import { BellRing, CircleCheck, Eye } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/status";
+import { IconBadge, type Look } from "@/components/ui/status";
 import { counted, formatCount, formatDuration } from "@/lib/model/format";
 import type { IncidentState } from "@/lib/model/incidents/vocabulary";
 import type { IncidentSummary } from "@/lib/model/views/incidents";
 
-const STATES: Record<IncidentState, { label: string; tone: Tone; Icon: LucideIcon }> = {
+const STATES: Record<IncidentState, Look> = {
   open: { label: "Open", tone: "bad", Icon: BellRing },
   acknowledged: { label: "Acknowledged", tone: "warn", Icon: Eye },
   resolved: { label: "Resolved", tone: "good", Icon: CircleCheck },
 };
 
 export function IncidentBadge({ state }: { state: IncidentState }): ReactNode {
-  const { label, tone, Icon } = STATES[state];
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
+  return <IconBadge {...STATES[state]} />;
 }
 
 export function formatSeconds(seconds: number | null): string {

@@ -24,14 +24,14 @@ export function RecipeLines({
   url: string;
 }): ReactNode {
   return (
-    <section className="grid min-w-0 gap-1.5">
+    <section className="grid grid-cols-1 gap-1.5">
       <div className="min-w-0 overflow-clip rounded-md border">
         <header className="flex items-center gap-3 border-b py-1.5 pr-1.5 pl-3">
           <h3 id={`title-${id}`} className="flex-1 font-medium">
             <Worded text={title} />
           </h3>
           <span className="shrink-0 text-xs text-muted">{language === "sh" ? "Shell script" : "Python"}</span>
-          <CopyButton source={`lines-${id}`} className="rounded p-1.5 text-muted hover:text-ink" />
+          <CopyButton source={`lines-${id}`} className="icon-button" />
         </header>
         <section
           // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
 import { type Place, queueLink } from "@/components/quarantine/calls";
 import { Card } from "@/components/ui/card";
-import { counted } from "@/lib/model/format";
 import type { LedgerView } from "@/lib/model/views/quarantine-ledger";
 import { LoadsTable } from "./loads-table";
 import { Sums } from "./sums";
@@ -15,16 +14,15 @@ interface LedgerCardProps {
 }
 
 export function LedgerCard({ ledger: { totals, items }, place, actions, children }: LedgerCardProps): ReactNode {
-  const settled = items.filter((load) => load.settled).length;
-  const standing =
-    items.length === 0
-      ? "No load has reported its counts."
-      : `Of those shown, ${counted(settled, "is", "are")} settled.`;
   return (
     <Card
       flush
       title="Where every row went"
-      hint={`The sums are of all loads, apart from those stopped or replaced. ${standing}`}
+      hint={
+        items.length === 0
+          ? "No load has reported its counts."
+          : "The sums are of all loads, apart from those stopped or replaced."
+      }
       actions={actions}
     >
       <div className="px-4 pb-3">

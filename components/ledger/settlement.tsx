@@ -1,10 +1,10 @@
-import { CircleCheck, CircleHelp, CircleMinus, CircleX, Clock, type LucideIcon, OctagonX } from "lucide-react";
+import { CircleCheck, CircleHelp, CircleMinus, CircleX, Clock, OctagonX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/status";
+import { IconBadge, type Look } from "@/components/ui/status";
 import { counted } from "@/lib/model/format";
 import type { RowStates, Settlement } from "@/lib/model/views/quarantine-ledger";
 
-const SETTLEMENTS: Record<Settlement, { label: string; tone: Tone; Icon: LucideIcon }> = {
+const SETTLEMENTS: Record<Settlement, Look> = {
   settled: { label: "Settled", tone: "good", Icon: CircleCheck },
   open: { label: "Open", tone: "warn", Icon: Clock },
   unreconciled: { label: "Unreconciled", tone: "bad", Icon: CircleX },
@@ -14,13 +14,7 @@ const SETTLEMENTS: Record<Settlement, { label: string; tone: Tone; Icon: LucideI
 };
 
 export function SettlementBadge({ settlement }: { settlement: Settlement }): ReactNode {
-  const { label, tone, Icon } = SETTLEMENTS[settlement];
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
+  return <IconBadge {...SETTLEMENTS[settlement]} />;
 }
 
 export function describeSettlement({

@@ -6,7 +6,7 @@ import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { describeImpact, impactMessage } from "@/lib/model/impact-words";
-import { datasetLink, lineageLink } from "@/lib/model/links";
+import { datasetLink, lineageLink, withQuery } from "@/lib/model/links";
 import type { ColumnTrace, GraphView, Impact } from "@/lib/model/views/lineage";
 import { EditConsumer } from "./edit-consumer";
 import { GraphPanel } from "./graph/panel";
@@ -66,12 +66,9 @@ export function LineageView({ impact, graph, trace, query: place, canEdit }: Lin
   return (
     <>
       <PageHeader
-        title={
-          <span className="flex flex-wrap items-center gap-x-2.5 [&>span]:tracking-normal [&>span]:capitalize">
-            {subject.name}
-            {subject.health ? <StateBadge state={subject.health} /> : <Badge tone="accent">{subject.type}</Badge>}
-          </span>
-        }
+        back={{ href: withQuery("/lineage", { environment: place.environment }), label: "Lineage" }}
+        title={subject.name}
+        badges={subject.health ? <StateBadge state={subject.health} /> : <Badge tone="accent">{subject.type}</Badge>}
         lead={
           <>
             {describeImpact(impact)} {!isDataset && ownership}

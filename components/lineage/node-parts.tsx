@@ -1,7 +1,7 @@
 import { AppWindow, Brain, FileChartColumn, LayoutDashboard, type LucideIcon, NotebookText } from "lucide-react";
 import type { ReactNode } from "react";
 import { DatasetName } from "@/components/ui/dataset-name";
-import { Link } from "@/components/ui/link";
+import { NameLink } from "@/components/ui/link";
 import { StateIcon } from "@/components/ui/status";
 import { EVERY_COLUMN } from "@/lib/model/lineage";
 import type { LineageNode } from "@/lib/model/views/lineage";
@@ -24,11 +24,7 @@ export function NodeIcon({ node: { type, health } }: { node: LineageNode }): Rea
 
 export function NodeLink({ node, href }: { node: LineageNode; href: string }): ReactNode {
   if (node.type === "dataset") return <DatasetName name={node.name} href={href} />;
-  return (
-    <Link href={href} className="font-medium wrap-anywhere hover:underline">
-      {node.name}
-    </Link>
-  );
+  return <NameLink href={href}>{node.name}</NameLink>;
 }
 
 /** An icon, then the name and what is said of it. */

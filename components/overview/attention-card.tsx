@@ -5,13 +5,13 @@ import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { StateBadge } from "@/components/ui/status";
 import { counted, formatCount, formatDuration, formatList, formatTime } from "@/lib/model/format";
 import { needsAttention } from "@/lib/model/health/tally";
 import { lineageLink } from "@/lib/model/links";
 import { datasetsLink, NONE } from "@/lib/model/listing";
 import type { Overview, Trouble } from "@/lib/model/views/overview";
-import { MoreLink } from "./more-link";
 
 function describeImpact({ impact, consumers }: Trouble): string {
   const unnamed = impact.consumers - consumers.length;

@@ -5,11 +5,11 @@ import { AGEING_DAYS } from "@/components/quarantine/calls";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { Stat } from "@/components/ui/stat";
 import { counted, formatCount, formatDate, formatDuration } from "@/lib/model/format";
 import { quarantineLink } from "@/lib/model/links";
 import type { Backlog } from "@/lib/model/views/overview";
-import { MoreLink } from "./more-link";
 
 function ageOf(time: string | null): string {
   return time === null ? "–" : formatDuration(Date.now() - Date.parse(time));

@@ -3,11 +3,11 @@ import { TrendingDown, TrendingUp } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
+import { MoreLink } from "@/components/ui/more-link";
 import { formatRate } from "@/lib/model/format";
 import { isOverLimit } from "@/lib/model/ledger";
 import { dropRatesLink, joinNames } from "@/lib/model/listing";
 import type { Mover } from "@/lib/model/views/overview";
-import { MoreLink } from "./more-link";
 
 function MoverItem({ name, dropRate, usualRate, dropLimit }: Mover): ReactNode {
   const Arrow = dropRate > usualRate ? TrendingUp : TrendingDown;

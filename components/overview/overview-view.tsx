@@ -5,6 +5,7 @@ import { RateChart } from "@/components/charts/rate-chart";
 import { GROUP_LABELS, GroupTable } from "@/components/dataset-list/group-table";
 import { describeDrops } from "@/components/drop-rates/wording";
 import { Card } from "@/components/ui/card";
+import { MoreLink } from "@/components/ui/more-link";
 import { PageHeader } from "@/components/ui/page-header";
 import { counted, formatAgo, formatCount } from "@/lib/model/format";
 import { monitoredIn } from "@/lib/model/health/tally";
@@ -14,7 +15,6 @@ import type { Overview, OverviewQuery } from "@/lib/model/views/overview";
 import { AttentionCard } from "./attention-card";
 import { BacklogCard } from "./backlog-card";
 import { HealthCard } from "./health-card";
-import { MoreLink } from "./more-link";
 import { MoversCard } from "./movers-card";
 
 function describeHealth(overview: Overview): string {
@@ -88,7 +88,7 @@ export function OverviewView(props: OverviewViewProps): ReactNode {
         </div>
       </div>
       <DropsCard {...props} />
-      <div className="grid gap-4 xl:grid-cols-3">
+      <div className="grid gap-4 min-[1160px]:grid-cols-3">
         {GROUPINGS.map((by) => (
           <GroupCard key={by} by={by} groups={overview.groups[by]} />
         ))}

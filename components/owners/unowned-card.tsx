@@ -1,9 +1,9 @@
 import { UserCheck } from "lucide-react";
 import type { ReactNode } from "react";
-import { MoreLink } from "@/components/overview/more-link";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
+import { MoreLink } from "@/components/ui/more-link";
 import { StateIcon } from "@/components/ui/status";
 import { counted, formatCount } from "@/lib/model/format";
 import { datasetsLink, NONE } from "@/lib/model/listing";
@@ -33,7 +33,7 @@ export function UnownedCard({ unowned, canAssign, ...assigning }: UnownedCardPro
         )
       }
     >
-      {count === 0 && <EmptyState icon={UserCheck} title="Every dataset has an owner" />}
+      {count === 0 && <EmptyState icon={UserCheck} title="No dataset lacks an owner" />}
       <ul>
         {datasets.map(({ name, health }) => (
           <li key={name} className="flex min-h-10 items-center gap-2 border-t py-1 pr-2 pl-4">

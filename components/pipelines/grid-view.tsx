@@ -10,7 +10,7 @@ import { PageHeader } from "@/components/ui/page-header";
 import { PositionPager } from "@/components/ui/position-pager";
 import { TextFilter } from "@/components/ui/url-filter";
 import { counted, formatCount, formatDate, formatTime } from "@/lib/model/format";
-import { pipelineLink } from "@/lib/model/links";
+import { pipelineLink, withQuery } from "@/lib/model/links";
 import type { GridQuery, PipelineGrid, UpdateView } from "@/lib/model/views/pipelines";
 import { FlowGrid } from "./flow-grid";
 import { UpdateBadge } from "./states";
@@ -48,12 +48,9 @@ export function GridView({ grid, query }: { grid: PipelineGrid; query: GridQuery
   return (
     <>
       <PageHeader
-        title={
-          <span className="flex flex-wrap items-center gap-x-2.5 [&>span]:tracking-normal">
-            {name}
-            {latest && <UpdateBadge state={latest.state} />}
-          </span>
-        }
+        back={{ href: withQuery("/pipelines", { environment }), label: "Pipelines" }}
+        title={name}
+        badges={latest && <UpdateBadge state={latest.state} />}
         lead={
           <>
             {latest && (

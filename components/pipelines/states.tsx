@@ -1,14 +1,8 @@
-import { CircleDashed, CirclePlay, type LucideIcon } from "lucide-react";
+import { CircleDashed, CirclePlay } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, STATES, type Tone } from "@/components/ui/status";
+import { IconBadge, type Look, STATES } from "@/components/ui/status";
 import type { FlowOutcome } from "@/lib/model/flows";
 import type { UpdateView } from "@/lib/model/views/pipelines";
-
-interface Look {
-  label: string;
-  tone: Tone;
-  Icon: LucideIcon;
-}
 
 export const UPDATE_LOOKS: Record<UpdateView["state"], Look> = {
   failed: { ...STATES.fail, label: "Failed" },
@@ -24,11 +18,5 @@ export const OUTCOME_LOOKS: Record<FlowOutcome, Look> = {
 };
 
 export function UpdateBadge({ state }: Pick<UpdateView, "state">): ReactNode {
-  const { label, tone, Icon } = UPDATE_LOOKS[state];
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
+  return <IconBadge {...UPDATE_LOOKS[state]} />;
 }

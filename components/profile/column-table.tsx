@@ -126,7 +126,7 @@ export function ColumnTable({ view, owner, query, open, links }: ColumnTableProp
         </div>
       }
     >
-      <DataTable
+      <DataTable<ColumnView>
         label="Columns"
         rows={columns.slice(cursor, cursor + PAGE_COLUMNS)}
         keyOf={({ name }) => name}

@@ -6,7 +6,7 @@ import { DatasetName } from "@/components/ui/dataset-name";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import { Segmented } from "@/components/ui/tabs";
 import { datasetLink, type Query, withQuery } from "@/lib/model/links";
 import { describeEffect } from "@/lib/model/promotion/words";
@@ -71,11 +71,9 @@ export function PromotionsView({ page, query }: { page: Page<PromotionView>; que
             <Row key={promotion.id} promotion={promotion} environment={environment} />
           ))}
         </ul>
-        <Pager
-          back={cursor > 0 ? here({}) : undefined}
-          backLabel="Newest"
-          forward={page.next ? here({ cursor: page.next }) : undefined}
-          forwardLabel="Older"
+        <TimePager
+          newest={cursor > 0 ? here({}) : undefined}
+          older={page.next ? here({ cursor: page.next }) : undefined}
         />
       </Card>
     </>

@@ -1,10 +1,10 @@
 "use client";
 
 import { CloudDownload } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
+import { useRefresh } from "@/components/ui/use-refresh";
 import type { PullView } from "@/lib/model/views/pulls";
 import { NewPullDialog } from "./pull-dialog";
 import { isActive, PullRow } from "./pull-row";
@@ -20,14 +20,7 @@ export function PullsCard({
   pulls: PullView[];
   teams: string[];
 }): ReactNode {
-  const router = useRouter();
-  const isBusy = pulls.some(isActive);
-  useEffect(() => {
-    if (!isBusy) return;
-    const timer = setInterval(() => router.refresh(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [isBusy, router]);
-
+  useRefresh(pulls.some(isActive) && REFRESH_MS);
   return (
     <Card
       flush

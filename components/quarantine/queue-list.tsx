@@ -51,9 +51,10 @@ export function QueueList({ queues: { items, totals }, backlog, query }: QueueLi
           <EmptyState
             icon={Inbox}
             title="No rows are waiting"
-            command={`"quarantine": [{ "reasons": ["has_email"], "origin": "orders.csv:17", "values": { "email": "none" } }]`}
+            command="expectations: [{ name: has_email, column: email, required: true, action: quarantine }]"
           >
-            To keep the rows that a load rejects, send them in its run record.
+            Give a contract's rule this action to keep the rows that break it. Your own pipeline can also send them in
+            its run record.
           </EmptyState>
         )}
         <PositionPager

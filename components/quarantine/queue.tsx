@@ -1,4 +1,3 @@
-import { ChevronLeft } from "lucide-react";
 import type { ReactNode } from "react";
 import { Advice } from "@/components/quarantine/advice";
 import { buttonClass } from "@/components/ui/button";
@@ -38,14 +37,8 @@ export function QueueHeader({ queue, query: { environment, run, tab } }: QueuePr
   });
   return (
     <>
-      <Link
-        href={withQuery("/quarantine", { environment })}
-        className="-mb-3 flex items-center gap-0.5 self-start text-muted hover:text-ink"
-      >
-        <ChevronLeft className="-ml-1 size-4" />
-        Quarantine
-      </Link>
       <PageHeader
+        back={{ href: withQuery("/quarantine", { environment }), label: "Quarantine" }}
         title={dataset}
         lead={<span className="wrap-anywhere">{describe(queue, run)}</span>}
         actions={

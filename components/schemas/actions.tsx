@@ -1,13 +1,12 @@
 "use client";
 
 import { RefreshCw } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useTransition } from "react";
+import type { ReactNode } from "react";
 import { FormDialog } from "@/components/access/form-dialog";
-import { Button } from "@/components/ui/button";
+import { CallButton } from "@/components/ui/call-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Field, Input } from "@/components/ui/field";
-import { useApi } from "@/components/ui/use-api";
+import { useRefresh } from "@/components/ui/use-refresh";
 import { schemaApiPath } from "@/lib/model/schemas/vocabulary";
 import type { SchemaView } from "@/lib/model/views/schemas";
 
@@ -15,30 +14,15 @@ const FOLLOW_MS = 1000;
 
 /** Shows a look's results as they come. Render it only while one is under way. */
 export function FollowLook(): ReactNode {
-  const router = useRouter();
-  const [isRefreshing, startRefresh] = useTransition();
-  useEffect(() => {
-    if (isRefreshing) return;
-    const timer = setInterval(() => startRefresh(() => router.refresh()), FOLLOW_MS);
-    return () => clearInterval(timer);
-  }, [router, isRefreshing]);
+  useRefresh(FOLLOW_MS);
   return null;
 }
 
 export function LookNowButton({ schema: { id, looking } }: { schema: SchemaView }): ReactNode {
-  const { send, busy, error } = useApi();
   return (
-    <>
-      {error && (
-        <span role="alert" className="text-bad">
-          {error}
-        </span>
-      )}
-      <Button busy={busy || looking} onClick={() => send("POST", schemaApiPath(id, "/look"), {})}>
-        {!busy && !looking && <RefreshCw />}
-        {looking ? "Looking" : "Look now"}
-      </Button>
-    </>
+    <CallButton method="POST" path={schemaApiPath(id, "/look")} body={{}} icon={<RefreshCw />} isUnderWay={looking}>
+      {looking ? "Looking" : "Look now"}
+    </CallButton>
   );
 }
 

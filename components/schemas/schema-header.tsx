@@ -50,13 +50,14 @@ function Figures({ schema: { id, health, tables, findings, methods, lastLook } }
 export function SchemaHeader({ schema, mayEdit, isAdmin }: SchemaHeaderProps): ReactNode {
   const { id, name, connection, paused, looking, lastLook, nextLookAt, error, learning, tables } = schema;
   const place = (
-    <Link href={connectionLink(connection)} className="underline">
+    <Link href={connectionLink(connection)} className="link">
       {connection}
     </Link>
   );
   return (
     <>
       <PageHeader
+        back={{ href: "/schemas", label: "Schemas" }}
         title={name}
         lead={
           <>

@@ -4,7 +4,7 @@ import { Command } from "cmdk";
 import { ChartColumn, FolderTree, ListChecks, type LucideIcon, Search, Table2, Users, Workflow } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { DATA_PAGES, SETUP_PAGES } from "@/components/shell/pages";
+import { INNER_PAGES, SIDEBAR_PAGES } from "@/components/shell/pages";
 import { Dialog } from "@/components/ui/dialog";
 import { StateBadge } from "@/components/ui/status";
 import { hasEveryWord, wordsOf } from "@/lib/model/match";
@@ -35,7 +35,7 @@ function toChoice({ kind, name, detail, health, link }: SearchHit): Choice {
 }
 
 function pagesMatching(query: string): Choice[] {
-  return [...DATA_PAGES, ...SETUP_PAGES]
+  return [...SIDEBAR_PAGES, ...(query ? INNER_PAGES : [])]
     .filter(({ label }) => hasEveryWord(label, wordsOf(query)))
     .map(({ href, label, Icon }) => ({ link: href, name: label, Icon, tag: "page" }));
 }

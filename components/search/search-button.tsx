@@ -29,7 +29,7 @@ export function SearchButton(): ReactNode {
         type="button"
         aria-keyshortcuts="Control+K Meta+K /"
         onClick={() => setOpen(true)}
-        className="flex h-8 w-full shrink-0 items-center gap-2.5 rounded-md border bg-canvas pr-1.5 pl-2.5 text-muted hover:border-line-strong hover:text-ink"
+        className="flex h-control w-full shrink-0 items-center gap-2.5 rounded-md border bg-canvas pr-1.5 pl-2.5 text-muted hover:border-line-strong hover:text-ink"
       >
         <Search className="size-4" />
         Search

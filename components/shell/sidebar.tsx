@@ -3,12 +3,12 @@
 import clsx from "clsx";
 import { LogOut, Menu, X } from "lucide-react";
 import { usePathname } from "next/navigation";
-import { type ReactNode, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import { SearchButton } from "@/components/search/search-button";
 import { Link } from "@/components/ui/link";
 import { useApi } from "@/components/ui/use-api";
 import { EnvironmentSelect } from "./environment-select";
-import { DATA_PAGES, type PageLink, SETUP_PAGES } from "./pages";
+import { PAGE_GROUPS, type PageLink, SETUP_PAGES, sectionOf } from "./pages";
 import { ThemeSwitch } from "./theme-switch";
 
 interface SidebarProps {
@@ -22,8 +22,8 @@ function PageList({ pages, path }: { pages: PageLink[]; path: string }): ReactNo
     <Link
       key={href}
       href={href}
-      aria-current={path === href || path.startsWith(`${href}/`) ? "page" : undefined}
-      className="flex h-9 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-accent-soft aria-[current]:text-accent md:h-8"
+      aria-current={href === sectionOf(path) ? "page" : undefined}
+      className="flex h-control shrink-0 items-center gap-2.5 rounded-md px-2.5 font-medium text-muted hover:bg-sunken hover:text-ink aria-[current]:bg-accent-soft aria-[current]:text-accent"
     >
       <Icon className="size-4" />
       {label}
@@ -38,7 +38,7 @@ export function Sidebar({ user, environment, environments }: SidebarProps): Reac
   const isOpen = openOn === path;
   const { send } = useApi();
   return (
-    <header className="sticky top-0 z-20 flex shrink-0 flex-col gap-3 border-b bg-surface p-3 md:h-dvh md:w-56 md:overflow-y-auto md:border-r md:border-b-0">
+    <header className="sticky top-0 z-20 flex max-h-dvh shrink-0 flex-col gap-3 overflow-y-auto border-b bg-surface p-3 md:h-dvh md:w-56 md:border-r md:border-b-0">
       <div className="flex items-center justify-between">
         <Link href="/" className="flex items-center gap-2 px-1.5 text-base font-semibold tracking-tight">
           <img src="/icon.svg" alt="" width={24} height={24} />
@@ -49,7 +49,7 @@ export function Sidebar({ user, environment, environments }: SidebarProps): Reac
           aria-label="Menu"
           aria-expanded={isOpen}
           onClick={() => setOpenOn(isOpen ? undefined : path)}
-          className="icon-button md:hidden"
+          className="icon-button pointer-coarse:-my-1.5 md:hidden"
         >
           {isOpen ? <X /> : <Menu />}
         </button>
@@ -58,8 +58,13 @@ export function Sidebar({ user, environment, environments }: SidebarProps): Reac
         <SearchButton />
         {environments.length > 1 && <EnvironmentSelect current={environment} all={environments} />}
         <nav aria-label="Pages" className="flex flex-1 flex-col gap-0.5">
-          <PageList pages={DATA_PAGES} path={path} />
-          <span className="flex-1" />
+          {PAGE_GROUPS.map(({ heading, pages }, index) => (
+            <Fragment key={index}>
+              {heading && <p className="px-2.5 pt-3 pb-0.5 text-xs text-muted">{heading}</p>}
+              <PageList pages={pages} path={path} />
+            </Fragment>
+          ))}
+          <span className="min-h-3 flex-1" />
           <PageList pages={SETUP_PAGES} path={path} />
         </nav>
         <div className="flex items-center border-t pt-3 pl-2.5">

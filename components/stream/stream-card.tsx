@@ -2,88 +2,35 @@
 
 import { CircleAlert, CircleDashed, Radio } from "lucide-react";
 import type { ReactNode } from "react";
-import { type DatasetLinks, linksOf } from "@/components/dataset/links";
-import { Ago } from "@/components/ui/ago";
+import { linksOf } from "@/components/dataset/links";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
-import { Stat } from "@/components/ui/stat";
-import { Badge, type Tone } from "@/components/ui/status";
+import { IconBadge, type Look } from "@/components/ui/status";
 import { Segmented } from "@/components/ui/tabs";
-import { counted, formatCount, formatRate } from "@/lib/model/format";
-import { dropRate } from "@/lib/model/ledger";
+import { counted, formatCount } from "@/lib/model/format";
 import { datasetApiPath, withQuery } from "@/lib/model/links";
-import { describeEstimate, formatDelay, formatSpan } from "@/lib/model/streams/words";
+import { describeEstimate, formatSpan } from "@/lib/model/streams/words";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import { STREAM_RANGES, type StreamView } from "@/lib/model/views/streams";
 import { StreamCharts } from "./stream-charts";
+import { StreamFigures } from "./stream-figures";
 import { FailureTable, PartitionTable, WatcherTable } from "./stream-tables";
 import { useStream } from "./use-stream";
 
-const STATES: Record<StreamView["state"], [label: string, tone: Tone]> = {
-  live: ["Receiving", "good"],
-  waiting: ["Waiting for messages", "neutral"],
-  unwatched: ["No watcher", "bad"],
-  unreadable: ["Cannot be read", "bad"],
-  behind: ["Behind", "bad"],
-  silent: ["Silent", "bad"],
-  old: ["Old messages", "bad"],
+const fault = (label: string): Look => ({ label, tone: "bad", Icon: CircleAlert });
+const LOOKS: Record<StreamView["state"], Look> = {
+  live: { label: "Receiving", tone: "good", Icon: Radio },
+  waiting: { label: "Waiting for messages", tone: "neutral", Icon: CircleDashed },
+  unwatched: fault("No watcher"),
+  unreadable: fault("Cannot be read"),
+  behind: fault("Behind"),
+  silent: fault("Silent"),
+  old: fault("Old messages"),
 };
+const CUT_OFF: Look = { label: "Not updating", tone: "warn", Icon: CircleAlert };
 
 const RANGE_LABELS = { live: "Live", day: "24h", week: "7d" };
-
-function StateBadge({ state, isCutOff }: { state: StreamView["state"]; isCutOff: boolean }): ReactNode {
-  const [label, tone] = isCutOff ? (["Not updating", "warn"] as const) : STATES[state];
-  const Icon = tone === "good" ? Radio : tone === "neutral" ? CircleDashed : CircleAlert;
-  return (
-    <Badge tone={tone}>
-      <Icon />
-      {label}
-    </Badge>
-  );
-}
-
-function Figures({ stream, links }: { stream: StreamView; links: DatasetLinks }): ReactNode {
-  const { totals, estimated, range, lag, partitions, eventTime, lastMessageAt } = stream;
-  const { messages, dropped, quarantined, delay } = totals;
-  const about = (figure: string): string => (estimated && figure !== "–" ? `≈ ${figure}` : figure);
-  const span = { live: formatSpan(120_000 * range.stepSeconds), day: "24 hours", week: "7 days" }[range.name];
-  return (
-    <dl className="grid grid-cols-2 gap-4 lg:grid-cols-4">
-      <Stat label={`Messages in ${span}`} value={about(formatCount(messages))}>
-        {lastMessageAt ? (
-          <>
-            The last came <Ago time={lastMessageAt} />
-          </>
-        ) : (
-          "None has come yet"
-        )}
-        {totals.tombstones > 0 && `; ${about(counted(totals.tombstones, "tombstone"))} besides`}
-      </Stat>
-      <Stat label="Drop rate" value={about(formatRate(dropRate({ received: messages, dropped, quarantined })))}>
-        {stream.sample ? (
-          "A sample quarantines nothing"
-        ) : (
-          <>
-            <Link href={links.queue()} className="text-accent hover:underline">
-              {about(formatCount(quarantined))} quarantined
-            </Link>
-            , {about(formatCount(dropped))} dropped
-          </>
-        )}
-      </Stat>
-      <Stat label="Median delay" value={about(formatDelay(delay.median))}>
-        {delay.p99 !== null && `p99 ${about(formatDelay(delay.p99))}, `}from {eventTime ?? "Kafka's timestamp"}
-      </Stat>
-      <Stat label="Lag" value={stream.watchers.length > 0 ? formatCount(lag) : "–"}>
-        {stream.watchers.length > 0
-          ? `Offsets not yet judged, in ${counted(partitions.length, "partition")}`
-          : "Unknown without a watcher"}
-      </Stat>
-    </dl>
-  );
-}
 
 interface StreamCardProps {
   name: string;
@@ -114,7 +61,7 @@ export function StreamCard({ name, query, first }: StreamCardProps): ReactNode {
   }));
   const actions = (
     <div className="flex flex-wrap items-center gap-2">
-      <StateBadge state={state} isCutOff={error !== undefined} />
+      <IconBadge {...(error ? CUT_OFF : LOOKS[state])} />
       <Segmented label="Stream range" choices={ranges} />
     </div>
   );
@@ -129,7 +76,7 @@ export function StreamCard({ name, query, first }: StreamCardProps): ReactNode {
             these messages were read. Estimates are in no ledger.
           </Notice>
         )}
-        <Figures stream={stream} links={links} />
+        <StreamFigures stream={stream} links={links} />
         <StreamCharts stream={stream} />
         {missed > 0 && (
           <p className="text-xs text-muted">

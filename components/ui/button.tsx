@@ -14,7 +14,7 @@ type Variant = keyof typeof VARIANTS;
 /** For a link that should look like a button. */
 export function buttonClass(variant: Variant = "secondary"): string {
   return clsx(
-    "inline-flex h-8 shrink-0 items-center justify-center gap-1.5 rounded-md border px-3 font-medium whitespace-nowrap transition-colors disabled:opacity-50 [&_svg]:size-3.5",
+    "inline-flex h-control shrink-0 items-center justify-center gap-1.5 rounded-md border px-3 font-medium whitespace-nowrap transition-colors disabled:opacity-50 [&_svg]:size-3.5",
     VARIANTS[variant],
   );
 }

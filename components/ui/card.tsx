@@ -16,7 +16,7 @@ export function Card({ title, hint, actions, flush, className, children }: CardP
     <section aria-label={title} className={clsx("min-w-0 overflow-clip rounded-lg border bg-surface", className)}>
       {title && (
         <header className="flex flex-wrap items-start justify-between gap-x-4 gap-y-2 px-4 pt-3.5 pb-3">
-          <div className="min-w-0">
+          <div className="min-w-0 flex-1 basis-40">
             <h2 className="font-semibold wrap-anywhere">{title}</h2>
             {hint && <p className="text-xs text-muted">{hint}</p>}
           </div>

@@ -31,7 +31,7 @@ export function Copyable({ text }: { text: string }): ReactNode {
       <code id={id} className="min-w-0 flex-1 py-0.5 font-mono text-xs whitespace-pre-wrap wrap-anywhere">
         {text}
       </code>
-      <CopyButton source={id} className="rounded p-0.75 text-muted hover:text-ink" />
+      <CopyButton source={id} className="-m-1 rounded p-1.75 text-muted hover:text-ink" />
     </div>
   );
 }

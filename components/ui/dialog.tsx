@@ -54,9 +54,9 @@ export function Dialog({ title, onClose, bare, shape = "usual", style, children 
             type="button"
             aria-label="Close"
             onClick={onClose}
-            className="absolute top-4 right-4 rounded p-1 text-muted hover:text-ink"
+            className="icon-button absolute top-4 right-3 pointer-coarse:top-2.5"
           >
-            <X className="size-4" />
+            <X />
           </button>
         </div>
       )}

@@ -5,11 +5,11 @@ const CONTROL =
   "min-w-0 rounded-md border border-line-strong bg-surface px-2.5 font-normal placeholder:text-muted disabled:opacity-60";
 
 export function Input({ className, ...rest }: ComponentProps<"input">): ReactNode {
-  return <input className={clsx(CONTROL, "h-8", className)} {...rest} />;
+  return <input className={clsx(CONTROL, "h-control", className)} {...rest} />;
 }
 
 export function Select({ className, ...rest }: ComponentProps<"select">): ReactNode {
-  return <select className={clsx(CONTROL, "select-arrow h-8 truncate pr-7", className)} {...rest} />;
+  return <select className={clsx(CONTROL, "select-arrow h-control truncate pr-7", className)} {...rest} />;
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<"textarea">): ReactNode {

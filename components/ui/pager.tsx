@@ -38,3 +38,8 @@ export function Pager({
     </div>
   );
 }
+
+/** For a list in order of time, which is read by a cursor and so has no way back but to its start. */
+export function TimePager({ newest, older }: { newest?: string; older?: string }): ReactNode {
+  return <Pager back={newest} backLabel="Newest" forward={older} forwardLabel="Older" />;
+}

@@ -25,8 +25,14 @@ export type Tone = keyof typeof TONES;
 
 export type State = Standing | Status | "stopped";
 
+export interface Look {
+  label: string;
+  tone: Tone;
+  Icon: LucideIcon;
+}
+
 /** The one place that gives each health and status its word, icon and colour. */
-export const STATES: Record<State, { label: string; tone: Tone; Icon: LucideIcon }> = {
+export const STATES: Record<State, Look> = {
   healthy: { label: "Healthy", tone: "good", Icon: CircleCheck },
   unhealthy: { label: "Unhealthy", tone: "bad", Icon: CircleX },
   unknown: { label: "Unknown", tone: "unsure", Icon: CircleHelp },
@@ -54,14 +60,17 @@ export function Badge({ tone = "neutral", children }: { tone?: Tone; children: R
   );
 }
 
-export function StateBadge({ state, label }: { state: State; label?: string }): ReactNode {
-  const { Icon, tone, label: word } = STATES[state];
+export function IconBadge({ label, tone, Icon }: Look): ReactNode {
   return (
     <Badge tone={tone}>
       <Icon />
-      {label ?? word}
+      {label}
     </Badge>
   );
+}
+
+export function StateBadge({ state, label = STATES[state].label }: { state: State; label?: string }): ReactNode {
+  return <IconBadge {...STATES[state]} label={label} />;
 }
 
 export function StateIcon({ state, className }: { state: State; className?: string }): ReactNode {

@@ -89,7 +89,7 @@ function StrandedCard({ stranded }: Pick<WorkersView, "stranded">): ReactNode {
         rows={stranded.slice(0, STRANDED_SHOWN)}
         keyOf={({ environment, dataset, queuedAt }) => `${environment} ${dataset} ${queuedAt}`}
         columns={[
-          { heading: "Dataset", cell: RunsLink },
+          { heading: "Dataset", cell: (task) => <RunsLink {...task} /> },
           { heading: "File", from: "md", className: PATHS, cell: ({ file }) => file },
           { heading: "Queued", className: "w-0", cell: ({ queuedAt }) => <Ago time={queuedAt} /> },
         ]}

@@ -24,7 +24,7 @@ test("an admin gives a schema an owner and channels, sees one break, and mends i
     await page.goto("/settings/owners");
     await expect(card(page, "Datasets without an owner")).toContainText("sales.orders");
     await fillDialog(page, "New rule", { Schema: "sales", Team: "sales-data" }, "Save rule");
-    await expect(page.getByText("Every dataset has an owner")).toBeVisible();
+    await expect(page.getByText("No dataset lacks an owner")).toBeVisible();
 
     await follow(page, "Channels");
     const { host, port, from } = mailbox.settings;

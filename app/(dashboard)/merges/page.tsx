@@ -3,10 +3,8 @@ import type { Metadata } from "next";
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
 import { MergesCard } from "@/components/namesakes/merges-card";
-import { buttonClass } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
 import { PageHeader } from "@/components/ui/page-header";
 import { PositionPager } from "@/components/ui/position-pager";
 import { may } from "@/lib/model/actor";
@@ -29,13 +27,9 @@ export default async function MergesPage({ searchParams }: PageProps): Promise<R
   return (
     <>
       <PageHeader
+        back={{ href: datasetsLink({ environment }), label: "Datasets" }}
         title="Suggested merges"
         lead="Where two tools seem to name one table differently. Merged, it has one health and one lineage."
-        actions={
-          <Link href={datasetsLink({ environment })} className={buttonClass()}>
-            All datasets
-          </Link>
-        }
       />
       <MergesCard title={counted(total, "suggestion")} merges={items} mayEdit={may(actor, "editor")}>
         <PositionPager cursor={cursor} limit={PAGE_ROWS} total={total} linkTo={linkTo} />

@@ -1,5 +1,4 @@
 import type { ReactNode } from "react";
-import { MoreLink } from "@/components/overview/more-link";
 import { ActionList } from "@/components/quarantine/actions/action-list";
 import { queueLink } from "@/components/quarantine/calls";
 import { QueueNotices } from "@/components/quarantine/queue";
@@ -7,6 +6,7 @@ import { Review } from "@/components/quarantine/review/review";
 import type { Grouping } from "@/components/quarantine/review/use-grouping";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
+import { MoreLink } from "@/components/ui/more-link";
 import { Notice } from "@/components/ui/notice";
 import { isSluiceError } from "@/lib/model/errors";
 import { filterOf, type PageFilter } from "@/lib/model/views/quarantine-page";

@@ -10,7 +10,7 @@ import { QueueNotices } from "@/components/quarantine/queue";
 import { Reasons } from "@/components/quarantine/reasons";
 import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Pager } from "@/components/ui/pager";
+import { TimePager } from "@/components/ui/pager";
 import type { Actor } from "@/lib/model/actor";
 import { quarantineLink } from "@/lib/model/links";
 import { whoSeesRows } from "@/lib/model/masking";
@@ -44,14 +44,7 @@ interface ListPagerProps {
 
 function ListPager({ query, name, cursor, next }: ListPagerProps): ReactNode {
   const linkTo = (position?: string): string => quarantineLink(query.dataset, { ...query, [name]: position });
-  return (
-    <Pager
-      back={cursor ? linkTo() : undefined}
-      backLabel="Newest"
-      forward={next ? linkTo(next) : undefined}
-      forwardLabel="Older"
-    />
-  );
+  return <TimePager newest={cursor ? linkTo() : undefined} older={next ? linkTo(next) : undefined} />;
 }
 
 export async function ActivityTab({ actor, place, query, search }: QueueTabProps): Promise<ReactNode> {

@@ -1,10 +1,10 @@
 "use client";
 
-import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { type Place, queueLink } from "@/components/quarantine/calls";
 import { Ago } from "@/components/ui/ago";
 import { Link } from "@/components/ui/link";
+import { useRefresh } from "@/components/ui/use-refresh";
 import type { ActionView } from "@/lib/model/views/quarantine-actions";
 import { ActionIcon, hasEnded, Progress } from "./outcome";
 import { UndoButton } from "./undo-button";
@@ -19,12 +19,7 @@ interface ActionListProps {
 }
 
 export function ActionList({ actions, place, brief }: ActionListProps): ReactNode {
-  const router = useRouter();
-  useEffect(() => {
-    if (actions.every(hasEnded)) return;
-    const timer = setTimeout(() => router.refresh(), REFRESH_MS);
-    return () => clearTimeout(timer);
-  }, [actions, router]);
+  useRefresh(!actions.every(hasEnded) && REFRESH_MS);
   if (actions.length === 0) {
     return <p className="px-4 pb-4 text-muted">Nothing yet. Every repair, release and discard is listed here.</p>;
   }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { LedgerCard } from "@/components/ledger/ledger-card";
-import { MoreLink } from "@/components/overview/more-link";
+import { MoreLink } from "@/components/ui/more-link";
 import { readLedger } from "@/lib/services/quarantine/ledger";
 import type { TabProps } from "./tab-props";
 

@@ -49,18 +49,18 @@ export async function OverviewTab(props: TabProps): Promise<ReactNode> {
     <>
       <OlderData range={history.range} newest={dataset.lastRunAt} />
       <IncidentSection {...props} />
-      <NamesakesSection {...props} />
       <div className="grid gap-4 lg:grid-cols-[minmax(0,5fr)_minmax(0,3fr)]">
         <Verdict dataset={dataset} runs={runs.items} links={links} />
         <Downstream dataset={dataset} links={links} />
       </div>
+      <NamesakesSection {...props} />
       <CatalogSection {...props} />
       <StreamSection {...props} />
       <GateSection {...props} />
       <LatestReconciliations checks={dataset.checks} links={links} />
       <MonitorsSection {...props} history={history} />
-      <LedgerSection {...props} />
       <Checks dataset={dataset} query={query} links={links} />
+      <LedgerSection {...props} />
       <DiffsSection {...props} />
       <RunbookSection {...props} />
     </>
