@@ -11,16 +11,11 @@ import { incidentApiPath } from "@/lib/model/incidents/vocabulary";
 import { LIMITS } from "@/lib/model/limits";
 import type { IncidentChoices, IncidentSummary } from "@/lib/model/views/incidents";
 
-export function AcknowledgeButton({ id, className }: { id: number; className?: string }): ReactNode {
+export function AcknowledgeButton({ id }: { id: number }): ReactNode {
   const { send, busy, error } = useApi();
   return (
     <>
-      <Button
-        variant="primary"
-        busy={busy}
-        className={className}
-        onClick={() => send("POST", incidentApiPath(id, "/acknowledge"))}
-      >
+      <Button variant="primary" busy={busy} onClick={() => send("POST", incidentApiPath(id, "/acknowledge"))}>
         {!busy && <Check />}
         Acknowledge
       </Button>

@@ -44,7 +44,7 @@ export function IntegrationsView({ chosen, url, isAdmin }: IntegrationsViewProps
     <div className="grid items-start gap-4 lg:grid-cols-[13rem_minmax(0,1fr)]">
       <ToolList chosen={chosen} />
       <Card title={name} hint={gives}>
-        <div className="grid grid-cols-1 gap-4">
+        <div className="grid gap-4">
           {recipes.length > 0 && (
             <Notice>
               Put an{" "}

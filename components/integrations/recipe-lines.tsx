@@ -24,7 +24,7 @@ export function RecipeLines({
   url: string;
 }): ReactNode {
   return (
-    <section className="grid grid-cols-1 gap-1.5">
+    <section className="grid min-w-0 gap-1.5">
       <div className="min-w-0 overflow-clip rounded-md border">
         <header className="flex items-center gap-3 border-b py-1.5 pr-1.5 pl-3">
           <h3 id={`title-${id}`} className="flex-1 font-medium">

@@ -1,6 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { startMailbox, startReceiver } from "../support/receivers";
-import { card, expectNoSidewaysScroll, follow, press } from "./browsing";
+import { card, expectAccessible, expectNoSidewaysScroll, follow, press } from "./browsing";
 import { expect, hoursAgo, test } from "./fixtures";
 
 async function fillDialog(page, opener, fields, submit, scope = page) {
@@ -51,7 +50,7 @@ test("an admin gives a schema an owner and channels, sees one break, and mends i
     for (const tab of ["owners", "deliveries", "channels"]) {
       await page.goto(`/settings/${tab}`);
       await expectNoSidewaysScroll(page);
-      expect((await new AxeBuilder({ page }).setLegacyMode().include("main").analyze()).violations).toEqual([]);
+      await expectAccessible(page);
     }
     expect(await page.content()).not.toContain("/revoked");
 

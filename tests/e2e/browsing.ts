@@ -1,7 +1,7 @@
 // What a person does with the pages, and reads from them.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import axe from "axe-core";
 import { readRecentFixture } from "../support/samples";
 import { expect, test } from "./fixtures";
 
@@ -48,16 +48,14 @@ export async function expectNoSidewaysScroll(page) {
   expect.soft(excess, `pixels that ${page.url()} is too wide by`).toBe(0);
 }
 
-export async function expectNoSeriousFindings(page, options = {}) {
-  const { violations } = await new AxeBuilder({ page })
-    .setLegacyMode()
-    .options({ resultTypes: ["violations"], ...options })
-    .analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect
-    .soft(
-      serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
-      page.url(),
-    )
-    .toEqual([]);
+/** No finding of axe, however slight. `options` are those of `axe.run`. */
+export async function expectAccessible(page, options = {}) {
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const findings = await page.evaluate(async (options) => {
+    // Colours fade, and contrast is wrong halfway.
+    for (const each of document.getAnimations()) if (each instanceof CSSTransition) each.finish();
+    const { violations } = await window.axe.run({ resultTypes: ["violations"], preload: false, ...options });
+    return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+  }, options);
+  expect.soft(findings, page.url()).toEqual([]);
 }

@@ -1,9 +1,10 @@
 // Follows examples/orders/README.md on a copy, with the real command and server.
+
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { runSluice, startServer } from "../support/server";
+import { expectAccessible } from "./browsing";
 import { DATASET, EXAMPLE, runStep, test } from "./example";
 import { expect, hoursAgo } from "./fixtures";
 
@@ -14,10 +15,6 @@ const published = (clone) =>
 const figure = (page, label) => page.locator("dl > div", { has: page.getByText(label, { exact: true }) });
 const rowsOf = (page, name) => page.getByRole("table", { name }).locator("tbody tr");
 const totals = async (api) => (await api.get(`datasets/${DATASET}/history`)).totals;
-
-async function expectAccessible(page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
-}
 
 test("the example leads from a messy delivery to a drop rate, a queue and a stopped load", async ({
   page,

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { dirname } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
-import { card, expectNoSidewaysScroll, follow, openFromSidebar, press, saveFile } from "./browsing";
+import { card, expectAccessible, expectNoSidewaysScroll, follow, openFromSidebar, press, saveFile } from "./browsing";
 import { expect, hoursAgo, test } from "./fixtures";
 
 const CONTRACT = `dataset: shop.orders
@@ -49,7 +48,7 @@ test("a warning is promoted, the committed rule closes the gate, and the owner o
   await submit(card(owner, "Promotion"), "Approve", {}, "Approve");
   await submit(card(owner, "Runbook"), "Add a step", { "What to do first": "Ask the app team." }, "Save");
   await expect(card(owner, "Runbook")).toContainText("Ask the app team.");
-  expect((await new AxeBuilder({ page: owner }).analyze()).violations).toEqual([]);
+  await expectAccessible(owner);
   expect((await server.sluice(["check", contract])).stderr).toContain("lacks the promotion of known_currency");
 
   await follow(owner, "Contract");
@@ -70,7 +69,7 @@ test("a warning is promoted, the committed rule closes the gate, and the owner o
   await analyst.goto("/datasets/shop.revenue");
   await expect(card(analyst, "Gate")).toContainText(/Overridden at shop.orders until .*: The rest is right/);
   await expect(card(analyst, "Gate").getByRole("button")).toHaveCount(0);
-  expect((await new AxeBuilder({ page: analyst }).analyze()).violations).toEqual([]);
+  await expectAccessible(analyst);
   expect(await server.sluice(["gate", "shop.revenue"])).toMatchObject({ code: 0 });
 
   await submit(card(owner, "Gate"), "Revoke", {}, "Revoke");

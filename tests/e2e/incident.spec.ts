@@ -1,10 +1,10 @@
 // The whole loop on a copy of examples/orders, with the real command, server and an SMTP server on loopback.
+
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { addChannel, startMailbox } from "../support/receivers";
 import { ROOT } from "../support/server";
-import { card, expectNoSidewaysScroll, follow, openFromSidebar, press } from "./browsing";
+import { card, expectAccessible, expectNoSidewaysScroll, follow, openFromSidebar, press } from "./browsing";
 import { test as base, expect } from "./fixtures";
 
 const DATASET = "sales.silver.orders";
@@ -18,10 +18,6 @@ const test = base.extend({
     await mailbox.stop();
   },
 });
-
-async function expectAccessible(page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
-}
 
 test("a bad delivery goes from the owner's email and the closed gate to recovery and a follow-up check", async ({
   page,

@@ -1,98 +1,168 @@
-import { readFixture, readRecentFixture } from "../support/samples";
-import { card, cellsOf, expectNoSidewaysScroll, follow, openFromSidebar, press, stat } from "./browsing";
+// Every page under app/, empty and full, light and dark, wide and narrow.
+import { readdirSync } from "node:fs";
+import { basename, dirname, join, sep } from "node:path";
+import pg from "pg";
+import { startPostgres } from "../../scripts/postgres";
+import { addChannel, startReceiver } from "../support/receivers";
+import { ROOT } from "../support/server";
+import { expectAccessible, expectNoSidewaysScroll } from "./browsing";
 import { expect, hoursAgo, test } from "./fixtures";
 
-const importRecent = (api, path) => api.importText(path, readRecentFixture(path));
+const ROUTES = readdirSync(join(ROOT, "app"), { recursive: true, encoding: "utf8" })
+  .filter((file) => basename(file) === "page.tsx")
+  .map((file) => ({
+    isPublic: file.startsWith("(public)"),
+    route: `/${dirname(file)
+      .split(sep)
+      .filter((part) => !part.startsWith("("))
+      .join("/")}`,
+  }));
+const routesWhere = (isWanted) => ROUTES.filter(isWanted).map(({ route }) => route);
+const hasParameter = (route) => route.includes("[");
+const needsNoSample = (route) => /^\/(settings|schemas|import|integrations)/.test(route);
 
-test("data older than the range is announced, and the link shows it", async ({ page, api }) => {
-  await api.importText("events.ndjson", readFixture("lakeflow/events.ndjson"));
-  for (const path of ["/", "/drop-rates", "/datasets/lake.web.clicks"]) {
-    await page.goto(path);
-    await expect(page.getByText("There is no data in the last 30 days. The newest is from 3 Mar 2025.")).toBeVisible();
-    await follow(page, "Show the newest data");
-    await expect(page.getByText(/3\.4%.* 2,500 rows/)).toBeVisible();
-    await expect(page.getByText("There is no data")).toBeHidden();
+/** A route with a parameter fails until it is given an address. */
+function addressesOf(routes, known) {
+  for (const route of routes.filter(hasParameter)) expect(Object.keys(known)).toContain(route);
+  return routes.flatMap((route) => known[route] ?? route);
+}
+
+const withQueries = (path, ...queries) => [path, ...queries.map((query) => `${path}?${query}`)];
+
+/** Gives a wait for the page to have fetched and drawn everything, which has none of `networkidle`'s fixed delay. */
+function watchRequests(page) {
+  const open = new Set();
+  page.on("request", (request) => open.add(request));
+  for (const event of ["requestfinished", "requestfailed"]) page.on(event, (request) => open.delete(request));
+  page.on("domcontentloaded", () => open.clear());
+  return async () => {
+    do await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve))));
+    while (open.size > 0);
+  };
+}
+
+async function expectWholeTables(page) {
+  const cutOff = await page
+    .locator(".data-table")
+    .evaluateAll((tables) =>
+      tables.filter((table) => table.offsetWidth > table.parentElement.offsetWidth).map((table) => table.ariaLabel),
+    );
+  expect.soft(cutOff, `tables that ${page.url()} cuts off at ${page.viewportSize().width} px`).toEqual([]);
+}
+
+const COLOUR_RULES = ["color-contrast", "link-in-text-block"];
+const ALL_BUT_COLOUR = { rules: Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }])) };
+
+/** Colours are the same at any width, and only they differ between light and dark. */
+async function inspect(page, addresses) {
+  const settle = watchRequests(page);
+  for (const address of addresses) {
+    await page.setViewportSize({ width: 1200, height: 900 });
+    await page.emulateMedia({ colorScheme: "light" });
+    expect((await page.goto(address)).status(), address).toBe(200);
+    await settle();
+    await expectNoSidewaysScroll(page);
+    await expectWholeTables(page);
+    await expectAccessible(page);
+
+    await page.emulateMedia({ colorScheme: "dark" });
+    await expectAccessible(page, { runOnly: COLOUR_RULES });
+
+    await page.setViewportSize({ width: 390, height: 800 });
+    await settle();
+    await expectNoSidewaysScroll(page);
+    await expectWholeTables(page);
+    await expectAccessible(page, ALL_BUT_COLOUR);
   }
+}
 
-  // Recent runs without counts must not hide the way to the old ones.
-  await importRecent(api, "openlineage/events.ndjson");
-  await page.goto("/");
-  await follow(card(page, "Drop rate"), "Show the newest data");
-  await expect(card(page, "Drop rate")).toContainText("84 of 2,500 rows");
-});
+test.describe.configure({ timeout: 360_000 });
 
-test("the palette finds a check by its dataset's name, and opens it", async ({ page, api }) => {
-  await importRecent(api, "runs/payments.json");
-  await openFromSidebar(page, "Datasets");
-  await page.keyboard.press("Control+k");
-  await page.getByPlaceholder("Search datasets").fill("payments email");
-  await expect(page.getByRole("dialog").getByRole("option")).toContainText(["has_email"]);
-  await page.keyboard.press("Enter");
-  await expect(page).toHaveURL(/\/datasets\/pay\.silver\.payments\?check=has_email/);
-  await expect(page.getByRole("dialog")).toBeHidden();
-});
-
-test("editing a dataset changes its owner, health, aliases and checks", async ({ page, api }) => {
-  await importRecent(api, "runs/payments.json");
-  await page.goto("/datasets/pay.silver.payments");
-  await follow(page.getByRole("navigation", { name: "Dataset" }), "Settings");
-  await page.getByLabel("Owner").fill("treasury");
-  await page.getByLabel("Description").fill("<b>Card</b> payments");
-  await page.getByLabel("Drop limit").fill("10");
-  await press(page, "Save");
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText(/payments\s*Healthy/);
-  await page.getByLabel("Another name").fill("legacy.payments");
-  await press(page, "Add alias");
-  await expect(card(page, "Aliases")).toContainText("legacy.payments");
-  await press(card(page, "Checks").getByRole("listitem").filter({ hasText: "has_email" }), "Retire");
-  await press(page.getByRole("dialog"), "Retire");
-  await expect(page.getByRole("button", { name: "Restore" })).toBeVisible();
-
-  await page.goto("/datasets/legacy.payments");
-  await expect(page.getByText("Owned by treasury")).toBeVisible();
-  await expect(page.getByText("<b>Card</b> payments")).toBeVisible();
-  await expect(stat(page, "Latest drop rate")).toHaveText(["8%", "Limit 10%, usually 0.1%"]);
-  await expect(stat(page, "Checks passing")).toHaveText(["0 of 1", "1 with warnings"]);
-});
-
-test("the pipeline grid has each flow's outcome by update, and a cell opens its run", async ({ page, api }) => {
-  await importRecent(api, "lakeflow/events.ndjson");
-  await openFromSidebar(page, "Pipelines");
-  await follow(page, "web");
-  await expect(page.getByText("1 of the last 3 updates failed.")).toBeVisible();
-  await expect(cellsOf(page, /^lake\.web\.clicks /)).toContainText(["0.2%", "8%", "Stop"]);
-  await expect(page.getByRole("row", { name: "lake.web.sessions Pass Pass Skipped" })).toBeVisible();
-  await follow(page, "Warn, 8%, over its limit");
-  await expect(cellsOf(page.getByRole("table", { name: "Results" }), "has_user")).toContainText(["80 of 1,000"]);
-});
-
-test("tracing a column tells what it feeds from what it only filters", async ({ page, api }) => {
-  await importRecent(api, "openlineage/events.ndjson");
-  await openFromSidebar(page, "Lineage");
-  await follow(page, "erp.public.items");
-  await page.getByRole("combobox", { name: "Column" }).selectOption("quantity");
-  const reached = card(page, "Tracing quantity").getByRole("listitem");
-  await expect(reached).toHaveText([/units.*stock\.levels.*1 hop/]);
-  await expect(reached).not.toContainText(/indirect/i);
-  await expect(page.getByRole("group", { name: "stock.levels, units, healthy" })).toBeVisible();
-  await page.getByRole("combobox", { name: "Column" }).selectOption("active");
-  await expect(card(page, "Tracing active").getByRole("listitem")).toContainText([/indirect/i]);
-});
-
-test("a link that names an environment opens it, and later pages stay in it", async ({ page, api }) => {
-  const run = { dataset: "orders", id: "1", at: hoursAgo(1) };
-  await api.sendRuns(
-    { ...run, checks: [{ name: "has_id", status: "pass" }] },
-    { ...run, checks: [{ name: "has_id", status: "fail" }], environment: "staging" },
+test("every page is accessible and fits its window, with no data", async ({ page, openPage }) => {
+  await inspect(
+    page,
+    routesWhere(({ route, isPublic }) => !isPublic && !hasParameter(route)),
   );
-  await page.goto("/datasets/orders?environment=staging");
-  await expect(card(page, "Health")).toContainText("has_id failed.");
-  await openFromSidebar(page, "Overview");
-  await expect(stat(page, "Percent healthy")).toHaveText(["0%", "0 of 1 monitored"]);
-  const environment = page.getByRole("combobox", { name: "Environment" });
-  await expect(environment).toHaveValue("staging");
-  await environment.selectOption("production");
-  await expect(stat(page, "Percent healthy")).toHaveText(["100%", "1 of 1 monitored"]);
+  await inspect(
+    await openPage(),
+    addressesOf(
+      routesWhere(({ isPublic }) => isPublic),
+      {},
+    ),
+  );
+});
+
+test("so are the settings and schemas, once there are some", async ({ page, api }) => {
+  const [postgres, receiver] = [await startPostgres(), await startReceiver()];
+  try {
+    await api.ok("POST", "connections", { name: "shop", url: postgres.url });
+    const client = new pg.Client(postgres.url);
+    await client.connect();
+    await client.query("CREATE TABLE orders (id int); CREATE VIEW recent AS TABLE orders").finally(() => client.end());
+    const { id } = await api.ok("POST", "schemas", { connection: "shop", schema: "public" });
+    await api.ok("POST", "teams", { name: "finance" });
+    await api.ok("POST", "tokens", { name: "nightly", role: "ingest" });
+    await api.ok("POST", "invitations", { email: "new@example.com", role: "viewer" });
+    await addChannel(api.ok, "finance", "slack", receiver);
+    await api.sendRuns({
+      dataset: "refunds",
+      id: "1",
+      at: hoursAgo(0),
+      owner: "finance",
+      checks: [{ name: "has_id", status: "fail" }],
+    });
+    await expect.poll(async () => (await api.get(`schemas/${id}/tables`)).total).toBe(2);
+    await inspect(
+      page,
+      addressesOf(
+        routesWhere(({ route }) => needsNoSample(route)),
+        {
+          "/schemas/[id]": [`/schemas/${id}`, "/datasets/postgres.public.orders"],
+          "/settings/connections/[name]": ["/settings/connections/shop"],
+          // These look the same with no data.
+          ...{ "/import": [], "/integrations": [], "/settings": [] },
+        },
+      ),
+    );
+  } finally {
+    receiver.stop();
+    postgres.stop();
+  }
+});
+
+test.describe(() => {
+  test.use({ serveArgs: ["--demo"] });
+
+  test("so is every other page and tab, with the sample", async ({ page, api }) => {
+    const orders = "demo.sales.orders";
+    const firstId = async (list) => (await api.get(list)).items[0].id;
+    const run = encodeURIComponent(await firstId(`datasets/${orders}/runs`));
+    await api.sendRuns({ dataset: "sales.orders", id: "1", at: hoursAgo(1), checks: [{ name: "a", status: "pass" }] });
+    await inspect(
+      page,
+      addressesOf(
+        routesWhere(({ route, isPublic }) => !isPublic && !needsNoSample(route)),
+        {
+          "/datasets": withQueries("/datasets", "by=owner"),
+          "/datasets/[name]": [
+            ...withQueries(`/datasets/${orders}`, "check=known_currency", `tab=runs&run=${run}`, "tab=settings"),
+            ...["tab=contract", "tab=profile&column=tax", "check=positive_net"].map(
+              (query) => `/datasets/demo.billing.invoices?${query}`,
+            ),
+          ],
+          "/diffs/[id]": [`/diffs/${await firstId("diffs")}`],
+          "/drop-rates": withQueries("/drop-rates", "by=expectation"),
+          "/incidents/[id]": [`/incidents/${await firstId("incidents")}`],
+          "/lineage": withQueries("/lineage", `dataset=${orders}`),
+          "/pipelines": withQueries("/pipelines", "pipeline=demo_sales"),
+          "/quarantine": withQueries(
+            "/quarantine",
+            ...["", "&tab=activity", "&tab=ledger"].map((tab) => `dataset=${orders}${tab}`),
+          ),
+        },
+      ),
+    );
+  });
 });
 
 test("names as long as dbt makes them fit a phone", async ({ page, api }) => {

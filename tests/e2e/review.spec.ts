@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { card, expectNoSeriousFindings, expectNoSidewaysScroll, press, stat } from "./browsing";
+import { card, expectAccessible, expectNoSidewaysScroll, press, stat } from "./browsing";
 import { expect, hoursAgo, test } from "./fixtures";
 import { dialog, gridCell, group, openQueue, outcome, sendQueue, typeInCell } from "./reviewing";
 
@@ -107,7 +107,7 @@ test("the dialogs and the drawer are accessible, and fit a phone", async ({ page
   await openQueue(page, "shop.orders");
   async function inspect() {
     await expectNoSidewaysScroll(page);
-    await expectNoSeriousFindings(page);
+    await expectAccessible(page);
     expect(await dialog(page).evaluate((element) => element.scrollWidth - element.clientWidth)).toBe(0);
     await pressKeys(page, "Escape");
   }

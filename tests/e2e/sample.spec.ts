@@ -1,20 +1,8 @@
 import { readRecentFixture } from "../support/samples";
-import { card, expectNoSeriousFindings, expectNoSidewaysScroll, follow, press, stat } from "./browsing";
+import { card, follow, press, stat } from "./browsing";
 import { expect, test } from "./fixtures";
 
 const ORDERS = "demo.sales.orders";
-const EVERY_PAGE = [
-  ...["/", "/datasets", "/datasets?by=owner", "/drop-rates", "/drop-rates?by=expectation", "/import"],
-  ...["", "?check=known_currency", "?tab=runs", "?tab=settings"].map((query) => `/datasets/${ORDERS}${query}`),
-  ...["/pipelines", "/pipelines?pipeline=demo_sales", "/quarantine"],
-  ...["", "&tab=activity", "&tab=ledger"].map((query) => `/quarantine?dataset=${ORDERS}${query}`),
-  ...["/lineage", `/lineage?dataset=${ORDERS}`],
-  ...["", "&column=tax"].map((query) => `/datasets/demo.billing.invoices?tab=profile${query}`),
-  ...["/incidents", "/incidents/silences", "/promotions"],
-  ...["", "/users", "/teams", "/tokens", "/owners", "/channels", "/deliveries", "/audit"].map(
-    (tab) => `/settings${tab}`,
-  ),
-];
 
 test("the sample tells its story, and one click removes it and nothing else", async ({ page, api }) => {
   await press(page, "Load sample data");
@@ -34,30 +22,3 @@ test("the sample tells its story, and one click removes it and nothing else", as
   await page.goto("/settings/audit");
   await expect(page.getByRole("row", { name: "sample.remove" })).toBeVisible();
 });
-
-async function switchToDark(page) {
-  await page.emulateMedia({ colorScheme: "dark" });
-  // Colours fade, and contrast is wrong halfway.
-  await page.waitForFunction(() => !document.getAnimations().some((each) => each instanceof CSSTransition));
-}
-
-for (const [device, width] of Object.entries({ desktop: 1440, phone: 390 })) {
-  test.describe(`on a ${device}`, () => {
-    test.use({ serveArgs: ["--demo"], viewport: { width, height: 900 } });
-
-    test("every page is accessible, and fits the window", async ({ page, api }) => {
-      test.slow();
-      const [incident] = (await api.get("incidents")).items;
-      for (const path of [...EVERY_PAGE, `/incidents/${incident.id}`]) {
-        await page.emulateMedia({ colorScheme: "light" });
-        expect((await page.goto(path, { waitUntil: "networkidle" })).status(), path).toBe(200);
-        await expectNoSidewaysScroll(page);
-        await expectNoSeriousFindings(page);
-        // Only colours differ between light and dark, and they are the same at any width.
-        if (device === "phone") continue;
-        await switchToDark(page);
-        await expectNoSeriousFindings(page, { runOnly: ["color-contrast", "link-in-text-block"] });
-      }
-    });
-  });
-}

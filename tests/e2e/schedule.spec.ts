@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { removeFolder, startServer, temporaryFolder } from "../support/server";
+import { expectAccessible } from "./browsing";
 import { test as base, expect } from "./fixtures";
 
 const CONTRACT = `dataset: orders
@@ -54,7 +54,7 @@ test("an editor registers a pipeline's file, runs it, watches, cancels and pause
   await runNow.click();
   await expect(panel).toContainText("Published all 2 rows to silver.");
   await expect(card.locator("tbody tr")).toHaveText([/^Pass/, /^Cancelled/]);
-  expect((await new AxeBuilder({ page }).analyze()).violations.map(({ id, nodes }) => [id, nodes[0].html])).toEqual([]);
+  await expectAccessible(page);
   await card.getByRole("button", { name: "Pause" }).click();
   await expect(card).toContainText("Paused by admin@example.com");
   await panel.getByRole("link", { name: "See the run" }).click();

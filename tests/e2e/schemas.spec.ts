@@ -1,6 +1,6 @@
 import pg from "pg";
 import { startPostgres } from "../../scripts/postgres";
-import { card, cellsOf, expectNoSeriousFindings, expectNoSidewaysScroll, follow, press, stat } from "./browsing";
+import { card, cellsOf, expectAccessible, expectNoSidewaysScroll, follow, press, stat } from "./browsing";
 import { expect, test } from "./fixtures";
 
 let postgres;
@@ -51,7 +51,7 @@ test("an admin adds a PostgreSQL connection, monitors a schema and sees its tabl
   await client.query("ALTER TABLE sales.orders DROP email");
   await press(page, "Look now");
   await expect(cellsOf(page, /^orders/).nth(1)).toHaveText("Unhealthy");
-  await expectNoSeriousFindings(page);
+  await expectAccessible(page);
   await page.setViewportSize({ width: 390, height: 800 });
   await expectNoSidewaysScroll(page);
   await follow(page, "orders");
