@@ -1,4 +1,5 @@
 import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { importOrder } from "@/lib/model/import-files";
 import type { TypedHints } from "@/lib/model/import-hints";
@@ -37,9 +38,14 @@ function findFiles(paths: string[], report: (outcome: Outcome) => void): FoundFi
   return importOrder([...files].flatMap((path) => orReport(path, () => [inspectFile(path)])));
 }
 
-function send(server: Server, { path: file, name }: FoundFile, query: Omit<ImportOptions, "json">): Promise<Outcome> {
+function send(
+  server: Server,
+  { path: file, name, isPipe }: FoundFile,
+  query: Omit<ImportOptions, "json">,
+): Promise<Outcome> {
   const path = withQuery("/api/v1/imports", { name, ...query });
-  return call<FileAccount>(server, { method: "POST", path, upload: createReadStream(file) }).then(
+  const upload = (): Readable => createReadStream(file);
+  return call<FileAccount>(server, { method: "POST", path, upload, isOnce: isPipe }).then(
     (account) => ({ file, account }),
     (error) => ({ file, error: failureOf(error) }),
   );

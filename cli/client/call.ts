@@ -1,19 +1,30 @@
 // Over node:http, since fetch gives up on an answer after five minutes and a large import can take longer.
+
 import { once } from "node:events";
 import type { IncomingMessage } from "node:http";
 import type { Readable } from "node:stream";
 import { json } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Server } from "@/cli/local-server";
-import { type ErrorCode, SluiceError } from "@/lib/model/errors";
+import { printProgress } from "@/cli/terminal";
+import { type ErrorCode, isSluiceError, SluiceError } from "@/lib/model/errors";
+import { MINUTE } from "@/lib/model/time";
 
 export interface Call {
   method: "GET" | "POST" | "DELETE";
   path: string;
   /** An object, or JSON text. */
   body?: object | string;
-  upload?: Readable;
+  /** Opened again for each try. */
+  upload?(): Readable;
+  /** Its upload comes from a pipe, which cannot be read twice. */
+  isOnce?: boolean;
   signal?: AbortSignal;
 }
+
+type Reader<Answer> = (response: IncomingMessage) => Promise<Answer>;
+
+const LONGEST_WAIT_MS = 10 * MINUTE;
 
 async function readAnswer<Answer>(server: Server, response: IncomingMessage): Promise<Answer> {
   const { statusCode = 0, statusMessage, headers } = response;
@@ -21,6 +32,14 @@ async function readAnswer<Answer>(server: Server, response: IncomingMessage): Pr
   if (answer && statusCode < 300) return answer as Answer;
   if (answer?.error?.code === "unauthenticated") {
     throw new SluiceError("unauthenticated", `${server.url} refused SLUICE_TOKEN: it is wrong, expired or revoked.`);
+  }
+  // A proxy's too, which may not say for how long.
+  if (statusCode === 429) {
+    const busy = new SluiceError(
+      "rate_limited",
+      answer?.error?.message ?? `${server.url} answered 429 ${statusMessage}.`,
+    );
+    throw Object.assign(busy, { retryAfterSeconds: Math.max(1, Number(headers["retry-after"]) || 0) });
   }
   if (answer?.error?.message) throw new SluiceError(answer.error.code, answer.error.message);
   const status = `${statusCode} ${statusMessage}${headers.location ? ` (to ${headers.location})` : ""}`;
@@ -31,11 +50,9 @@ async function readAnswer<Answer>(server: Server, response: IncomingMessage): Pr
 }
 
 /** Never follows a redirect, which would take the token to another address. */
-async function send<Answer>(
-  server: Server,
-  { method, path, body, upload, signal }: Call,
-  read: (response: IncomingMessage) => Promise<Answer>,
-): Promise<Answer> {
+async function sendOnce<Answer>(server: Server, call: Call, read: Reader<Answer>): Promise<Answer> {
+  const { method, path, body, signal } = call;
+  const upload = call.upload?.();
   // Loaded late, as TLS takes longer to load than a small check takes to plan.
   const protocol = process.getBuiltinModule(server.url.startsWith("https:") ? "node:https" : "node:http");
   const request = protocol.request(server.url + path, {
@@ -59,6 +76,23 @@ async function send<Answer>(
   } finally {
     upload?.destroy();
     if (!request.writableFinished) request.destroy();
+  }
+}
+
+/** A server that is busy has taken nothing of the request, so any call can be made again. */
+async function send<Answer>(server: Server, call: Call, read: Reader<Answer>): Promise<Answer> {
+  const deadline = performance.now() + LONGEST_WAIT_MS;
+  for (let tries = 1; ; tries++) {
+    try {
+      return await sendOnce(server, call, read);
+    } catch (error) {
+      if (!isSluiceError(error) || !error.retryAfterSeconds || call.isOnce) throw error;
+      // Spread, so that those who were turned away together do not return together.
+      const waitMs = (error.retryAfterSeconds + Math.random() / 2) * 1000;
+      if (performance.now() + waitMs > deadline) throw error;
+      if (tries === 1) printProgress(`Waiting for the server. ${error.message}`);
+      await sleep(waitMs, undefined, { signal: call.signal }).catch(() => Promise.reject(error));
+    }
   }
 }
 

@@ -8,6 +8,7 @@ export interface FoundFile {
   path: string;
   name: string;
   head: string;
+  isPipe: boolean;
 }
 
 function filesAtTop(folder: string): string[] {
@@ -36,9 +37,9 @@ export function inspectFile(path: string): FoundFile {
       `It is over the limit of ${describeBytes(LIMITS.uploadBytes)}. Send it in smaller pieces.`,
     );
   }
-  const file = { path, name: basename(path), head: "" };
+  const file = { path, name: basename(path), head: "", isPipe: !stats.isFile() };
   // What is read from a pipe is gone.
-  if (!stats.isFile()) return file;
+  if (file.isPipe) return file;
   const descriptor = openSync(path, "r");
   const head = Buffer.alloc(HEAD_BYTES);
   const length = readSync(descriptor, head);

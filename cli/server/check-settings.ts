@@ -12,7 +12,7 @@ export function parsePort(text: string): number {
 }
 
 /** Refuses to start on a setting that could not work, or that would leave the server open to guessing. */
-export function checkSettings({ adminToken, publicUrl, secretKey }: Settings, host: string): void {
+export function checkSettings({ adminToken, publicUrl, secretKey, requestsPerMinute }: Settings, host: string): void {
   // Node takes an empty host to mean every address.
   if (!host.trim()) throw new SluiceError("invalid", "--host is empty. Give an address, such as 127.0.0.1.");
   if (publicUrl && !/^https?:\/\/[^/@]+\/$/.test(URL.parse(publicUrl)?.href ?? "")) {
@@ -34,6 +34,9 @@ export function checkSettings({ adminToken, publicUrl, secretKey }: Settings, ho
       "invalid",
       `SLUICE_SECRET_KEY needs at least ${SECRET_KEY_LENGTH} characters. Make one with: openssl rand -base64 32`,
     );
+  }
+  if (requestsPerMinute !== undefined && !(Number.isSafeInteger(requestsPerMinute) && requestsPerMinute > 0)) {
+    throw new SluiceError("invalid", "SLUICE_REQUESTS_PER_MINUTE must be a whole number above 0, such as 60000.");
   }
   if (!adminToken) return;
   if (!/^[!-~]+$/.test(adminToken)) {

@@ -1,6 +1,7 @@
 import { ERROR_STATUS, isSluiceError, parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
 import { readJsonObject } from "@/lib/platform/body";
+import { releaseBody } from "@/lib/platform/body-budget";
 import { log, logFailure } from "@/lib/platform/log";
 import { outageOf } from "@/lib/platform/outage";
 import { authenticate } from "@/lib/services/access/authenticate";
@@ -8,6 +9,7 @@ import { refuseCrossSite } from "./browser";
 import type { Endpoint } from "./endpoint";
 import { ENDPOINTS } from "./endpoints/all";
 import { refuseUnknown } from "./parameters";
+import { countRequest, retryHeaders } from "./rate";
 
 const ROUTES = ENDPOINTS.map((endpoint) => ({
   endpoint,
@@ -38,6 +40,7 @@ async function answer(request: Request): Promise<Response> {
   const route = findRoute(request.method, url.pathname);
   refuseCrossSite(request);
   const actor = route?.endpoint.isPublic ? undefined : await authenticate(request.headers);
+  countRequest(actor, request, url.pathname);
   if (!actor && !route?.endpoint.isPublic) {
     throw new SluiceError("unauthenticated", "Sign in, or send a valid token as `Authorization: Bearer <token>`.");
   }
@@ -47,7 +50,9 @@ async function answer(request: Request): Promise<Response> {
   const { endpoint, parameters } = route;
   const given = {
     ...Object.fromEntries([...url.searchParams].filter(([, value]) => value !== "")),
-    ...(endpoint.method === "GET" || endpoint.rawBody ? {} : await readJsonObject(request, LIMITS.formBytes)),
+    ...(endpoint.method === "GET" || endpoint.rawBody
+      ? {}
+      : await readJsonObject(request, actor ? LIMITS.formBytes : LIMITS.publicBytes)),
     ...Object.fromEntries(Object.entries(parameters).map(decodeParameter)),
   };
   const input = parseOrExplain(endpoint.input, given);
@@ -72,9 +77,10 @@ export async function handleRequest(request: Request): Promise<Response> {
     const { code, message, needs } = explainFailure(error);
     return Response.json(
       { error: { code, message, needs } },
-      { status: code === "internal" ? 500 : ERROR_STATUS[code] },
+      { status: code === "internal" ? 500 : ERROR_STATUS[code], headers: retryHeaders(error) },
     );
   });
+  releaseBody(request);
   response.headers.set("cache-control", "no-store");
   return response;
 }

@@ -1,5 +1,6 @@
 import { parse as parseLossless } from "lossless-json";
 import { SluiceError } from "@/lib/model/errors";
+import { nestingFault, TOO_DEEP } from "@/lib/model/json-nesting";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -27,9 +28,10 @@ export function within(place: string, step: string): string {
   return place ? `${place}, ${step}` : step;
 }
 
+/** Undefined for text that is not JSON, or is nested too deeply. */
 export function tryJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    return nestingFault(text) ? undefined : JSON.parse(text);
   } catch {
     return undefined;
   }
@@ -47,6 +49,7 @@ function faultPosition(text: string): number | undefined {
 }
 
 function explainSyntax(text: string, firstLine: number): SluiceError {
+  if (nestingFault(text)) return invalid(`line ${firstLine}`, `the JSON is ${TOO_DEEP}`);
   const position = faultPosition(text);
   if (position === undefined) return invalid(`line ${firstLine}`, "this is not valid JSON");
   const before = text.slice(0, position).split("\n");

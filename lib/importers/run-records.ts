@@ -4,16 +4,7 @@ import { parseOrExplain } from "@/lib/model/errors";
 import { consumerKey } from "@/lib/model/names";
 import type { Batch, CheckResult, Definition, ParsedInput, QuarantinedRow, Run } from "@/lib/model/report";
 import { RunRecord, statusFromCounts } from "@/lib/model/run-record";
-import {
-  invalid,
-  isObject,
-  type JsonDocument,
-  type Located,
-  locate,
-  readDocuments,
-  recordsIn,
-  within,
-} from "./documents";
+import { invalid, isObject, type JsonDocument, type Located, locate, readDocuments, recordsIn } from "./documents";
 import { fitName } from "./foreign-text";
 import { batchOf, type Format } from "./format";
 import { parseDigits, stepInto, valuesAsText } from "./quarantined-values";
@@ -66,17 +57,12 @@ function toQuarantine(record: RunRecord, source: Located, twin: () => unknown): 
   return record.quarantine.map((row, index) => {
     // From the source, because Zod drops a column named `__proto__`.
     const values = stepInto(source.value, "quarantine", index, "values");
-    try {
-      return {
-        reasons: [...new Set(row.reasons)],
-        origin: row.origin ?? undefined,
-        inTarget: row.inTarget ?? undefined,
-        values: isObject(values) ? valuesAsText(values, () => stepInto(twin(), "quarantine", index, "values")) : {},
-      };
-    } catch (error) {
-      if (!(error instanceof RangeError)) throw error;
-      throw invalid(within(source.place, "quarantine"), "a value is nested too deeply");
-    }
+    return {
+      reasons: [...new Set(row.reasons)],
+      origin: row.origin ?? undefined,
+      inTarget: row.inTarget ?? undefined,
+      values: isObject(values) ? valuesAsText(values, () => stepInto(twin(), "quarantine", index, "values")) : {},
+    };
   });
 }
 

@@ -16,6 +16,8 @@ export type ErrorCode = keyof typeof ERROR_STATUS;
 /** A failure whose message is written for the user: what happened, and what to do. */
 export class SluiceError extends Error {
   override readonly name = "SluiceError";
+  /** Set where the same request will be taken after this long. */
+  retryAfterSeconds?: number;
 
   constructor(
     readonly code: ErrorCode,
@@ -25,6 +27,14 @@ export class SluiceError extends Error {
   ) {
     super(message);
   }
+}
+
+/** A refusal for the moment only. The API answers it with Retry-After. */
+export function tryLater(why: string, seconds: number): SluiceError {
+  const retryAfterSeconds = Math.ceil(seconds);
+  return Object.assign(new SluiceError("rate_limited", `${why} Try again in ${retryAfterSeconds} s.`), {
+    retryAfterSeconds,
+  });
 }
 
 /** By name, because the server and the pages are bundled apart and each has its own copy of the class. */
@@ -47,12 +57,17 @@ function describeMissing(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.input === undefined && issue.code !== "custom" ? "is required" : undefined;
 }
 
+/** Zod would otherwise collect an issue for each of a million wrong items. */
+const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
+/** A message can list unknown keys, of any number and length. */
+const LONGEST_MESSAGE = 1000;
+
 /** Validates input, and names the place and cause of the first fault. `place` is a prefix such as "line 4". */
 export function parseOrExplain<Schema extends z.ZodType>(schema: Schema, input: unknown, place = ""): z.output<Schema> {
-  const parsed = schema.safeParse(input);
+  const parsed = schema.safeParse(input, FIRST_FAULT);
   if (parsed.success) return parsed.data;
   // Parsed again only to word the fault: a custom message turns off Zod's compiled fast path.
-  const issue = schema.safeParse(input, { error: describeMissing }).error?.issues[0];
+  const issue = schema.safeParse(input, { ...FIRST_FAULT, error: describeMissing }).error?.issues[0];
   const where = [place, describePath(issue?.path ?? [])].filter(Boolean).join(", ");
-  throw new SluiceError("invalid", `${where ? `${where}: ` : ""}${issue?.message}`);
+  throw new SluiceError("invalid", `${where ? `${where}: ` : ""}${issue?.message}`.slice(0, LONGEST_MESSAGE));
 }

@@ -1,23 +1,23 @@
-import { Readable, Writable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { pipeline } from "node:stream";
 import type { ReadableStream } from "node:stream/web";
 import { createGunzip } from "node:zlib";
 import { SluiceError } from "@/lib/model/errors";
-import { describeBytes } from "@/lib/model/limits";
+import { formatCount } from "@/lib/model/format";
+import { nestingFault, TOO_DEEP } from "@/lib/model/json-nesting";
+import { describeBytes, LIMITS } from "@/lib/model/limits";
+import { holdBody } from "./body-budget";
 
 function tooLarge(limit: number): SluiceError {
   return new SluiceError("too_large", `It is over the limit of ${describeBytes(limit)}. Send it in smaller pieces.`);
 }
 
-function upTo(limit: number): (chunks: AsyncIterable<Buffer>) => AsyncIterable<Buffer> {
-  return async function* (chunks) {
-    let size = 0;
-    for await (const chunk of chunks) {
-      size += chunk.length;
-      if (size > limit) throw tooLarge(limit);
-      yield chunk;
-    }
-  };
+async function* upTo(limit: number, chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > limit) throw tooLarge(limit);
+    yield chunk;
+  }
 }
 
 export function explainGzip(error: NodeJS.ErrnoException): never {
@@ -25,27 +25,44 @@ export function explainGzip(error: NodeJS.ErrnoException): never {
   throw new SluiceError("invalid", `It is not whole gzip data: ${error.message}.`);
 }
 
-/** Streams a request's body, gunzipped if it says so, and stops as soon as it passes the limit. */
-export async function pipeBody(request: Request, limit: number, sink: Writable): Promise<void> {
-  if (Number(request.headers.get("content-length")) > limit) throw tooLarge(limit);
+/** 0 for a body that does not say. */
+export function statedBytes({ headers }: Request): number {
+  return Number(headers.get("content-length")) || 0;
+}
+
+/** A request's body, gunzipped if it says so. It stops as soon as it passes the limit. */
+export async function* bodyChunks(request: Request, limit: number): AsyncGenerator<Uint8Array> {
+  if (statedBytes(request) > limit) throw tooLarge(limit);
   const encoding = request.headers.get("content-encoding")?.toLowerCase() ?? "identity";
   if (encoding !== "gzip" && encoding !== "identity") {
     throw new SluiceError("invalid", "Content-Encoding must be gzip, or absent.");
   }
-  const body = request.body ? Readable.fromWeb(request.body as ReadableStream) : Readable.from([]);
-  if (encoding === "gzip") await pipeline(body, upTo(limit), createGunzip(), upTo(limit), sink).catch(explainGzip);
-  else await pipeline(body, upTo(limit), sink);
+  if (!request.body) return;
+  // Cancelling would close the connection before the refusal is sent.
+  const sent = upTo(limit, (request.body as ReadableStream<Uint8Array>).values({ preventCancel: true }));
+  try {
+    yield* encoding === "gzip"
+      ? upTo(
+          limit,
+          pipeline(sent, createGunzip(), () => undefined),
+        )
+      : sent;
+  } catch (error) {
+    const failure = error as NodeJS.ErrnoException;
+    if (failure.code === "ECONNRESET") throw new SluiceError("invalid", "The connection closed before the body ended.");
+    explainGzip(failure);
+  }
 }
 
 async function readBody(request: Request, limit: number): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  const collect = new Writable({
-    write(chunk: Buffer, _encoding, done): void {
-      chunks.push(chunk);
-      done();
-    },
-  });
-  await pipeBody(request, limit, collect);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of bodyChunks(request, limit)) {
+    size += chunk.length;
+    // All at once where it can be, or many large bodies could each get a part and none its whole.
+    holdBody(request, Math.max(size, statedBytes(request)));
+    chunks.push(chunk);
+  }
   return Buffer.concat(chunks);
 }
 
@@ -60,6 +77,9 @@ export function decodeText(bytes: Uint8Array): string {
 
 export async function readJsonObject(request: Request, limit: number): Promise<object> {
   const text = decodeText(await readBody(request, limit));
+  const fault = nestingFault(text, LIMITS.jsonContainers);
+  if (fault === "depth") throw new SluiceError("invalid", `The body is ${TOO_DEEP}.`);
+  if (fault) throw new SluiceError("too_large", `It has over ${formatCount(LIMITS.jsonContainers)} objects and lists.`);
   let body: unknown;
   try {
     body = JSON.parse(text || "{}");

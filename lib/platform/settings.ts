@@ -12,6 +12,8 @@ export interface Settings {
   publicUrl?: string;
   /** The only folders in which the server reads a contract's files, or writes its target. */
   allowedFolders: string[];
+  /** For each token or user. */
+  requestsPerMinute?: number;
 }
 
 /** A variable's items, which have commas between them. */
@@ -24,6 +26,7 @@ export function listSetting(name: string): string[] {
 
 export function readSettings(): Settings {
   const { SLUICE_DATA_DIR, SLUICE_DATABASE_URL, SLUICE_ADMIN_TOKEN, SLUICE_PUBLIC_URL } = process.env;
+  const rate = process.env.SLUICE_REQUESTS_PER_MINUTE;
   return {
     // Not the working folder: `sluice import` runs beside the user's files, and must find the server from there.
     dataDir: resolve(SLUICE_DATA_DIR || join(homedir(), ".sluice")),
@@ -31,6 +34,7 @@ export function readSettings(): Settings {
     adminToken: SLUICE_ADMIN_TOKEN || undefined,
     secretKey: process.env.SLUICE_SECRET_KEY?.trim() || undefined,
     publicUrl: SLUICE_PUBLIC_URL || undefined,
+    requestsPerMinute: rate ? Number(rate) : undefined,
     allowedFolders: (process.env.SLUICE_ALLOWED_FOLDERS ?? "")
       .split(delimiter)
       .filter(Boolean)

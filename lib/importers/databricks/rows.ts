@@ -1,7 +1,9 @@
 // A Databricks table comes as CSV, JSON, JSON lines or an answer of the SQL Statement Execution API.
+
 import * as z from "zod";
-import { eachRecord, isObject, type JsonObject, type Located } from "@/lib/importers/documents";
+import { eachRecord, isObject, type JsonObject, type Located, tryJson } from "@/lib/importers/documents";
 import { Label } from "@/lib/model/fields";
+import { nestingFault, TOO_DEEP } from "@/lib/model/json-nesting";
 import { isStatement, readStatement, statementColumns } from "./statement";
 
 /** For `Format.recognises`. It sees through a statement response. */
@@ -25,12 +27,12 @@ export function embedded<Schema extends z.ZodType>(schema: Schema): z.ZodType<z.
   return z
     .preprocess((cell, context) => {
       if (typeof cell !== "string") return cell;
-      try {
-        return JSON.parse(cell || "null");
-      } catch {
-        context.addIssue("is not valid JSON. It was cut off, or needs to_json(...) in the query");
-        return z.NEVER;
-      }
+      const value = tryJson(cell || "null");
+      if (value !== undefined) return value;
+      context.addIssue(
+        nestingFault(cell) ? `is ${TOO_DEEP}` : "is not valid JSON. It was cut off, or needs to_json(...) in the query",
+      );
+      return z.NEVER;
     }, schema.nullish())
     .optional();
 }

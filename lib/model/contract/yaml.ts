@@ -1,19 +1,8 @@
 // YAML text to plain values, and from a place among those values back to its line.
-import {
-  type Document,
-  isCollection,
-  isMap,
-  isNode,
-  isScalar,
-  isSeq,
-  LineCounter,
-  parseAllDocuments,
-  visit,
-  type YAMLError,
-} from "yaml";
+import { Composer, type Document, isMap, isNode, isScalar, isSeq, LineCounter, visit, type YAMLError } from "yaml";
 import { SluiceError } from "@/lib/model/errors";
-import { LIMITS } from "@/lib/model/limits";
 import type { Fault } from "./faults";
+import { limitAliases, tokensWithinDepth } from "./yaml-limits";
 
 export interface YamlFile {
   value: unknown;
@@ -21,8 +10,6 @@ export interface YamlFile {
   locate(fault: Fault): string;
 }
 
-/** An alias can repeat no more than the whole text, so a small file may use many and a large one few. */
-const EXPANDED_BYTES = 8 * LIMITS.contractBytes;
 const COMPARED_WITH_DATA = new Set(["allowed", "forbidden", "nulls", "validValues", "missingValues"]);
 const ALWAYS_TEXT = new Set(["name", "condition", "where", "pattern"]);
 
@@ -52,16 +39,6 @@ function repeatedKey(document: Document): { offset: number; name: string } | und
     },
   });
   return found;
-}
-
-function aliasIntoItself(document: Document): number | undefined {
-  let offset: number | undefined;
-  visit(document, {
-    Alias(_, alias, ancestors) {
-      if (ancestors.some((node) => isCollection(node) && node.anchor === alias.source)) offset ??= alias.range?.[0];
-    },
-  });
-  return offset;
 }
 
 function offsetOf(document: Document | undefined, path: PropertyKey[]): number {
@@ -97,24 +74,18 @@ export function readYaml(given: string, name: string): YamlFile {
   const refuse = (offset: number, message: string): SluiceError =>
     new SluiceError("invalid", sentence(offset, message));
   try {
-    const all = parseAllDocuments(text, {
-      lineCounter,
-      prettyErrors: false,
-      merge: true,
-      uniqueKeys: false,
-      logLevel: "error",
-    });
+    const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: "error" });
+    const all = [...composer.compose(tokensWithinDepth(text, lineCounter, refuse))];
     const [broken] = all.flatMap(({ errors }) => errors);
     if (broken) throw refuse(broken.pos[0], describeSyntax(broken, text));
     const [document, second] = all.filter(({ contents }) => !isScalar(contents) || contents.value !== null);
     if (second) throw refuse(second.range[0], "a second document starts here. Keep one contract in each file");
     if (document) keepSpelling(document);
-    const loop = document && aliasIntoItself(document);
-    if (loop !== undefined) throw refuse(loop, "this alias is inside the value that it stands for");
+    if (document) limitAliases(document, refuse);
     const twice = document && repeatedKey(document);
     if (twice) throw refuse(twice.offset, `"${twice.name}" is given twice`);
     return {
-      value: document?.toJS({ maxAliasCount: EXPANDED_BYTES / text.length }),
+      value: document?.toJS({ maxAliasCount: -1 }),
       locate: ({ path, message }) => sentence(offsetOf(document, path), message),
     };
   } catch (error) {

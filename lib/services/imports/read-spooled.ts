@@ -1,19 +1,18 @@
 // For the parser's child process: an upload that is on disk, and may be larger than memory.
-import { closeSync, createReadStream, createWriteStream, openSync, readFileSync, readSync, statSync } from "node:fs";
+
+import { closeSync, createReadStream, createWriteStream, openSync, readFileSync, readSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { type JsonDocument, readDocument, tryJson } from "@/lib/importers/documents";
-import type { Format, ImportContext } from "@/lib/importers/format";
+import { type JsonDocument, readDocument } from "@/lib/importers/documents";
+import type { ImportContext } from "@/lib/importers/format";
 import { noteUnusedHints } from "@/lib/importers/hints";
-import { formatOf } from "@/lib/importers/parse-input";
-import { SluiceError } from "@/lib/model/errors";
-import { describeBytes, LIMITS } from "@/lib/model/limits";
+import { LIMITS } from "@/lib/model/limits";
 import type { ParsedInput } from "@/lib/model/report";
 import { decodeText, explainGzip } from "@/lib/platform/body";
 import { parquetAsJsonLines } from "./parquet";
 import { type InputKind, isGzip, isParquet, READERS, readInput } from "./read-input";
+import { BLOCK_BYTES, formatOfLines, limitOf, tooLarge } from "./upload-limit";
 
-const BLOCK_BYTES = 1024 * 1024;
 const LINE_FEED = 0x0a;
 
 function* blocksOf(path: string): Generator<Buffer, undefined> {
@@ -40,7 +39,8 @@ function* linesOf(path: string): Generator<string> {
   for (const block of blocksOf(path)) {
     const end = block.lastIndexOf(LINE_FEED);
     if (end < 0) {
-      if (held.push(block) * BLOCK_BYTES > LIMITS.wholeFileBytes) throw tooLarge("One line is", LIMITS.wholeFileBytes);
+      if ((held.push(block) - 1) * BLOCK_BYTES > LIMITS.uploadLineBytes)
+        throw tooLarge("One line is", LIMITS.uploadLineBytes);
       continue;
     }
     yield* decodeText(Buffer.concat([...held, block.subarray(0, end)])).split("\n");
@@ -58,31 +58,13 @@ function* documentsOf(path: string): Generator<JsonDocument> {
   }
 }
 
-/** The format of a file that starts so, if it is JSON lines that can be read one at a time. */
-function formatOfLines(kind: InputKind, head: Buffer, { hints }: ImportContext): Format | undefined {
-  const firstLine = /^\s*(\{[^\n]*)\n/.exec(head.toString())?.[1];
-  const format = kind === "file" && firstLine ? formatOf(tryJson(firstLine), hints) : undefined;
-  return format?.readLines && format;
-}
-
-function limitOf(kind: InputKind, isLines: boolean): number {
-  if (kind !== "file") return LIMITS.requestBytes;
-  return isLines ? LIMITS.uploadBytes : LIMITS.wholeFileBytes;
-}
-
-function tooLarge(subject: string, limit: number): SluiceError {
-  const orLines = `, or as JSON lines, which may be ${describeBytes(LIMITS.uploadBytes)} for events, run records and Databricks' system tables`;
-  const advice = `Send it in smaller pieces${limit === LIMITS.wholeFileBytes ? orLines : ""}.`;
-  return new SluiceError("too_large", `${subject} over the limit of ${describeBytes(limit)}. ${advice}`);
-}
-
 /** Gives the path of the unpacked file. */
 async function gunzip(kind: InputKind, path: string, context: ImportContext): Promise<string> {
   async function* withinLimit(blocks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
     let size = 0;
     let limit: number | undefined;
     for await (const block of blocks) {
-      limit ??= limitOf(kind, formatOfLines(kind, block, context) !== undefined);
+      limit ??= limitOf(kind, block, context.hints);
       size += block.length;
       if (size > limit) throw tooLarge("It unpacks to", limit);
       yield block;
@@ -99,12 +81,11 @@ async function gunzip(kind: InputKind, path: string, context: ImportContext): Pr
 export async function readSpooled(kind: InputKind, sent: string, context: ImportContext): Promise<ParsedInput> {
   const path = isGzip(headOf(sent)) ? await gunzip(kind, sent, context) : sent;
   const head = headOf(path);
-  const format = formatOfLines(kind, head, context);
+  const format = formatOfLines(kind, head, context.hints);
   if (format?.readLines) {
     const parsed = format.readLines(documentsOf(path), context);
     return { ...parsed, notes: [...parsed.notes, ...noteUnusedHints(context.hints, format.hints)] };
   }
-  if (statSync(path).size > LIMITS.wholeFileBytes) throw tooLarge("It is", LIMITS.wholeFileBytes);
   if (isParquet(head)) return READERS[kind](await parquetAsJsonLines(path), context);
   return readInput(kind, readFileSync(path), context);
 }

@@ -1,46 +1,15 @@
-import { randomUUID } from "node:crypto";
-import { appendFile, mkdir, rm } from "node:fs/promises";
-import { join } from "node:path";
-import { Writable } from "node:stream";
 import type { Actor } from "@/lib/model/actor";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import type { ImportHints } from "@/lib/model/import-hints";
-import { LIMITS } from "@/lib/model/limits";
 import type { InEnvironment } from "@/lib/model/views/common";
 import type { ImportAccount, ImportInput } from "@/lib/model/views/imports";
-import { pipeBody } from "@/lib/platform/body";
-import { scratchRoot } from "@/lib/platform/scratch";
 import { authoriseIn } from "@/lib/services/authorise";
 import { readLookups } from "@/lib/services/ingest/lookups";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
-import { INPUT_FILE, parseApart } from "./parse-apart";
-import { type InputKind, isGzip, isParquet, readInput } from "./read-input";
-
-/** Gives a small body as bytes. A large one, or one that may unpack to be large, is left in `folder`. */
-async function spool(request: Request, limit: number, folder: string): Promise<Buffer | undefined> {
-  let held: Buffer[] = [];
-  let heldBytes = 0;
-  let onDisk = false;
-  async function spill(): Promise<void> {
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    await appendFile(join(folder, INPUT_FILE), Buffer.concat(held));
-    [held, heldBytes, onDisk] = [[], 0, true];
-  }
-  const sink = new Writable({
-    write(chunk: Buffer, _encoding, done): void {
-      held.push(chunk);
-      heldBytes += chunk.length;
-      if (heldBytes > LIMITS.inlineParseBytes) spill().then(() => done(), done);
-      else done();
-    },
-  });
-  await pipeBody(request, limit, sink);
-  const bytes = Buffer.concat(held);
-  if (!onDisk && !isGzip(bytes) && !isParquet(bytes)) return bytes;
-  await spill();
-  return undefined;
-}
+import { parseApart } from "./parse-apart";
+import { type InputKind, readInput } from "./read-input";
+import { withSpooled } from "./spool";
 
 /** Takes a request's body in through the one door. */
 export async function receive(
@@ -55,14 +24,13 @@ export async function receive(
     throw new SluiceError("invalid", "Send the file itself as the body, not a form: curl --data-binary @FILE.");
   }
   const context = { hints, lookup: (keys: string[]) => readLookups(environment, keys) };
-  const folder = join(scratchRoot(), randomUUID());
-  try {
-    const bytes = await spool(request, kind === "file" ? LIMITS.uploadBytes : LIMITS.requestBytes, folder);
-    const sliced = bytes ? sliceInput(await readInput(kind, bytes, context)) : await parseApart(kind, folder, context);
-    return await recordInput(actor, sliced, { environment });
-  } finally {
-    await rm(folder, { recursive: true, force: true });
-  }
+  return withSpooled(request, kind, hints, async (spooled) => {
+    const sliced =
+      "bytes" in spooled
+        ? sliceInput(await readInput(kind, spooled.bytes, context))
+        : await parseApart(kind, spooled.folder, context);
+    return recordInput(actor, sliced, { environment });
+  });
 }
 
 export function importFile(
@@ -71,6 +39,7 @@ export function importFile(
   request: Request,
 ): Promise<ImportAccount> {
   return receive(actor, "file", { environment }, request, hints).catch((error: unknown) => {
-    throw isSluiceError(error) ? new SluiceError(error.code, `${name}: ${error.message}`, error.needs) : error;
+    if (isSluiceError(error)) error.message = `${name}: ${error.message}`;
+    throw error;
   });
 }

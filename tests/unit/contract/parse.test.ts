@@ -84,9 +84,9 @@ test.each([
   ["kind: DataContract\nschema: &a [{ name: t, properties: *a }]", "orders.yml:2: this alias is inside"],
   [ORDERS.replace("dataset: ", "dataset:\u00a0"), "no-break spaces"],
   [`\`\`\`yaml\n${ORDERS}\`\`\`\n`, "Remove the ``` lines"],
-  ["dataset: *nowhere", "not valid YAML"],
+  ["dataset: *nowhere", 'no anchor is named "nowhere"'],
   ["#".repeat(2 ** 20 + 1), "a contract can be up to 1 MiB"],
-  [`dataset: ${"[".repeat(20_000)}`, "not valid YAML"],
+  [`dataset: ${"[".repeat(20_000)}`, "nested more than 64 levels deep"],
 ])("what is no contract is refused with the cause (%#)", (text, message) => {
   expect(() => read(text)).toThrow(message);
 });

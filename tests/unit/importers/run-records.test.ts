@@ -48,7 +48,7 @@ test("quarantined values keep every digit, in a request and in JSON lines", asyn
 test("a value nested without end is refused, not a crash", async () => {
   const deep = `${"[".repeat(50_000)}${"]".repeat(50_000)}`;
   const record = `{"dataset":"d","id":1,"at":"${base.at}","quarantine":[{"reasons":["r"],"values":{"a":${deep}}}]}`;
-  expect(await refusal(record)).toBe("quarantine: a value is nested too deeply");
+  expect(await refusal(record)).toBe("line 1: the JSON is nested more than 500 levels deep");
 });
 
 test("parts add up to one run", async () => {
