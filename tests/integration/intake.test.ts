@@ -241,6 +241,7 @@ describe.skipIf(!hasSamples)("other projects' samples", () => {
     };
     const first = await importAll();
     expect(refused).toEqual([
+      "dbt/jaffle-0.19/run_results.json",
       "dbt/no-manifest/run_results.build-1.9.json",
       "dbt/no-manifest/sources-1.9.json",
       "openlineage/marquez-food-delivery.template.json",

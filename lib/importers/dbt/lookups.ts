@@ -2,7 +2,7 @@ import { digest } from "@/lib/importers/foreign-text";
 import type { CheckTraits } from "@/lib/model/report";
 
 // Results name only a node's unique_id, so a manifest leaves behind what they will need. One project can be built
-// into several targets, so nodes are kept per scope, and three kinds of key lead from results to their scope.
+// into several targets, so nodes are kept per scope, and two kinds of key lead from results to their scope.
 
 /** The check that a node's result becomes on one table. */
 export interface Subject {
@@ -17,6 +17,10 @@ export interface NodeLookup {
   subjects: Subject[];
   /** The relation that a model, seed or snapshot builds. */
   relation?: string;
+  /** The tables that a test's SQL names, without quotes: those that its target builds, unless it tests sources. */
+  reads?: string[];
+  /** It checks nothing that its target builds. */
+  isOnSources?: boolean;
   /** Below its threshold, a test may report 0 failures whatever it found. */
   hasThreshold?: boolean;
 }
@@ -24,7 +28,6 @@ export interface NodeLookup {
 export const lookupKey = {
   node: (scope: string, uniqueId: string): string => `dbt-node:${digest(`${scope}\n${uniqueId}`)}`,
   scopeOfInvocation: (invocation: string): string => `dbt-invocation:${digest(invocation)}`,
-  scopeOfRelation: (relation: string): string => `dbt-relation:${digest(relation)}`,
   scopesOfPackage: (uniqueId: string): string => `dbt-package-scopes:${digest(uniqueId.split(".")[1] ?? "")}`,
 };
 

@@ -1,3 +1,4 @@
+import { withoutQuoting } from "./evidence";
 import { uniqueBy } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
 import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
@@ -87,10 +88,16 @@ function nodesOf(graph: ProjectGraph, project: string): Map<string, NodeLookup> 
     };
     const tables = resourceType(id) === "test" ? graph.tablesTestedBy(node) : [graph.tables.get(id) ?? []].flat();
     const conditions = check.action === "warn" ? [node.config?.warn_if] : [node.config?.warn_if, node.config?.error_if];
+    const isOnSources = !tables.some((table) => isBuilt(table.id));
+    const read = resourceType(id) === "test" ? graph.tablesBehind(node.depends_on?.nodes) : undefined;
     nodes.set(id, {
       project,
       subjects: uniqueBy(tables, (table) => table.dataset).map(subjectOn),
       relation: isBuilt(id) && node.relation_name ? normaliseName(node.relation_name) : undefined,
+      reads: read
+        ?.filter((table) => isOnSources || isBuilt(table.id))
+        .map((table) => withoutQuoting(table.node.relation_name ?? table.dataset)),
+      isOnSources: isOnSources || undefined,
       hasThreshold: conditions.every((condition) => condition && !/^(!=|>|<>)\s*0$/.test(condition)) || undefined,
     });
   }
@@ -102,7 +109,6 @@ function lookupsOf(nodes: Map<string, NodeLookup>, scope: string, metadata: Mani
   if (metadata.invocation_id) values.set(lookupKey.scopeOfInvocation(metadata.invocation_id), scope);
   for (const [id, node] of nodes) {
     values.set(lookupKey.node(scope, id), node);
-    if (node.relation) values.set(lookupKey.scopeOfRelation(node.relation), scope);
   }
   return Array.from(values, ([key, value]) => ({ key, at: metadata.generated_at, value }));
 }

@@ -25,6 +25,7 @@ export const Result = z.object({
   failures: LooseCount,
   message: z.string().nullish().catch(undefined),
   relation_name: LooseLabel,
+  compiled_code: z.string().nullish().catch(undefined),
   timing: z.array(z.object({ completed_at: eventTime("utc").nullish() })).nullish(),
   max_loaded_at_time_ago_in_s: z.number().nullish(),
   criteria: Freshness,

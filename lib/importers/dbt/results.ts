@@ -1,3 +1,4 @@
+import type { NodeReference } from "./evidence";
 import * as z from "zod";
 import type { Located } from "@/lib/importers/documents";
 import { LooseLabel } from "@/lib/importers/foreign-text";
@@ -10,7 +11,7 @@ import { groupOf, type ResultFact } from "./fold";
 import { isBuilt, resourceType } from "./lookups";
 import { Metadata } from "./manifest-schema";
 import { outcomeOf, Result, rowCountsOf } from "./outcomes";
-import { type NodeReference, resolveNodes } from "./resolve";
+import { resolveNodes } from "./resolve";
 
 const Results = z.object({
   metadata: Metadata,
@@ -45,8 +46,9 @@ function isAboutData({ unique_id: id }: Result): boolean {
   return !NOT_ABOUT_DATA.has(resourceType(id));
 }
 
-function referenceTo({ unique_id: id, relation_name }: Result): NodeReference {
-  return { id, relation: isBuilt(id) && relation_name ? normaliseName(relation_name) : undefined };
+function referenceTo({ unique_id: id, relation_name, compiled_code }: Result): NodeReference {
+  if (!isBuilt(id)) return { id, sql: compiled_code ?? undefined };
+  return { id, relation: relation_name ? normaliseName(relation_name) : undefined };
 }
 
 /** Reads run_results.json or sources.json. */
@@ -74,7 +76,7 @@ export async function readResults(
       skipped.add(
         node
           ? "the node has no table"
-          : "the node is not in the imported manifest. Import a newer manifest.json, then this file again",
+          : "the node is not in the imported manifest of this target. Import the manifest.json that the same dbt command wrote, then this file again",
       );
       continue;
     }

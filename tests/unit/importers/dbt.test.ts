@@ -79,29 +79,54 @@ test("a developer's target neither retires production's tables nor takes their r
   const { definitions, runs } = await importAll(manifest, inDev(manifest), later);
   expect(definitions.map((definition) => definition.scope)).toEqual(["dbt:books/dw.marts", "dbt:books/dw.dbt_dev"]);
   expect(runs.map((run) => run.dataset.split(".")[1])).toEqual(Array(4).fill("marts"));
-  expect(await refusal(manifest, inDev(results))).toMatch(/same target folder/);
+  expect(await refusal(manifest, inDev(results))).toMatch(/nothing in dbt's results shows/);
 });
 
-test("results that name no table are never guessed onto the newest of several targets", async () => {
-  const tested = edited(results.replace("build-1", "test-1"), (file) => {
+/** What `dbt test` writes. With a schema, each test has the SQL that reads its tables there, as since dbt 1.7. */
+function testedIn(schema) {
+  const { nodes } = JSON.parse(manifest);
+  return edited(results.replace("build-1", "test-1"), (file) => {
     file.results = file.results.filter(({ unique_id }) => unique_id.startsWith("test."));
+    for (const result of schema ? file.results : []) {
+      const tables = nodes[result.unique_id].depends_on.nodes.map((id) => `"dw"."${schema}"."${nodes[id].name}"`);
+      result.compiled_code = `select * from ${tables.join(" join ")}`;
+    }
   });
-  expect(await refusal(manifest, inDev(manifest), tested)).toMatch(
-    /fit both dbt:books\/dw\.dbt_dev and dbt:books\/dw\.marts/,
-  );
+}
 
+const schemasOf = ({ runs }) => [...new Set(runs.map((run) => run.dataset.split(".")[1]))];
+const lesser = (text) => edited(text, ({ nodes }) => delete nodes["test.books.not_null_accounts_id"]);
+
+test("tests without their own manifest go to the target whose tables their SQL reads, not the one with most nodes", async () => {
+  expect(schemasOf(await importAll(lesser(manifest), inDev(manifest), testedIn("marts")))).toEqual(["marts"]);
+  expect(schemasOf(await importAll(manifest, lesser(inDev(manifest)), testedIn("dbt_dev")))).toEqual(["dbt_dev"]);
+});
+
+test("tests that show none of the imported targets are refused, even when there is only one", async () => {
+  for (const files of [
+    [inDev(manifest), testedIn("marts")],
+    [manifest, testedIn("dbt_dev")],
+    [manifest, testedIn("old_marts")],
+    [inDev(manifest), testedIn(undefined)],
+    [lesser(manifest), inDev(manifest), testedIn(undefined)],
+  ])
+    expect(await refusal(...files)).toMatch(/nothing in dbt's results shows/);
   const own = manifest.replace("build-1", "test-1");
-  const lesser = edited(inDev(manifest), ({ nodes }) => delete nodes["test.books.not_null_accounts_id"]);
-  for (const manifests of [
-    [own, inDev(manifest)],
-    [manifest, lesser],
-    [lesser, manifest],
-  ]) {
-    expect(byDataset(await importAll(...manifests, tested))["dw.marts.invoices"].unique_invoices_id).toBe("fail");
-  }
-  // Both targets read the same sources, so their freshness is not ambiguous.
-  const fresh = await importAll(manifest, inDev(manifest), readFixture("dbt/target/sources.json"));
-  expect(byDataset(fresh)["dw.erp.invoices"]).toEqual({ freshness: "fail" });
+  expect(schemasOf(await importAll(own, inDev(manifest), testedIn(undefined)))).toEqual(["marts"]);
+});
+
+test("a table that targets share does not take a developer's other results to production", async () => {
+  const shared = inDev(results).replace('\\"dbt_dev\\".\\"forecast', '\\"marts\\".\\"forecast');
+  expect(byDataset(await importAll(manifest, shared))).toEqual({ "dw.marts.forecast": { build: "fail" } });
+});
+
+test("source freshness needs no proof, unless the targets read other sources", async () => {
+  const sources = readFixture("dbt/target/sources.json");
+  expect(byDataset(await importAll(manifest, inDev(manifest), sources))["dw.erp.invoices"]).toEqual({
+    freshness: "fail",
+  });
+  const apart = inDev(manifest).replaceAll('"schema": "erp"', '"schema": "erp_copy"');
+  expect(await refusal(manifest, apart, sources)).toMatch(/fit both dbt:books\/dw\.dbt_dev and dbt:books\/dw\.marts/);
 });
 
 test("moving models to a custom schema keeps the scope, so that their old tables retire", async () => {

@@ -76,10 +76,14 @@ describe.skipIf(!hasSamples)("samples", () => {
 
   test.each(samplesIn("dbt").filter(({ expected }) => !expected.resources))("$path", async ({ path, expected }) => {
     if (path.includes("no-manifest")) return expect(await refusal(readSample(path))).toMatch(/Import manifest\.json/);
-    const { runs, events, skipped } = await importAll(
-      readSample(path.replace(/[^/]+$/, "manifest.json")),
-      readSample(path),
-    );
+    const files = [readSample(path.replace(/[^/]+$/, "manifest.json")), readSample(path)];
+    // Its manifest is another command's, and its results name no table.
+    if (path.includes("jaffle-0.19")) {
+      expect(await refusal(...files)).toMatch(/the same dbt command wrote/);
+      const [ofManifest, ofResults] = files.map((text) => JSON.parse(text).metadata.invocation_id);
+      files[0] = files[0].replaceAll(ofManifest, ofResults);
+    }
+    const { runs, events, skipped } = await importAll(...files);
     expect(events.filter(({ isCopy }) => !isCopy).length + skipped).toBe(expected.results ?? sum(expected.freshness));
     if (expected.tests?.success) return expect(runs).toEqual([]);
     if (expected.freshness) {
