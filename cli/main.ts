@@ -1,3 +1,4 @@
+import { declareResend } from "./usage/resend";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { isSluiceError } from "@/lib/model/errors";
@@ -32,6 +33,7 @@ const program = new Command("sluice")
 declareServe(program);
 declareImport(program);
 declareCheck(program);
+declareResend(program);
 declareInit(program);
 declareProfile(program);
 declareRun(program);

@@ -44,7 +44,7 @@ function homeOf(path: string, dataset: string, environment: string | undefined):
 }
 
 export function outboxOf(path: string, dataset: string, environment: string | undefined): Outbox {
-  return new Outbox(join(homeOf(path, dataset, environment), "outbox"));
+  return new Outbox(join(homeOf(path, dataset, environment), "outbox"), environment);
 }
 
 export function marksFileOf(path: string, dataset: string, environment: string | undefined): string {

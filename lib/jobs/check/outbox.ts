@@ -29,6 +29,8 @@ export interface Letter {
   contract?: { text: string; table?: string; file?: string };
   profile?: SentProfile;
   mark?: Mark & KeptMark;
+  /** Unless the token decides. */
+  environment?: string;
 }
 
 /** The endpoints under /api/v1 that a letter goes to. */
@@ -82,8 +84,12 @@ async function deliverRun(post: Post, run: Run, rowsFile: string, onProgress: (d
   }
 }
 
+function letterIn(folder: string): Letter {
+  return JSON.parse(readFileSync(join(folder, "letter.json"), "utf8"));
+}
+
 async function deliver(post: Post, folder: string, onProgress: (doing: string) => void): Promise<void> {
-  const letter: Letter = JSON.parse(readFileSync(join(folder, "letter.json"), "utf8"));
+  const letter = letterIn(folder);
   const { run, contract, profile, mark } = letter;
   if (contract) await post("contracts", JSON.stringify({ ...contract, at: isoTime(timeOf(letter)) }));
   if (run) await deliverRun(post, run, join(folder, "rows.jsonl"), onProgress);
@@ -94,7 +100,7 @@ async function deliver(post: Post, folder: string, onProgress: (doing: string) =
 
 /** The runs of one contract in one environment that the server has not yet acknowledged. */
 export class Outbox {
-  constructor(readonly folder: string) {}
+  constructor(readonly folder: string, private readonly environment?: string) {}
 
   /** In a new draft, which `keep` completes. */
   newRowsFile(): string {
@@ -105,7 +111,7 @@ export class Outbox {
   keep(letter: Letter, rowsFile = this.newRowsFile()): void {
     const draft = dirname(rowsFile);
     if (!letter.run?.rows) rmSync(rowsFile, { force: true });
-    writeFileSync(join(draft, "letter.json"), JSON.stringify(letter), { flush: true });
+    writeFileSync(join(draft, "letter.json"), JSON.stringify({ ...letter, environment: this.environment }), { flush: true });
     renameSync(draft, join(this.folder, `${timeOf(letter)}-${(letter.run ?? letter.profile)?.id.slice(-6)}`));
   }
 
@@ -120,10 +126,21 @@ export class Outbox {
     return names.filter((name) => /^\d/.test(name)).sort();
   }
 
-  /** Sending again is harmless. A run that the server will never take is set aside, and its reason given back. */
-  async send(post: Post, onProgress: (doing: string) => void): Promise<string[]> {
+  /** Those that were set aside, oldest first. */
+  refused(): string[] {
+    return (existsSync(this.folder) ? readdirSync(this.folder) : []).filter((name) => name.startsWith(REFUSED)).sort();
+  }
+
+  /** The environment of its letters, for one who has only the folder. */
+  keptFor(): string | undefined {
+    const [name] = [...this.refused(), ...this.waiting()];
+    return name && letterIn(join(this.folder, name)).environment;
+  }
+
+  /** Sending again is harmless. A run that the server refuses is set aside, so that later ones pass, and its reason given back. */
+  async send(post: Post, onProgress: (doing: string) => void, { refusedToo = false } = {}): Promise<string[]> {
     const refusals: string[] = [];
-    for (const name of this.waiting()) {
+    for (const name of [...(refusedToo ? this.refused() : []), ...this.waiting()]) {
       const folder = join(this.folder, name);
       try {
         await deliver(post, folder, onProgress);
@@ -136,9 +153,9 @@ export class Outbox {
           ["invalid", "conflict", "too_large"].includes(error.code) &&
           !error.message.includes("ahead of the server's clock");
         if (!isFinal) throw error;
-        renameSync(folder, join(this.folder, REFUSED + name));
+        if (!name.startsWith(REFUSED)) renameSync(folder, join(this.folder, REFUSED + name));
         refusals.push(
-          `The server refused a run, which is kept in ${join(this.folder, REFUSED + name)}: ${error.message}`,
+          `The server refused a run: ${error.message} It is kept. Once that is put right, run: sluice resend "${this.folder}"`,
         );
       }
     }
