@@ -34,7 +34,9 @@ function DropRate({ dropRate, dropLimit, activity }: ListedDataset): ReactNode {
   const isOver = isOverLimit(dropRate, dropLimit);
   return (
     <div className="flex items-center justify-end gap-1" title={`Its limit is ${formatRate(dropLimit)}`}>
-      <Sparkline rates={activity?.dailyRates ?? []} tone={isOver ? "bad" : "accent"} />
+      <span className="@max-5xl:hidden">
+        <Sparkline rates={activity?.dailyRates ?? []} tone={isOver ? "bad" : "accent"} />
+      </span>
       <span className={clsx("min-w-13", isOver && "font-semibold text-bad")}>{formatRate(dropRate)}</span>
     </div>
   );
@@ -45,7 +47,11 @@ function Named({ name, health, because, warnings, flags }: ListedDataset): React
     <>
       <DatasetName name={name} /> {warnings > 0 && <Badge tone="warn">{counted(warnings, "warning")}</Badge>}{" "}
       <FlagBadges flags={flags} />
-      {needsAttention(health, flags) && <p className="text-xs text-muted wrap-anywhere">{because}</p>}
+      {needsAttention(health, flags) && (
+        <p title={because ?? undefined} className="line-clamp-2 text-xs text-muted wrap-anywhere">
+          {because}
+        </p>
+      )}
     </>
   );
 }
@@ -76,7 +82,7 @@ export function DatasetTable({ datasets, query }: { datasets: ListedDataset[]; q
       columns={[
         { heading: "Dataset", sort: by("name"), className: "w-full", cell: Named },
         { heading: "Health", sort: by("health"), cell: ({ health }) => <StateBadge state={health} /> },
-        { heading: "Recent runs", from: "2xl", cell: RecentRuns },
+        { heading: "Recent runs", from: "4xl", cell: RecentRuns },
         { heading: "Drop rate", sort: by("dropRate"), numeric: true, from: "md", cell: DropRate },
         {
           heading: "Last run",

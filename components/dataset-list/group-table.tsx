@@ -32,8 +32,8 @@ function GroupName(row: RowProps): ReactNode {
 
 function PercentHealthy({ by, group }: RowProps): ReactNode {
   return (
-    <div className="flex items-center gap-2">
-      <HealthBar counts={group} className="h-1.5 min-w-6 flex-1" />
+    <div className="flex items-center justify-end gap-2">
+      <HealthBar counts={group} className="h-1.5 min-w-6 flex-1 @max-xs:hidden" />
       <Link
         href={linkTo({ by, group })}
         title={`${formatCount(group.healthy)} of ${formatCount(monitoredIn(group))} monitored`}
@@ -78,7 +78,7 @@ export function GroupTable({ by, groups, wide }: GroupTableProps): ReactNode {
         {
           heading: wide ? "Percent healthy" : "Healthy",
           numeric: true,
-          className: "w-1/3",
+          className: "w-1/3 @max-xs:w-0",
           cell: (group) => <PercentHealthy by={by} group={group} />,
         },
         {

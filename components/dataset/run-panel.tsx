@@ -14,8 +14,8 @@ import type { DatasetLinks } from "./links";
 import { BrokenRows } from "./outcome";
 import { PAGE_ROWS } from "./page-size";
 import { Reconciliation } from "./reconciliation";
+import { RunBadge } from "./run-cells";
 import { RunLedger } from "./run-ledger";
-import { RunBadge } from "./runs";
 
 type Result = RunDetail["checks"][number];
 

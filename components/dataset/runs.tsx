@@ -1,77 +1,17 @@
-import { ArrowUp, History } from "lucide-react";
+import { History } from "lucide-react";
 import type { ReactNode } from "react";
 import { VersionLink } from "@/components/contract/version-link";
 import { Card } from "@/components/ui/card";
-import { CHOSEN_ROW, type Column, DataTable } from "@/components/ui/data-table";
+import { CHOSEN_ROW, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link, NameLink } from "@/components/ui/link";
 import { TimePager } from "@/components/ui/pager";
-import { Badge, StateBadge } from "@/components/ui/status";
-import { formatCount, formatDate, formatList, formatRate, formatTime } from "@/lib/model/format";
-import { dropRate, isOverLimit } from "@/lib/model/ledger";
-import { isWaitingRun } from "@/lib/model/quarantine/table-rows";
+import { formatCount, formatDate, formatTime } from "@/lib/model/format";
 import type { Page } from "@/lib/model/views/common";
 import type { DatasetPageQuery } from "@/lib/model/views/dataset-page";
 import type { RunView } from "@/lib/model/views/runs";
 import type { DatasetLinks } from "./links";
-
-export function RunBadge({ run }: { run: RunView }): ReactNode {
-  if (run.stopped) return <StateBadge state="stopped" />;
-  if (run.replaced) return <Badge>Replaced</Badge>;
-  if (isWaitingRun(run)) return <Badge>No load</Badge>;
-  return run.status ? <StateBadge state={run.status} /> : <Badge>No checks</Badge>;
-}
-
-function ledgerColumns(dropLimit: number, links: DatasetLinks): Column<RunView>[] {
-  const column = (
-    heading: string,
-    from: Column<RunView>["from"],
-    figure: (rows: NonNullable<RunView["rows"]>, run: RunView) => ReactNode,
-  ): Column<RunView> => ({
-    heading,
-    from,
-    numeric: true,
-    cell: (run) =>
-      run.rows &&
-      (run.stopped || run.replaced ? <s className="text-muted">{figure(run.rows, run)}</s> : figure(run.rows, run)),
-  });
-  return [
-    column("Received", "md", ({ received }) => formatCount(received)),
-    column("Accepted", "5xl", ({ accepted }) => formatCount(accepted)),
-    column("Dropped", "2xl", ({ dropped }) => formatCount(dropped)),
-    column("Quarantined", "2xl", ({ quarantined }, { id }) =>
-      quarantined > 0 ? (
-        <Link href={links.queue({ run: id })} className="link">
-          {formatCount(quarantined)}
-        </Link>
-      ) : (
-        0
-      ),
-    ),
-    column("Drop rate", undefined, (rows, { stopped, replaced }) => (
-      <>
-        {isOverLimit(dropRate(rows), dropLimit) && !stopped && !replaced && (
-          <ArrowUp role="img" aria-label="Over the limit" className="mr-1 inline size-3 text-bad" />
-        )}
-        {formatRate(dropRate(rows))}
-      </>
-    )),
-  ];
-}
-
-function Problems({ run, links }: { run: RunView; links: DatasetLinks }): ReactNode {
-  const names = run.checks.map(({ name }) => name);
-  return (
-    <>
-      {isWaitingRun(run) && (
-        <Link href={links.queue({ run: run.id })} className="link">
-          Rows from its quarantine table
-        </Link>
-      )}
-      <span title={names.join(", ")}>{formatList(names, 1)}</span>
-    </>
-  );
-}
+import { ledgerColumns, Problems, RunBadge } from "./run-cells";
 
 interface RunsProps {
   /** Their `checks` hold only the results that did not pass. */

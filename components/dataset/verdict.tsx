@@ -4,7 +4,7 @@ import { RunStrip } from "@/components/charts/run-strip";
 import { Ago } from "@/components/ui/ago";
 import { buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/link";
-import { Stat } from "@/components/ui/stat";
+import { Stat, StatRow } from "@/components/ui/stat";
 import { STATES, StateIcon } from "@/components/ui/status";
 import { counted, formatCount, formatDuration, formatRate, formatTime } from "@/lib/model/format";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
@@ -39,39 +39,41 @@ function Figures({ dataset, runs, links }: VerdictProps): ReactNode {
   const passing = checks.filter(({ status, overdue }) => status === "pass" && !overdue).length;
   const counting = runs.find(({ rows, stopped, replaced }) => rows?.received && !stopped && !replaced);
   return (
-    <dl className="grid grid-cols-2 gap-4 border-t p-4 sm:grid-cols-4 [&_a:hover]:underline">
-      <Stat
-        label="Checks passing"
-        value={<a href="#checks">{`${formatCount(passing)} of ${formatCount(checks.length)}`}</a>}
-      >
-        {describeChecks(dataset)}
-      </Stat>
-      <Stat
-        label="Latest drop rate"
-        value={counting ? <Link href={links.run(counting.id)}>{formatRate(dropRate)}</Link> : formatRate(dropRate)}
-      >
-        {dropRate === null
-          ? "No counts of removed rows"
-          : `Limit ${formatRate(dropLimit ?? DEFAULT_DROP_LIMIT)}${usualRate === null ? "" : `, usually ${formatRate(usualRate)}`}`}
-      </Stat>
-      <Stat label="Rows in quarantine" value={<Link href={links.queue()}>{formatCount(pending)}</Link>}>
-        {oldestPendingAt && (
-          <>
-            Oldest <Ago time={oldestPendingAt} />
-          </>
-        )}
-      </Stat>
-      <Stat
-        label="Recent runs"
-        value={
-          <Link href={links.page({ tab: "runs" })} className="flex h-8 items-center">
-            <RunStrip runs={runs.toReversed()} />
-          </Link>
-        }
-      >
-        {runs.length === 1 ? "Its only run" : `The last ${counted(runs.length, "run")}`}
-      </Stat>
-    </dl>
+    <div className="border-t p-4">
+      <StatRow>
+        <Stat
+          label="Checks passing"
+          value={<a href="#checks">{`${formatCount(passing)} of ${formatCount(checks.length)}`}</a>}
+        >
+          {describeChecks(dataset)}
+        </Stat>
+        <Stat
+          label="Latest drop rate"
+          value={counting ? <Link href={links.run(counting.id)}>{formatRate(dropRate)}</Link> : formatRate(dropRate)}
+        >
+          {dropRate === null
+            ? "No counts of removed rows"
+            : `Limit ${formatRate(dropLimit ?? DEFAULT_DROP_LIMIT)}${usualRate === null ? "" : `, usually ${formatRate(usualRate)}`}`}
+        </Stat>
+        <Stat label="Rows in quarantine" value={<Link href={links.queue()}>{formatCount(pending)}</Link>}>
+          {oldestPendingAt && (
+            <>
+              Oldest <Ago time={oldestPendingAt} />
+            </>
+          )}
+        </Stat>
+        <Stat
+          label="Recent runs"
+          value={
+            <Link href={links.page({ tab: "runs" })} className="flex h-8 items-center">
+              <RunStrip runs={runs.toReversed()} />
+            </Link>
+          }
+        >
+          {runs.length === 1 ? "Its only run" : `The last ${counted(runs.length, "run")}`}
+        </Stat>
+      </StatRow>
+    </div>
   );
 }
 

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { type Column, DataTable, NOTHING } from "@/components/ui/data-table";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { Link, NameLink } from "@/components/ui/link";
+import { Meter } from "@/components/ui/meter";
 import { Badge, StateBadge } from "@/components/ui/status";
 import { formatCount, formatRate } from "@/lib/model/format";
 import { isOverLimit } from "@/lib/model/ledger";
@@ -26,12 +27,7 @@ function sortBy(query: RankingQuery, sort?: RankingQuery["sort"]): Column<unknow
 function Rate({ rate, highest, isOver }: { rate: number | null; highest: number; isOver?: boolean }): ReactNode {
   return (
     <div className="flex items-center justify-end gap-2">
-      <div aria-hidden className="h-1.5 w-24 rounded-full bg-sunken @max-4xl:hidden">
-        <div
-          className={clsx("h-full rounded-full", isOver ? "bg-bad-mark" : "bg-accent")}
-          style={{ width: `${Math.ceil((100 * (rate ?? 0)) / (highest || 1))}%` }}
-        />
-      </div>
+      <Meter share={(rate ?? 0) / (highest || 1)} tone={isOver ? "bad" : "accent"} className="w-24 @max-4xl:hidden" />
       <span className={clsx("min-w-14 font-medium", isOver && "text-bad")}>{formatRate(rate)}</span>
     </div>
   );

@@ -4,7 +4,7 @@ import { Card } from "@/components/ui/card";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
 import { PositionPager } from "@/components/ui/position-pager";
-import { Stat } from "@/components/ui/stat";
+import { Stat, StatRow } from "@/components/ui/stat";
 import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { formatCount } from "@/lib/model/format";
 import { incidentsLink } from "@/lib/model/incidents/vocabulary";
@@ -74,7 +74,7 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
     <>
       {header}
       <Card>
-        <dl className="grid grid-cols-2 gap-4 sm:grid-cols-4 [&_a:hover]:underline">
+        <StatRow>
           <Stat
             label="Not acknowledged"
             value={<Link href={incidentsLink({ ...filters, state: "open" })}>{formatCount(totals.open)}</Link>}
@@ -89,7 +89,7 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
           <Stat label="Time to resolve" value={formatSeconds(totals.medianSecondsToResolve)}>
             Median of the last 30 days
           </Stat>
-        </dl>
+        </StatRow>
       </Card>
       <div className="flex flex-wrap gap-2">
         <TextFilter name="search" label="Search by dataset or check" />

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { CHOSEN_ROW, DataTable } from "@/components/ui/data-table";
+import { Meter } from "@/components/ui/meter";
 import { formatCount, formatRate } from "@/lib/model/format";
 import type { QueueView } from "@/lib/model/views/quarantine";
 
@@ -10,9 +11,7 @@ const REASONS_SHOWN = 12;
 function Share({ share }: { share: number }): ReactNode {
   return (
     <div className="flex items-center gap-2">
-      <span className="h-1.5 flex-1 rounded-full bg-sunken">
-        <span className="block h-full min-w-0.5 rounded-full bg-warn-mark" style={{ width: `${100 * share}%` }} />
-      </span>
+      <Meter share={share} tone="warn" className="flex-1" />
       <span className="numeric w-12 text-muted">{formatRate(share)}</span>
     </div>
   );

@@ -7,7 +7,7 @@ import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
-import { Stat } from "@/components/ui/stat";
+import { Stat, StatRow } from "@/components/ui/stat";
 import { counted, formatCount, formatTime } from "@/lib/model/format";
 import { schemaApiPath, schemaLink } from "@/lib/model/schemas/vocabulary";
 import type { SchemaView } from "@/lib/model/views/schemas";
@@ -27,7 +27,7 @@ function Figures({ schema: { id, health, tables, findings, methods, lastLook } }
   );
   return (
     <Card>
-      <dl className="grid grid-cols-2 gap-4 lg:grid-cols-4">
+      <StatRow>
         <Stat label="Healthy" value={figure("healthy")}>
           of {counted(tables, "table")}
         </Stat>
@@ -41,7 +41,7 @@ function Figures({ schema: { id, health, tables, findings, methods, lastLook } }
           {formatCount(methods.scan)} by a scan
           {lastLook && `; the last look took ${counted(lastLook.queries, "query", "queries")}`}
         </Stat>
-      </dl>
+      </StatRow>
       <HealthBar counts={health} className="mt-3 h-1.5" />
     </Card>
   );

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
 import { Link } from "@/components/ui/link";
-import { Stat } from "@/components/ui/stat";
+import { Stat, StatRow } from "@/components/ui/stat";
 import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { dropRate } from "@/lib/model/ledger";
 import { formatDelay, formatSpan } from "@/lib/model/streams/words";
@@ -14,7 +14,7 @@ export function StreamFigures({ stream, links }: { stream: StreamView; links: Da
   const about = (figure: string): string => (estimated && figure !== "–" ? `≈ ${figure}` : figure);
   const span = { live: formatSpan(120_000 * range.stepSeconds), day: "24 hours", week: "7 days" }[range.name];
   return (
-    <dl className="grid grid-cols-2 gap-4 lg:grid-cols-4">
+    <StatRow>
       <Stat label={`Messages in ${span}`} value={about(formatCount(messages))}>
         {lastMessageAt ? (
           <>
@@ -45,6 +45,6 @@ export function StreamFigures({ stream, links }: { stream: StreamView; links: Da
           ? `Offsets not yet judged, in ${counted(partitions.length, "partition")}`
           : "Unknown without a watcher"}
       </Stat>
-    </dl>
+    </StatRow>
   );
 }

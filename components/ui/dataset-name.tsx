@@ -8,7 +8,12 @@ export function DatasetName({ name, href = datasetLink(name) }: { name: string; 
   const split = schemaOf(name).length;
   return (
     <NameLink href={href}>
-      {split > 0 && <span className="font-normal text-muted">{name.slice(0, split + 1)}</span>}
+      {split > 0 && (
+        <span className="font-normal text-muted">
+          {name.slice(0, split + 1)}
+          <wbr />
+        </span>
+      )}
       {split > 0 ? name.slice(split + 1) : name}
     </NameLink>
   );

@@ -1,123 +1,20 @@
-import clsx from "clsx";
-import { Lock, Wrench } from "lucide-react";
+import { Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ownValue, Quoted } from "@/components/quarantine/value";
 import { Button } from "@/components/ui/button";
 import { Card } from "@/components/ui/card";
-import { Badge } from "@/components/ui/status";
 import { SelectFilter } from "@/components/ui/url-filter";
 import { counted } from "@/lib/model/format";
-import { MALFORMED_TEXT } from "@/lib/model/malformed";
-import type { PageFilter } from "@/lib/model/views/quarantine-page";
-import { isOffered, type RowTask, useDesk } from "./desk";
-import { type GroupLine, linesOf } from "./group-lines";
-import { type Grouping, useGrouping } from "./use-grouping";
+import { isOffered, useDesk } from "./desk";
+import { linesOf } from "./group-lines";
+import { type GroupingProps, GroupRow } from "./group-row";
+import { useGrouping } from "./use-grouping";
 
 const LINES_SHOWN = 8;
 
 /** A larger queue is counted exactly only on request, since that reads every row. */
 const COUNTED_UNASKED = 100_000;
 
-interface GroupsCardProps {
-  grouping: Grouping;
-  by: string | undefined;
-  chosen: PageFilter;
-  asOf: number;
-  onReason(reason: string | undefined): void;
-}
-
-function Sentence({ line: { reason, rows, cell, within }, exact }: { line: GroupLine; exact: boolean }): ReactNode {
-  const broke = <span className="font-medium">{reason}</span>;
-  return (
-    <>
-      {!exact && "At least "}
-      <strong className="font-semibold tabular-nums">{counted(rows, "row")}</strong>{" "}
-      {cell?.value === undefined ? (
-        <>broke {broke}</>
-      ) : (
-        <>
-          {rows === 1 ? "has" : "have"} {cell.column}{" "}
-          <Quoted value={cell.value} className="mx-0.5 bg-sunken ring-1 ring-line-strong" />
-          <span className={within ? "sr-only" : "text-muted"}> and broke {broke}</span>
-        </>
-      )}
-    </>
-  );
-}
-
-function Line({ line, largest, ...card }: GroupsCardProps & { line: GroupLine; largest: number }): ReactNode {
-  const { queue, begin, narrow } = useDesk();
-  const { reason, rows, cell, within, masked, repaired } = line;
-  const { grouping, chosen, asOf, onReason } = card;
-  const { exact } = grouping.groups;
-  const values = cell?.value === undefined ? undefined : { [cell.column]: cell.value };
-  const isChosen = chosen.reason === reason && (cell && ownValue(chosen.values ?? {}, cell.column)) === cell?.value;
-  const scope = { filter: { ...grouping.asked.filter, reason, values }, rows: exact ? rows : null, asOf };
-  function choose(): void {
-    if (isChosen) onReason(undefined);
-    else if (cell?.value === undefined) onReason(reason);
-    else narrow(cell.column, cell.value, reason);
-  }
-  const offer = (kind: RowTask, label: string, first?: boolean): ReactNode =>
-    isOffered(kind, queue) && (
-      <Button
-        variant={first ? "secondary" : "quiet"}
-        className="h-7! w-17 text-xs"
-        onClick={() => begin({ kind, scope, cell })}
-      >
-        {label}
-      </Button>
-    );
-  return (
-    <li
-      className={clsx(
-        "flex flex-wrap items-center gap-x-3 gap-y-0.5 px-4 py-1",
-        !within && "border-t",
-        isChosen && "bg-accent-soft",
-      )}
-    >
-      <div className={clsx("flex min-w-0 flex-1 basis-64 flex-wrap items-center gap-x-2", within && "pl-4")}>
-        <button
-          type="button"
-          aria-pressed={isChosen}
-          title="Show these rows"
-          onClick={choose}
-          className="min-h-6 min-w-0 text-left wrap-anywhere hover:underline"
-        >
-          <Sentence line={line} exact={exact} />
-        </button>
-        {repaired && <Badge tone="accent">Repaired</Badge>}
-        {masked && cell?.column !== MALFORMED_TEXT && (
-          <button
-            type="button"
-            title="Reveal it, to group by its values"
-            onClick={() => begin({ kind: "reveal", column: cell?.column })}
-            className="flex min-h-6 min-w-0 items-center gap-1 text-xs text-muted wrap-anywhere hover:underline"
-          >
-            <Lock className="size-3 shrink-0" />
-            {cell?.column} is masked
-          </button>
-        )}
-      </div>
-      <span className="h-1.5 w-24 rounded-full bg-sunken max-md:hidden">
-        <span
-          className={clsx("block h-full min-w-0.5 rounded-full", repaired ? "bg-accent" : "bg-warn-mark")}
-          style={{ width: `${(100 * rows) / largest}%` }}
-        />
-      </span>
-      <div className="ml-auto flex justify-end gap-1">
-        {/* Each malformed line has to be typed by itself. */}
-        {cell?.column === MALFORMED_TEXT
-          ? isOffered("repair", queue) && <span className="w-17" />
-          : offer("repair", values ? "Replace" : "Repair", true)}
-        {offer("release", "Release", repaired)}
-        {offer("discard", "Discard")}
-      </div>
-    </li>
-  );
-}
-
-export function GroupsCard(props: GroupsCardProps): ReactNode {
+export function GroupsCard(props: GroupingProps): ReactNode {
   const { queue, columns, begin } = useDesk();
   const [showsAll, setShowsAll] = useState(false);
   const [askedForExact, setAskedForExact] = useState(false);
@@ -158,7 +55,7 @@ export function GroupsCard(props: GroupsCardProps): ReactNode {
           </p>
           <Button
             variant="primary"
-            className="h-7! text-xs"
+            className="text-xs pointer-fine:h-7"
             onClick={() =>
               begin({
                 kind: "release",
@@ -172,7 +69,7 @@ export function GroupsCard(props: GroupsCardProps): ReactNode {
       )}
       <ul aria-label="Groups">
         {lines.slice(0, isCut && !showsAll ? LINES_SHOWN : undefined).map((line) => (
-          <Line
+          <GroupRow
             key={JSON.stringify([line.reason, line.cell])}
             line={line}
             largest={largest}
