@@ -6,6 +6,7 @@ import { setInstallRoot } from "@/lib/platform/install";
 import { version } from "@/package.json";
 import { EXIT } from "./exit";
 import { printProblem } from "./terminal";
+import { declareBackup } from "./usage/backup";
 import { declareCheck } from "./usage/check";
 import { declareContract } from "./usage/contract";
 import { declareDiff } from "./usage/diff";
@@ -45,6 +46,7 @@ declareGate(program);
 declareQuarantine(program);
 declareContract(program);
 declareResetPassword(program);
+declareBackup(program);
 
 program.parseAsync().catch((error: unknown) => {
   // A refusal by the operating system names its file and cause, and is no bug of ours.

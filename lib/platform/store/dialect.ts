@@ -1,6 +1,6 @@
 // The few pieces of SQL that differ between the stores. Lists travel as one JSON value, which has no limit on
 // parameters and is many times quicker than `createMany`.
-import { db, store } from "./current";
+import { store } from "./current";
 import { literal, type Statement, sql } from "./statement";
 
 const POSTGRES_TYPES = { int: "integer", float: "double precision", text: "text", bool: "boolean" } as const;
@@ -50,9 +50,4 @@ export function packedRows(names: readonly string[]): Statement {
 /** Exact and case-sensitive on both stores, unlike LIKE. */
 export function contains(column: Statement, text: string): Statement {
   return sql`${literal(onSqlite() ? "instr" : "strpos")}(${column}, ${text}) > 0`;
-}
-
-/** SQLite zeroes what is deleted, but its log still has the old pages. PostgreSQL leaves this to its vacuum. */
-export async function forgetDeleted(): Promise<void> {
-  if (onSqlite()) await db().query(sql`PRAGMA wal_checkpoint(TRUNCATE)`);
 }

@@ -5,6 +5,7 @@ import { PrismaClient } from "@/lib/platform/generated/postgresql/client";
 import { log } from "@/lib/platform/log";
 import type { Store } from "./current";
 import { migrate } from "./migrate";
+import { SERVING_LOCK } from "./postgresql-client";
 
 /** Any number will do, as long as every replica uses the same. */
 const MIGRATION_LOCK = 7_584_230;
@@ -35,6 +36,7 @@ export async function openPostgresql(url: string): Promise<Store["prisma"]> {
     await client.end();
   }
   const onError = (error: Error): void => log.warn({ error: error.message }, "lost a PostgreSQL connection");
-  const adapter = new PrismaPg(config, { schema, onPoolError: onError, onConnectionError: onError });
+  const onConnect = (pooled: pg.ClientBase): unknown => pooled.query(`SELECT pg_advisory_lock_shared(${SERVING_LOCK})`);
+  const adapter = new PrismaPg({ ...config, onConnect }, { schema, onPoolError: onError, onConnectionError: onError });
   return new PrismaClient({ adapter }) as unknown as Store["prisma"];
 }

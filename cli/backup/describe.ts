@@ -1,0 +1,15 @@
+import { printProblem } from "@/cli/terminal";
+import { counted, formatTime } from "@/lib/model/format";
+import type { Survey } from "@/lib/services/backup/survey";
+
+export function describeContent({ tables, takenAt }: Survey): string {
+  const rows = tables.reduce((sum, table) => sum + table.rows, 0);
+  return `${counted(rows, "row")} as of ${formatTime(Date.parse(takenAt))}`;
+}
+
+export function warnOfUnopened({ unopened }: Survey): void {
+  if (unopened === 0) return;
+  printProblem(
+    `The backup's key does not open ${counted(unopened, "stored secret")}, sealed under another. Those must be entered again.`,
+  );
+}
