@@ -1,4 +1,3 @@
-import { declareResend } from "./usage/resend";
 import { fileURLToPath } from "node:url";
 import { Command } from "commander";
 import { isSluiceError } from "@/lib/model/errors";
@@ -15,6 +14,7 @@ import { declareImport } from "./usage/import";
 import { declareInit } from "./usage/init";
 import { declareProfile } from "./usage/profile";
 import { declareQuarantine } from "./usage/quarantine";
+import { declareResend } from "./usage/resend";
 import { declareResetPassword } from "./usage/reset-password";
 import { declareRun } from "./usage/run";
 import { declareServe } from "./usage/serve";

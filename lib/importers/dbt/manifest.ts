@@ -1,4 +1,3 @@
-import { withoutQuoting } from "./evidence";
 import { uniqueBy } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
 import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
@@ -14,6 +13,7 @@ import type {
   Lookup,
   ParsedInput,
 } from "@/lib/model/report";
+import { withoutQuoting } from "./evidence";
 import { consumerTypeOf } from "./exposures";
 import { isBuilt, lookupKey, type NodeLookup, resourceType, type Subject } from "./lookups";
 import { Manifest, type Node } from "./manifest-schema";

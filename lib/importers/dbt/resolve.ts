@@ -40,7 +40,12 @@ async function fitOf(scope: string, results: NodeReference[], context: ImportCon
   const own = judged.filter(
     ({ node, evidence }) => evidence === "for" || (evidence === "none" && (isTarget || node.isOnSources)),
   );
-  return { scope, known: new Map(own.map(({ id, node }) => [id, node])), proofs, hasDoubts: own.length < judged.length };
+  return {
+    scope,
+    known: new Map(own.map(({ id, node }) => [id, node])),
+    proofs,
+    hasDoubts: own.length < judged.length,
+  };
 }
 
 function disagree(one: KnownNodes, other: KnownNodes): boolean {
@@ -55,7 +60,10 @@ async function byEvidence(results: NodeReference[], context: ImportContext): Pro
     fits.push(await fitOf(scope, results, context));
   const [best, ...others] = fits.sort((a, b) => b.proofs - a.proofs || b.known.size - a.known.size);
   if (best?.proofs === 0 && fits.some(({ hasDoubts }) => hasDoubts))
-    throw invalid("", `nothing in dbt's results shows that they are from the target of an imported manifest. ${SEND_OWN}`);
+    throw invalid(
+      "",
+      `nothing in dbt's results shows that they are from the target of an imported manifest. ${SEND_OWN}`,
+    );
   if (!best?.known.size) return new Map();
   const rival = others.find(({ proofs, known }) => proofs === best.proofs && disagree(known, best.known));
   if (!rival) return best.known;
@@ -79,7 +87,9 @@ export async function resolveNodes(
 ): Promise<KnownNodes> {
   if (results.length === 0) return new Map();
   const [scope] = (await context.lookup([lookupKey.scopeOfInvocation(invocation)])).values();
-  const known = await (typeof scope === "string" ? byInvocation(scope, results, context) : byEvidence(results, context));
+  const known = await (typeof scope === "string"
+    ? byInvocation(scope, results, context)
+    : byEvidence(results, context));
   if (known.size > 0) return known;
   throw invalid(
     "",

@@ -1,4 +1,3 @@
-import type { NodeReference } from "./evidence";
 import * as z from "zod";
 import type { Located } from "@/lib/importers/documents";
 import { LooseLabel } from "@/lib/importers/foreign-text";
@@ -7,6 +6,7 @@ import { parseOrExplain } from "@/lib/model/errors";
 import { normaliseName } from "@/lib/model/names";
 import type { ParsedInput, SourceEvent } from "@/lib/model/report";
 import { isoTime } from "@/lib/model/time";
+import type { NodeReference } from "./evidence";
 import { groupOf, type ResultFact } from "./fold";
 import { isBuilt, resourceType } from "./lookups";
 import { Metadata } from "./manifest-schema";

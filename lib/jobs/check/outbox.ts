@@ -100,7 +100,10 @@ async function deliver(post: Post, folder: string, onProgress: (doing: string) =
 
 /** The runs of one contract in one environment that the server has not yet acknowledged. */
 export class Outbox {
-  constructor(readonly folder: string, private readonly environment?: string) {}
+  constructor(
+    readonly folder: string,
+    private readonly environment?: string,
+  ) {}
 
   /** In a new draft, which `keep` completes. */
   newRowsFile(): string {
@@ -111,7 +114,9 @@ export class Outbox {
   keep(letter: Letter, rowsFile = this.newRowsFile()): void {
     const draft = dirname(rowsFile);
     if (!letter.run?.rows) rmSync(rowsFile, { force: true });
-    writeFileSync(join(draft, "letter.json"), JSON.stringify({ ...letter, environment: this.environment }), { flush: true });
+    writeFileSync(join(draft, "letter.json"), JSON.stringify({ ...letter, environment: this.environment }), {
+      flush: true,
+    });
     renameSync(draft, join(this.folder, `${timeOf(letter)}-${(letter.run ?? letter.profile)?.id.slice(-6)}`));
   }
 
