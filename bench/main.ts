@@ -6,6 +6,7 @@ import { benchGate } from "./gate";
 import { benchImporters } from "./importers/main";
 import { benchIncidents } from "./incidents";
 import { benchIngest } from "./ingest";
+import { benchMarquez } from "./marquez/main";
 import { benchMonitors } from "./monitors";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
@@ -30,6 +31,7 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   streams: benchStreams,
   diff: benchDiff,
   warehouse: benchWarehouse,
+  marquez: benchMarquez,
 };
 
 const [chosen, only] = process.argv.slice(2);

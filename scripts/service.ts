@@ -36,6 +36,7 @@ export async function install(program: string, args: string[]): Promise<void> {
 }
 
 export interface Daemon {
+  pid: number;
   /** Throws with the end of its log if it exits first. */
   until(isReady: () => boolean | Promise<boolean>): Promise<void>;
   stop(): void;
@@ -55,6 +56,7 @@ export function startDaemon(program: string, args: string[], log: string, option
   }
   process.on("exit", stop);
   return {
+    pid: child.pid as number,
     stop,
     async until(isReady) {
       const deadline = Date.now() + START_SECONDS * 1000;
