@@ -1,6 +1,9 @@
 // Reading a partition, from record batches made here.
+
+import { gzipSync } from "node:zlib";
 import { createRecordsBatch } from "@platformatic/kafka";
 import { expect, test } from "vitest";
+import { DECOMPRESS, TOO_LARGE } from "@/lib/engine/kafka/codecs";
 import { TopicReader } from "@/lib/engine/kafka/reader";
 import { bytesIn, messagesIn } from "@/lib/engine/kafka/stretch";
 import { bytesOf, times } from "../support/streams";
@@ -54,6 +57,14 @@ test("a sample favours no producer for the size of its batches", async () => {
   expect(lines.filter((line) => line === "bad").length / messagesIn(stretches)).toBeCloseTo(1 / 6, 1);
   expect(messagesIn(stretches) / end).toBeCloseTo(0.01, 2);
   expect(cluster.fetched / size).toBeLessThan(0.05);
+});
+
+test.each([
+  ["gzip", 1, Buffer.concat(Array(300).fill(gzipSync(Buffer.alloc(2 ** 20))))],
+  // A frame of blocks that each repeat one byte 128 KiB times.
+  ["zstd", 4, Buffer.from(`28b52ffd0058${"02001000".repeat(2400)}03001000`, "hex")],
+])("a %s batch stops being unpacked at the limit", (_, codec, bomb) => {
+  expect(() => DECOMPRESS[codec](bomb)).toThrow(expect.objectContaining({ code: TOO_LARGE }));
 });
 
 test("messages that compress very well make no larger a window", async () => {

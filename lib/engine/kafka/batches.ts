@@ -1,6 +1,7 @@
 // A partition's record batches: which of them count, and their records, decompressed.
 import { SluiceError } from "@/lib/model/errors";
-import { DECOMPRESS } from "./codecs";
+import { describeBytes, STREAM_LIMITS } from "@/lib/model/limits";
+import { DECOMPRESS, TOO_LARGE } from "./codecs";
 import type { Fetched } from "./fetch";
 
 /** Where each field of a batch's header is. */
@@ -37,7 +38,12 @@ function decompress(batch: Buffer, place: string): Buffer {
   const codec = DECOMPRESS[batch.readInt16BE(AT.attributes) & FLAG.codec];
   try {
     if (codec) return codec(batch.subarray(AT.records));
-  } catch {
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === TOO_LARGE)
+      throw new SluiceError(
+        "invalid",
+        `The batch at ${place} unpacks to over ${describeBytes(STREAM_LIMITS.batchBytes)}.`,
+      );
     throw new SluiceError("invalid", `The batch at ${place} is corrupt, and cannot be decompressed.`);
   }
   throw new SluiceError("invalid", `The batch at ${place} has a compression that Sluice does not know.`);

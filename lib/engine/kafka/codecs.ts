@@ -1,7 +1,9 @@
+import { gunzipSync } from "node:zlib";
 import { compressionsAlgorithms } from "@platformatic/kafka";
 import { ZSTDDecoder } from "zstddec/stream";
+import { STREAM_LIMITS } from "@/lib/model/limits";
 
-const { none, gzip, snappy, lz4 } = compressionsAlgorithms;
+const { none, snappy, lz4 } = compressionsAlgorithms;
 
 const zstd = new ZSTDDecoder();
 await zstd.init();
@@ -20,12 +22,26 @@ function unsnappy(bytes: Buffer): Buffer {
   return Buffer.concat(blocks);
 }
 
-/** By the codec's number. */
+/** The code of zlib's error for output past its limit. */
+export const TOO_LARGE = "ERR_BUFFER_TOO_LARGE";
+
+function unzstd(bytes: Buffer): Buffer {
+  const blocks: Uint8Array[] = [];
+  let size = 0;
+  // Only the streaming call notices a frame that is cut short.
+  for (const block of zstd.decodeStreaming([bytes])) {
+    size += block.length;
+    if (size > STREAM_LIMITS.batchBytes) throw Object.assign(new RangeError(), { code: TOO_LARGE });
+    blocks.push(block);
+  }
+  return Buffer.concat(blocks);
+}
+
+/** By the codec's number. Snappy and LZ4 cannot pack tightly enough to need a limit. */
 export const DECOMPRESS: ((bytes: Buffer) => Buffer)[] = [
   none.decompressSync,
-  gzip.decompressSync,
+  (bytes) => gunzipSync(bytes, { maxOutputLength: STREAM_LIMITS.batchBytes }),
   unsnappy,
   lz4.decompressSync,
-  // Only the streaming call notices a frame that is cut short.
-  (bytes) => Buffer.concat([...zstd.decodeStreaming([bytes])]),
+  unzstd,
 ];

@@ -10,7 +10,7 @@ import { columnKey } from "@/lib/model/contract/faults";
 import { MALFORMED_TEXT, WELL_FORMED } from "@/lib/model/contract/rules";
 import type { Contract } from "@/lib/model/contract/schema";
 import { storable } from "@/lib/model/fields";
-import { STREAM_LIMITS } from "@/lib/model/limits";
+import { describeBytes, STREAM_LIMITS } from "@/lib/model/limits";
 import type { SentWindow } from "@/lib/model/streams/report";
 import { bytesOf, type Lines, lineOf, type Message, messagesOn, writeEachLine } from "./lines";
 
@@ -32,7 +32,7 @@ export function malformedRows(contract: Contract, messages: Message[]): Row[] {
     const bytes = bytesOf(message);
     const isHuge = bytes.length > STREAM_LIMITS.messageBytes;
     const text = isHuge
-      ? `${bytes.subarray(0, KEPT_OF_HUGE)}… (${bytes.length} bytes, over the limit of 2 MB)`
+      ? `${bytes.subarray(0, KEPT_OF_HUGE)}… (${bytes.length} bytes, over the limit of ${describeBytes(STREAM_LIMITS.messageBytes)})`
       : String(bytes);
     const values: Row["values"] = isKept(contract, MALFORMED_TEXT) ? { [MALFORMED_TEXT]: text } : {};
     return { reasons: [WELL_FORMED], origin: originOf(contract.source?.topic, message), values };

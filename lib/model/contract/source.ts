@@ -3,7 +3,7 @@ import * as z from "zod";
 import { ConnectionName } from "@/lib/model/connection";
 import { Count, Label } from "@/lib/model/fields";
 import { STREAM_SOURCE_KEYS } from "./sections/stream";
-import { DateFormat, Duration, Literal } from "./values";
+import { DateFormat, Duration, Flag, Literal } from "./values";
 
 export const FileSource = z.strictObject({
   path: Label.describe(
@@ -19,6 +19,7 @@ export const FileSource = z.strictObject({
   dateFormat: DateFormat.optional().describe("How dates are spelt. Needed only when the values leave it open."),
   encoding: Label.optional().meta({ description: "UTF-8 unless set.", examples: ["windows-1252", "utf-16"] }),
   skip: Count.optional().describe("Lines above the header. Found from the header unless set."),
+  multiline: Flag.optional().describe("Quoted values have several lines, even where those look like rows."),
   nulls: z.array(Literal).optional().describe("Text that means no value, beside an empty cell."),
 });
 export type FileSource = z.output<typeof FileSource>;

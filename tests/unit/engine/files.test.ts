@@ -149,6 +149,40 @@ test.each(["csv.gz", "jsonl.gz", "parquet", "duckdb"])("a cut-off %s file is an 
   }
 });
 
+test.each(["csv", "jsonl"])(
+  "a %s.gz file with a wrong checksum, or without its last byte, is an error",
+  async (kind) => {
+    const whole = gzipSync(kind === "csv" ? "id\n1\n" : '{"id":1}\n');
+    const altered = Buffer.from(whole);
+    altered[whole.length - 8] ^= 1;
+    expect(refusalOf(await loadText(altered, {}, `data.${kind}.gz`))).toContain("incorrect data check");
+    expect(refusalOf(await loadText(whole.subarray(0, -1), {}, `data.${kind}.gz`))).toContain("unexpected end of file");
+  },
+);
+
+describe("two stray quotes", () => {
+  const columns = { id: { type: "integer" }, name: {}, qty: { type: "integer" } };
+
+  test.each([
+    ['id,name,qty\n1,Al,5\n2,"Bo,5\n3,Cy,5\n4,Di",5\n5,Ed,5\n', "row 2"],
+    ['id,name,qty\r\n1,"Al, Jr","5\r\n2,Bo,5"\r\n', "row 1"],
+    ['id,name,qty\n1,Al,5\n2,"Bo,5\n3,Cy,5\n4,Di,5"\n5,Ed,5\n', "line 3"],
+  ])("never make one row of the rows between them: %j", async (text, place) => {
+    expect(refusalOf(await loadText(text, { columns }))).toContain(
+      `${place} has a quoted cell whose lines look like rows`,
+    );
+  });
+
+  test("are not suspected in an address, or where the contract says that values have several lines", async () => {
+    const address = await loadText('id,name,qty\n1,"12 Main St, Flat 2\nSpringfield, IL",5\n', { columns });
+    expect(address.rows).toEqual(ledger(1, 1, 0, 0));
+    const site = newSite();
+    site.write({ "data.csv": 'id,name,qty\n1,"Al,5\n2,Bo",5\n' });
+    const { accepted } = await site.load({ source: { path: "data.csv", multiline: true }, columns });
+    expect(accepted).toEqual([["1", "Al,5\n2,Bo", "5"]]);
+  });
+});
+
 test("the first row of a file without a header is not shown as column names", async () => {
   const { run, outcome } = await loadText("ada@x.org,Ada\nbob@x.org,Bob\n", {
     columns: { email: { required: true }, name: { required: true } },
@@ -168,9 +202,11 @@ test.each([
   expect((await loadText(text, {})).rows).toEqual(rows);
 });
 
-test("a long decimal in a JSON line keeps its digits, and leaves nested values as they are", async () => {
-  const { accepted } = await loadText('{"a":1.23456789012345678901,"b":{"x":1.5}}\n', {}, "data.jsonl");
-  expect(accepted).toEqual([["1.23456789012345678901", '{"x":1.5}']]);
+test("a long decimal in a JSON line keeps its digits at any depth, and text that looks like one stays text", async () => {
+  const long = "1.23456789012345678901";
+  const nested = `{"x":1.5,"y":[-${long}e-3,{"z":${long}}],"s":"\\":${long},"}`;
+  const { accepted } = await loadText(`{"a":${long},"b":${nested},"c":": ${long}, "}\n`, {}, "data.jsonl");
+  expect(accepted).toEqual([[long, nested, `: ${long}, `]]);
 });
 
 test("two columns of one name are refused", async () => {

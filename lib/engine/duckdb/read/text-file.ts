@@ -1,21 +1,69 @@
 import { createReadStream, createWriteStream } from "node:fs";
+import { open, stat } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline as connect, type Readable } from "node:stream";
+import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import type { Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { SluiceError } from "@/lib/model/errors";
+import { formatCount } from "@/lib/model/format";
+import { describeBytes, LIMITS } from "@/lib/model/limits";
 
 const HEAD_BYTES = 128 * 1024;
-
-export function isGzipped({ path }: SourceFile): boolean {
-  return /\.gz$/i.test(path);
-}
+const BLOCK_BYTES = 1024 * 1024;
+const PROBE = { every: 8 * BLOCK_BYTES, bytes: 4096 };
 
 export function openBytes(file: SourceFile): Readable {
-  const bytes = createReadStream(file.path);
-  return isGzipped(file) ? connect(bytes, createGunzip(), () => undefined) : bytes;
+  return createReadStream(file.path);
+}
+
+/** A private copy of a gzipped file. DuckDB would neither verify its checksum nor bound its size. */
+export async function unpacked(session: Session, file: SourceFile): Promise<SourceFile> {
+  if (!/\.gz$/i.test(file.path)) return file;
+  const limit = Math.max(LIMITS.wholeFileBytes, (await stat(file.path)).size * LIMITS.gzipRatio);
+  async function* withinLimit(blocks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+    let size = 0;
+    for await (const block of blocks) {
+      size += block.length;
+      if (size > limit) {
+        const most = `${describeBytes(LIMITS.wholeFileBytes)} and ${LIMITS.gzipRatio} times its size`;
+        throw new SluiceError("invalid", `${file.name} unpacks to over ${most}. If that is right, unpack it first.`);
+      }
+      yield block;
+    }
+  }
+  const path = join(session.scratch, session.newName("unpacked"));
+  const blocks = { highWaterMark: BLOCK_BYTES, chunkSize: BLOCK_BYTES };
+  await pipeline(
+    createReadStream(file.path, blocks),
+    createGunzip(blocks),
+    withinLimit,
+    createWriteStream(path, blocks),
+  );
+  return { ...file, path };
+}
+
+export function lineTooLong(file: SourceFile, line: string): SluiceError {
+  const limit = describeBytes(LIMITS.dataLineBytes);
+  return new SluiceError("invalid", `${file.name}: ${line} is over ${limit} long. Is a quote there not closed?`);
+}
+
+/** DuckDB reports a long line, but drops in silence one that outgrows its buffer. Such a line cannot miss every probe. */
+export async function refuseEndlessLine(file: SourceFile): Promise<void> {
+  const handle = await open(file.path);
+  async function isUnbroken(position: number, length: number): Promise<boolean> {
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, position);
+    return bytesRead === length && !buffer.includes("\n") && !buffer.includes("\r");
+  }
+  try {
+    const { size } = await handle.stat();
+    for (let at = PROBE.every; at < size; at += PROBE.every)
+      if ((await isUnbroken(at, PROBE.bytes)) && (await isUnbroken(at, LIMITS.dataLineBytes + 1)))
+        throw lineTooLong(file, `the line at byte ${formatCount(at)}`);
+  } finally {
+    await handle.close();
+  }
 }
 
 export function notUtf8(file: SourceFile, place = ""): SluiceError {

@@ -7,10 +7,12 @@ import { groupBy } from "@/lib/model/collections";
 import { columnKey } from "@/lib/model/contract/faults";
 import { SluiceError } from "@/lib/model/errors";
 import { counted } from "@/lib/model/format";
+import { LIMITS } from "@/lib/model/limits";
 import { findLayout } from "./csv-layout";
 import { refuseUnreadable, selectMalformed } from "./malformed";
-import type { ReadRequest } from "./table";
-import { isGzipped, readHead } from "./text-file";
+import { holdsLineBreaks, refuseSwallowingCells } from "./swallowed";
+import type { ReadRequest, TableColumn } from "./table";
+import { readHead } from "./text-file";
 import type { Field } from "./typed";
 
 export interface TextScan {
@@ -19,6 +21,8 @@ export interface TextScan {
   from(): string;
   /** After a pass: a SELECT of the malformed lines as `record` and `text`, if there are any. */
   malformed(): Promise<string | undefined>;
+  /** After a pass into this relation: refuses a file in which stray quotes have joined rows. */
+  refuseJoinedRows?(relation: string, columns: TableColumn[]): Promise<void>;
   delimiter?: string;
   /** With this, values whose spelling cannot be told fit no type, and the source is not refused. */
   onAmbiguity?(why: string): void;
@@ -33,7 +37,7 @@ const DELIMITER_NAMES: Record<string, string> = { ";": "semicolons", "|": "bars"
 function readCsv(file: SourceFile, columns: number, rejects: string, options: string): string {
   const types = Array.from({ length: columns }, (_, index) => `c${index}: 'VARCHAR'`);
   return `read_csv(${quoteText(patternOf(file.path))}, auto_detect = false, hive_partitioning = false, columns = {${types.join(", ")}},
-    compression = '${isGzipped(file) ? "gzip" : "none"}', store_rejects = true, rejects_table = '${rejects}', rejects_scan = '${rejects}_scan', ${options})`;
+    compression = 'none', max_line_size = ${LIMITS.dataLineBytes}, store_rejects = true, rejects_table = '${rejects}', rejects_scan = '${rejects}_scan', ${options})`;
 }
 
 /** A file with no header has no rows, which is for the row count to judge. */
@@ -55,15 +59,20 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   // Where the header has a space after each delimiter, those in the rows are not part of the values either.
   const isPadded = header.length > 1 && header.slice(1).every((name) => name.startsWith(" "));
   let rejects = "";
+  function from(): string {
+    rejects = session.newName("rejects");
+    return `${readCsv(file, header.length, rejects, options)} WHERE ${hasText}`;
+  }
   return {
     fields: header.map((name, index) => ({
       name: name.trim() || `unnamed_${index + 1}`,
       value: isPadded ? `nullif(trim(c${index}, ' '), '')` : isLone ? "nullif(c0, '')" : `c${index}`,
       storage: "VARCHAR",
     })),
-    from() {
-      rejects = session.newName("rejects");
-      return `${readCsv(file, header.length, rejects, options)} WHERE ${hasText}`;
+    from,
+    async refuseJoinedRows(relation, columns) {
+      if (!request.source.multiline && (await holdsLineBreaks(session, relation, columns)))
+        await refuseSwallowingCells(session, file, layout, from);
     },
     malformed: () => selectMalformed(session, file, layout, rejects),
     delimiter,
@@ -85,19 +94,21 @@ export function pathsOf(keys: string[]): string {
   return `[${textList(keys.map((key) => `/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`))}]::VARCHAR[]`;
 }
 
+const DIGITS = "__sluice_digits__";
+
 /**
- * The values of a line as text. DuckDB reads a JSON decimal as a double, so where a line may have more digits than that
- * holds, its decimals are put in quotes first. Nested values come from the line as it is.
+ * The values of a line as text. DuckDB reads a JSON decimal as a double, so one with more digits than that holds
+ * passes through it as a marked string, at any depth.
  */
 export function cellsOf(line: string, paths: string, mayHaveLongDecimals = true): string {
   const extract = (json: string): string => `json_extract_string(${json}, ${paths})`;
   if (!mayHaveLongDecimals) return extract(line);
-  const decimal = String.raw`([^\\]"\s*:\s*)(-?\d+\.\d+(?:[eE][+-]?\d+)?)(\s*[,}])`;
-  const quoted = `regexp_replace(${line}, ${quoteText(decimal)}, '\\1"\\2"\\3', 'g')`;
-  // A string that begins like a member's value, as ": 1.5, " does, is spoilt by the quotes.
-  const exact = `coalesce(TRY(${extract(quoted)}), ${extract(line)})`;
-  return `CASE WHEN regexp_matches(${line}, '[\\d.]{17}')
-    THEN list_transform(list_zip(${extract(line)}, ${exact}), lambda cell: CASE WHEN cell[1][1] IN ('{', '[') THEN cell[1] ELSE cell[2] END)
+  // Strings are matched only to be passed over, and leave an empty pair of brackets. JSON holds no control characters.
+  const stringOrLong = String.raw`("(?:[^"\\]|\\.)*")|(-?[\d.]{17,}(?:[eE][+-]?\d+)?)`;
+  const bracketed = `replace(regexp_replace(${line}, ${quoteText(stringOrLong)}, e'\\\\1\\x01\\\\2\\x02', 'g'), e'\\x01\\x02', '')`;
+  const marked = `replace(replace(${bracketed}, e'\\x01', '"${DIGITS}'), e'\\x02', '${DIGITS}"')`;
+  return `CASE WHEN regexp_matches(${line}, '[:,[]\\s*-?[\\d.]{17}')
+    THEN list_transform(${extract(marked)}, lambda cell: regexp_replace(cell, '"?${DIGITS}([^_]+)${DIGITS}"?', '\\1', 'g'))
     ELSE ${extract(line)} END`;
 }
 

@@ -5,7 +5,7 @@ import { quoteName } from "@/lib/engine/sql";
 import { isSluiceError } from "@/lib/model/errors";
 import { countMisfitNumbers, findSpellings, type Spellings } from "./spellings";
 import { byPosition, NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
-import { recode } from "./text-file";
+import { recode, refuseEndlessLine, unpacked } from "./text-file";
 import { scanCsv, scanJsonLines, type TextScan, UNNAMED } from "./text-scan";
 import { nameFields, selectTyped } from "./typed";
 
@@ -55,6 +55,7 @@ async function stageScan(
 
   const { rows, columns } = await stage({ dateFormats: new Map() });
   const malformed = await scan.malformed();
+  await scan.refuseJoinedRows?.(relation, columns);
   const staged = { relation, columns, file: file.name, delimiter: scan.delimiter };
   const spellings = await findSpellings(session, staged, request).catch((error: unknown): Spellings => {
     if (!scan.onAmbiguity || !isSluiceError(error) || error.code !== "invalid") throw error;
@@ -87,17 +88,19 @@ async function stageScan(
 
 async function stageFile(session: Session, original: SourceFile, request: ReadRequest): Promise<StagedFile> {
   const stage = async (file: SourceFile): Promise<StagedFile> => {
+    await refuseEndlessLine(file);
     const scan = await (file.format === "jsonl" ? scanJsonLines : scanCsv)(session, file, request);
     return stageScan(session, file, scan, request);
   };
   const { encoding } = request.source;
   session.announce(`Reading ${original.name}`);
-  if (encoding) return stage(await recode(session, original, encoding));
-  return stage(original).catch(async (error: unknown) => {
+  const file = await unpacked(session, original);
+  if (encoding) return stage(await recode(session, file, encoding));
+  return stage(file).catch(async (error: unknown) => {
     const mixesLineEndings =
       error instanceof QueryError && error.unsafeDetail.includes("state machine reached an invalid state");
     if (!mixesLineEndings) throw error;
-    return stage(await recode(session, original));
+    return stage(await recode(session, file));
   });
 }
 
