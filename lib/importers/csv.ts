@@ -1,5 +1,7 @@
 import { CsvError, type InfoRecord, type Options } from "csv-parse";
 import { parse } from "csv-parse/sync";
+import { withoutStacks } from "@/lib/model/errors";
+import { cellsSpanRows, SWALLOWS_ROWS } from "@/lib/model/stray-quotes";
 import { invalid, type JsonDocument } from "./documents";
 
 const DELIMITERS = [",", ";", "\t", "|"];
@@ -39,21 +41,28 @@ export function findHeader(text: string, isKey: (column: string) => boolean): Cs
 /** Every record from the header on. `options` are the parser's. */
 export function parseCsv(text: string, { delimiter, line }: CsvLayout, options: Options = {}): string[][] {
   try {
-    return parse(text, {
-      delimiter,
-      // Spark's own CSV writer escapes quotes with a backslash.
-      escape: ['"{\\"', '"[\\"', '"[{\\"'].some((start) => text.includes(start)) ? "\\" : '"',
-      record_delimiter: ["\r\n", "\n", "\r"],
-      from_line: line,
-      relax_column_count: true,
-      skip_records_with_empty_values: true,
-      ...options,
-    });
+    return withoutStacks(() =>
+      parse(text, {
+        delimiter,
+        // Spark's own CSV writer escapes quotes with a backslash.
+        escape: ['"{\\"', '"[\\"', '"[{\\"'].some((start) => text.includes(start)) ? "\\" : '"',
+        record_delimiter: ["\r\n", "\n", "\r"],
+        from_line: line,
+        relax_column_count: true,
+        skip_records_with_empty_values: true,
+        ...options,
+      }),
+    );
   } catch (error) {
     // The parser's own message quotes the cell.
     if (error instanceof CsvError) throw invalid(`line ${error.lines}`, CAUSES[error.code] ?? "this is not valid CSV");
     throw error;
   }
+}
+
+export function refuseJoinedRows(cells: string[], { delimiter }: CsvLayout, columns: number, place: string): void {
+  if (cellsSpanRows(cells, delimiter, columns))
+    throw invalid(place, `the row ${SWALLOWS_ROWS} If the value really has several lines, export the table as JSON`);
 }
 
 /** The rows of a CSV file as objects, or undefined when no line near the top names `keyColumn`. */
@@ -63,13 +72,18 @@ export function readCsv(text: string, keyColumn: string): JsonDocument[] | undef
 
   const rows: JsonDocument[] = [];
   let columns: string[] | undefined;
+  let keyIndex: number | undefined;
   const takeRow = (cells: string[], { lines }: InfoRecord): null => {
     columns ??= cells.map(columnName);
+    keyIndex ??= columns.indexOf(keyColumn);
     // The header, which comes again where two exports were joined.
-    if (columnName(cells[columns.indexOf(keyColumn)] ?? "") === keyColumn) return null;
+    if (columnName(cells[keyIndex] ?? "") === keyColumn) return null;
     const place = `line ${lines}`;
+    refuseJoinedRows(cells, layout, columns.length, place);
     if (cells.slice(columns.length).some(Boolean)) throw invalid(place, "the row has more cells than the header");
-    const entries = columns.map((name, index) => [name, /^(null)?$/i.test(cells[index] ?? "") ? null : cells[index]]);
+    // The first row tells the format. Filling every short one would let a small file grow with its header's width.
+    const filled = rows.length === 0 ? columns : columns.slice(0, cells.length);
+    const entries = filled.map((name, index) => [name, /^(null)?$/i.test(cells[index] ?? "") ? null : cells[index]]);
     rows.push({ value: Object.fromEntries(entries), place });
     return null;
   };

@@ -1,5 +1,5 @@
 import { parse as parseLossless } from "lossless-json";
-import { SluiceError } from "@/lib/model/errors";
+import { SluiceError, shortened } from "@/lib/model/errors";
 import { nestingFault, TOO_DEEP } from "@/lib/model/json-nesting";
 
 export type JsonObject = Record<string, unknown>;
@@ -21,7 +21,7 @@ export function isObject(value: unknown): value is JsonObject {
 }
 
 export function invalid(place: string, cause: string): SluiceError {
-  return new SluiceError("invalid", place ? `${place}: ${cause}` : cause);
+  return new SluiceError("invalid", shortened(place ? `${place}: ${cause}` : cause));
 }
 
 export function within(place: string, step: string): string {

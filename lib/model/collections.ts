@@ -53,3 +53,9 @@ export function newestBy<Item extends { at: number }>(
   }
   return [...newest.values()];
 }
+
+/** Empties a list as it is read, so that a large one and what is made from it are never both held whole. */
+export function* drain<Item>(items: Item[]): Generator<Item> {
+  items.reverse();
+  while (items.length > 0) yield items.pop() as Item;
+}

@@ -42,6 +42,17 @@ export function isSluiceError(error: unknown): error is SluiceError {
   return error instanceof Error && error.name === "SluiceError";
 }
 
+/** For a parser that makes an Error for every fault that it passes: a million stacks take many seconds. */
+export function withoutStacks<Result>(parse: () => Result): Result {
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return parse();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
+}
+
 export function diskIsFull(folder: string): SluiceError {
   return new SluiceError("unavailable", `The disk that holds ${folder} is full. Make room on it.`);
 }
@@ -59,8 +70,13 @@ function describeMissing(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** Zod would otherwise collect an issue for each of a million wrong items. */
 const FIRST_FAULT: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
-/** A message can list unknown keys, of any number and length. */
 const LONGEST_MESSAGE = 1000;
+
+/** For a message that quotes names of any number and length. Its start has the place, and its end the advice. */
+export function shortened(message: string): string {
+  const half = LONGEST_MESSAGE / 2;
+  return message.length > LONGEST_MESSAGE ? `${message.slice(0, half - 1)}…${message.slice(-half)}` : message;
+}
 
 /** Validates input, and names the place and cause of the first fault. `place` is a prefix such as "line 4". */
 export function parseOrExplain<Schema extends z.ZodType>(schema: Schema, input: unknown, place = ""): z.output<Schema> {
@@ -69,5 +85,5 @@ export function parseOrExplain<Schema extends z.ZodType>(schema: Schema, input: 
   // Parsed again only to word the fault: a custom message turns off Zod's compiled fast path.
   const issue = schema.safeParse(input, { ...FIRST_FAULT, error: describeMissing }).error?.issues[0];
   const where = [place, describePath(issue?.path ?? [])].filter(Boolean).join(", ");
-  throw new SluiceError("invalid", `${where ? `${where}: ` : ""}${issue?.message}`.slice(0, LONGEST_MESSAGE));
+  throw new SluiceError("invalid", shortened(`${where ? `${where}: ` : ""}${issue?.message}`));
 }

@@ -47,6 +47,7 @@ export const LIMITS = {
   checksPerRun: 10_000,
   /** An OpenLineage event's inputs times its outputs, each of which may become an edge. */
   lineagePairs: 250_000,
+  tableColumns: 4000,
   /** Different ones in a quarantine table: more than any pipeline has rules. */
   tableReasons: 1000,
   pageSize: 500,

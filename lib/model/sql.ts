@@ -4,5 +4,5 @@ export function quoteName(name: string): string {
 
 /** SQL from a contract, as one operand: an OR in it cannot escape, and a comment at its end swallows nothing. */
 export function enclose(authored: string): string {
-  return `(${authored.replace(/[;\s]+$/, "")}\n)`;
+  return `(${authored.replace(/(?<![;\s])[;\s]+$/, "")}\n)`;
 }

@@ -7,6 +7,9 @@ import { nestingFault, TOO_DEEP } from "@/lib/model/json-nesting";
 import { describeBytes, LIMITS } from "@/lib/model/limits";
 import { holdBody } from "./body-budget";
 
+/** Each chunk is a trip to the thread pool, so small ones are slow to reach a limit. */
+const UNPACKED_CHUNK_BYTES = 256 * 1024;
+
 function tooLarge(limit: number): SluiceError {
   return new SluiceError("too_large", `It is over the limit of ${describeBytes(limit)}. Send it in smaller pieces.`);
 }
@@ -44,7 +47,7 @@ export async function* bodyChunks(request: Request, limit: number): AsyncGenerat
     yield* encoding === "gzip"
       ? upTo(
           limit,
-          pipeline(sent, createGunzip(), () => undefined),
+          pipeline(sent, createGunzip({ chunkSize: UNPACKED_CHUNK_BYTES }), () => undefined),
         )
       : sent;
   } catch (error) {

@@ -54,6 +54,8 @@ export function readStatement({ value, place }: Located): { rows: Located[]; not
   const columns = manifest?.schema.columns.map(({ name }) => columnName(name)) ?? [];
   if (result?.external_links) throw refuse("holds links instead of rows. Run it with the disposition INLINE");
 
+  const short = result?.data_array?.findIndex((cells) => cells.length < columns.length) ?? -1;
+  if (short >= 0) throw refuse(`has fewer cells in row ${short + 1} than it has columns`);
   const rows = (result?.data_array ?? []).map((cells, index) => ({
     value: Object.fromEntries(columns.map((name, position) => [name, cells[position]])),
     place: within(place, `row ${index + 1}`),

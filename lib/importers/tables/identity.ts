@@ -31,7 +31,7 @@ function plain(value: string): string | number {
   if (value.charCodeAt(0) > 57) return value.length < 6 && /^(true|false)$/i.test(value) ? value.toLowerCase() : value;
   if (value[4] === "-" && value.length > 15) return parseTime(value, "utc") ?? value;
   if (EXPONENT.test(value)) return String(Number(value));
-  return value.endsWith("0") && /^-?\d+\.\d+$/.test(value) ? value.replace(/\.?0+$/, "") : value;
+  return value.endsWith("0") && /^-?\d+\.\d+$/.test(value) ? value.replace(/(?<!0)\.?0+$|\.0+$/, "") : value;
 }
 
 interface Column {

@@ -5,9 +5,10 @@ import { invalid, type JsonDocument } from "@/lib/importers/documents";
 import { batchOf, type Format, type ImportContext } from "@/lib/importers/format";
 import { needsHints } from "@/lib/importers/hints";
 import { valuesAsText } from "@/lib/importers/quarantined-values";
-import { groupBy } from "@/lib/model/collections";
+import { drain, groupBy } from "@/lib/model/collections";
 import { columnKey, suggest } from "@/lib/model/contract/faults";
-import { counted } from "@/lib/model/format";
+import { SluiceError } from "@/lib/model/errors";
+import { counted, formatCount } from "@/lib/model/format";
 import type { ImportHints } from "@/lib/model/import-hints";
 import { LIMITS } from "@/lib/model/limits";
 import type { TableRow, TableRows } from "@/lib/model/quarantine/table-rows";
@@ -127,10 +128,15 @@ async function readTable(documents: JsonDocument[], context: ImportContext): Pro
   const notes = new Set<string>();
   const names = new Set(statementColumns(documents[0]?.value as ExportedRecord["value"]));
   for (const { value } of recordsOf(documents, notes)) for (const name in value) names.add(name);
+  if (names.size > LIMITS.tableColumns)
+    throw new SluiceError(
+      "too_large",
+      `A quarantine table can have up to ${formatCount(LIMITS.tableColumns)} columns.`,
+    );
   const columns = findColumns([...names], hints);
   if (columns.time && hints.time === undefined) notes.add(`Each row's time was taken from ${columns.time}.`);
   const reader = new RowReader(columns, false);
-  const rows = readRows(recordsOf(documents, notes), columns, reader, hints);
+  const rows = readRows(recordsOf(drain(documents), notes), columns, reader, hints);
   const tables = [...(await byDataset(rows, context))].flatMap(([dataset, own]) => piecesOf(dataset, own, hints.at));
   const isDqx = columns.reasons === "_errors" || rows[0]?.run !== undefined;
   return {

@@ -1,8 +1,9 @@
 // The records of an exported table, with every value as it was written.
-import { type CsvLayout, parseCsv } from "@/lib/importers/csv";
+import { type CsvLayout, parseCsv, refuseJoinedRows } from "@/lib/importers/csv";
 import { exportRows } from "@/lib/importers/databricks/rows";
 import { invalid, isObject, type JsonDocument, type JsonObject } from "@/lib/importers/documents";
 import { parseDigits, stepInto } from "@/lib/importers/quarantined-values";
+import { drain } from "@/lib/model/collections";
 import { storable } from "@/lib/model/fields";
 
 /** A number that JavaScript would spell differently, or text that looks like one. */
@@ -15,7 +16,7 @@ export interface ExportedRecord {
   twin(): unknown;
 }
 
-export function* recordsOf(documents: JsonDocument[], notes: Set<string>): Generator<ExportedRecord> {
+export function* recordsOf(documents: Iterable<JsonDocument>, notes: Set<string>): Generator<ExportedRecord> {
   for (const document of documents) {
     const { text = "" } = document;
     let twins: unknown;
@@ -34,9 +35,10 @@ export function* recordsOf(documents: JsonDocument[], notes: Set<string>): Gener
 
 function namesOf(header: string[], place: string): string[] {
   const names = header.map((heading) => storable(heading.trim()));
-  const twin = names.find((name, index) => name !== "" && names.indexOf(name) < index);
+  const seen = new Set<string>();
+  const twin = names.find((name) => name !== "" && seen.size === seen.add(name).size);
   if (twin) throw invalid(place, `two columns are named "${twin}"`);
-  return names;
+  return names.slice(0, names.findLastIndex(Boolean) + 1);
 }
 
 /** The first document has the header's columns and no values. It is not a row. */
@@ -46,19 +48,21 @@ export function readCsvTable(text: string, layout: CsvLayout): JsonDocument[] {
   // Spaces are part of a value, unless the header shows that one follows every delimiter.
   const [[, ...headings] = []] = parseCsv(text, layout, { to: 1, relax_quotes: true });
   const ltrim = headings.every((heading) => heading.startsWith(" "));
-  const [header = [], ...records] = parseCsv(text, layout, { ltrim });
+  const records = parseCsv(text, layout, { ltrim });
+  const header = records.shift() ?? [];
   const names = namesOf(header, `line ${layout.line}`);
   // A notebook's download writes null for no value, and so has no empty cell.
   const noValue = records.some((cells) => cells.some((cell, index) => cell === "" && names[index])) ? "" : "null";
   const blank: JsonObject = Object.fromEntries(names.filter(Boolean).map((name) => [name, null]));
   const documents: JsonDocument[] = [{ value: blank, place: HEADER }];
-  for (const cells of records) {
+  for (const cells of drain(records)) {
     // The header, which comes again where two exports were joined.
     if (cells[0] === header[0] && cells.every((cell, index) => cell === header[index])) continue;
     const place = `row ${documents.length}`;
-    if (cells.slice(names.length).some(Boolean))
+    refuseJoinedRows(cells, layout, header.length, place);
+    if (cells.slice(header.length).some(Boolean))
       throw invalid(place, "the row has more cells than the header. Is a list of reasons not in quotes?");
-    if (cells.length <= names.findLastIndex(Boolean))
+    if (cells.length < names.length)
       throw invalid(place, "the row has fewer cells than the header. Was the file cut off?");
     const value = { ...blank };
     for (const [index, name] of names.entries()) if (name && cells[index] !== noValue) value[name] = cells[index];

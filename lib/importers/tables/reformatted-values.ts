@@ -36,7 +36,7 @@ function isFigure(token: string): boolean {
 }
 
 function closeGaps(text: string): string {
-  return text.replace(/[-+$€£]*…(?:[ .*]*…)*/g, "…");
+  return text.replace(/(?<![-+$€£])[-+$€£]*…(?:[ .*]*…)*/g, "…");
 }
 
 /** What is taken out of any reason, whatever its row. A lone digit stays, as in `amount > 0`. */

@@ -26,6 +26,10 @@ function wordIssue(issue: z.core.$ZodIssue): Fault {
     const key = issue.keys[0] ?? "";
     return { path: [...path, key], message: `unknown key "${key}".${suggest(key, keysAt(Contract, path))}` };
   }
+  if (issue.code === "invalid_key") {
+    const fault = subject.trim() === "" ? "is empty" : `cannot be used: ${issue.issues[0]?.message}`;
+    return { path, message: `a name under ${String(path.at(-2))} ${fault}` };
+  }
   if (issue.input === undefined && issue.code !== "custom") return { path, message: `"${subject}" is required` };
   if (issue.input === null) return { path, message: `"${subject}" has no value. Give it one, or remove it` };
   if (issue.code === "invalid_value") {

@@ -47,7 +47,7 @@ export const Type = z
     return z.NEVER;
   });
 
-export const PLAIN_NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+export const PLAIN_NUMBER = /^[+-]?(\d+(?:\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** A value to compare with. It is kept as text, so that no digit is lost. */
 export const Literal = z.union([z.string(), z.number(), z.boolean()], "must be a single value").transform(String);

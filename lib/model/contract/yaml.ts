@@ -1,6 +1,18 @@
 // YAML text to plain values, and from a place among those values back to its line.
-import { Composer, type Document, isMap, isNode, isScalar, isSeq, LineCounter, visit, type YAMLError } from "yaml";
-import { SluiceError } from "@/lib/model/errors";
+import {
+  Composer,
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Pair,
+  visit,
+  type YAMLError,
+  type YAMLMap,
+} from "yaml";
+import { SluiceError, shortened, withoutStacks } from "@/lib/model/errors";
 import type { Fault } from "./faults";
 import { limitAliases, tokensWithinDepth } from "./yaml-limits";
 
@@ -41,11 +53,20 @@ function repeatedKey(document: Document): { offset: number; name: string } | und
   return found;
 }
 
+const pairsByKey = new WeakMap<YAMLMap, Map<PropertyKey, Pair>>();
+
+/** Through an index, since every key of a large map may have a remark. */
+function pairIn(map: YAMLMap, name: PropertyKey): Pair | undefined {
+  if (!pairsByKey.has(map))
+    pairsByKey.set(map, new Map(map.items.map((pair) => [isScalar(pair.key) ? String(pair.key.value) : "", pair])));
+  return pairsByKey.get(map)?.get(name);
+}
+
 function offsetOf(document: Document | undefined, path: PropertyKey[]): number {
   let node: unknown = document?.contents;
   let offset = 0;
   for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const pair = isMap(node) ? pairIn(node, step) : undefined;
     node = pair ? pair.value : isSeq(node) ? node.items[Number(step)] : undefined;
     const marker = pair?.key ?? node;
     offset = (isNode(marker) ? marker.range?.[0] : undefined) ?? offset;
@@ -70,12 +91,12 @@ export function readYaml(given: string, name: string): YamlFile {
   const text = given.replace(/\r(?!\n)/g, "\n");
   const lineCounter = new LineCounter();
   const sentence = (offset: number, message: string): string =>
-    `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${message}${/[.?]$/.test(message) ? "" : "."}`;
+    `${name}:${Math.max(1, lineCounter.linePos(offset).line)}: ${shortened(message)}${/[.?]$/.test(message) ? "" : "."}`;
   const refuse = (offset: number, message: string): SluiceError =>
     new SluiceError("invalid", sentence(offset, message));
   try {
     const composer = new Composer({ merge: true, uniqueKeys: false, logLevel: "error" });
-    const all = [...composer.compose(tokensWithinDepth(text, lineCounter, refuse))];
+    const all = withoutStacks(() => [...composer.compose(tokensWithinDepth(text, lineCounter, refuse))]);
     const [broken] = all.flatMap(({ errors }) => errors);
     if (broken) throw refuse(broken.pos[0], describeSyntax(broken, text));
     const [document, second] = all.filter(({ contents }) => !isScalar(contents) || contents.value !== null);

@@ -10,7 +10,7 @@ import { LIMITS } from "@/lib/model/limits";
 import type { ParsedInput } from "@/lib/model/report";
 import { decodeText, explainGzip } from "@/lib/platform/body";
 import { parquetAsJsonLines } from "./parquet";
-import { type InputKind, isGzip, isParquet, READERS, readInput } from "./read-input";
+import { type InputKind, isGzip, isParquet, READERS } from "./read-input";
 import { BLOCK_BYTES, formatOfLines, limitOf, tooLarge } from "./upload-limit";
 
 const LINE_FEED = 0x0a;
@@ -87,5 +87,5 @@ export async function readSpooled(kind: InputKind, sent: string, context: Import
     return { ...parsed, notes: [...parsed.notes, ...noteUnusedHints(context.hints, format.hints)] };
   }
   if (isParquet(head)) return READERS[kind](await parquetAsJsonLines(path), context);
-  return readInput(kind, readFileSync(path), context);
+  return READERS[kind](decodeText(readFileSync(path)), context);
 }

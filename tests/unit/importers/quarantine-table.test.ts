@@ -42,6 +42,11 @@ test("a notebook's null is no value, and Spark's escaped quotes are read", async
   expect(rows).toMatchObject([{ reasons: ["a", "b"], values: { note: null } }]);
 });
 
+test("two stray quotes do not make one row of three", async () => {
+  await expect(read('id,note,failure_reasons\n1,"x,a\n2,y,a\n3,z",a\n')).rejects.toThrow(/^row 1: .* look like rows/);
+  expect((await read('id,note,failure_reasons\n1,"x, y\nz, w",a\n')).rows).toHaveLength(1);
+});
+
 test("a space after every delimiter is no part of a value", async () => {
   const { rows } = await read('id, note, failure_reasons\n1, x, "a, b"\n');
   expect(rows).toMatchObject([{ reasons: ["a", "b"], values: { note: "x" } }]);

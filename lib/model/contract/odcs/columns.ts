@@ -42,7 +42,7 @@ function rangeOfWidth(format: string): ColumnInput | undefined {
 function fromFormat(entry: Entry, type: ColumnType | undefined, hasPattern: boolean): ColumnInput | undefined {
   const format = entry.word();
   if (type === "date" || type === "timestamp") {
-    const date = entry.text()?.split(/[ T']+[Hh]/)[0] ?? "";
+    const date = entry.text()?.split(/(?<![ T'])[ T']+[Hh]/)[0] ?? "";
     return /^y+-m+-d+$/i.test(date) ? {} : { dateFormat: date };
   }
   if (TEXT_FORMATS.has(format) && !hasPattern) return { pattern: TEXT_FORMATS.get(format) };

@@ -79,15 +79,33 @@ export function namesOf(element: Entry): string[] {
   return [...new Set([element.get("name").text()?.trim(), physicalNameOf(element)])].flatMap((name) => name || []);
 }
 
-/** The element that has a name, a physical name or an id, in that order. */
-export function findNamed(elements: Entry[], name: string): Entry | undefined {
-  const wanted = name.trim().toLowerCase();
-  return ["name", "physicalName", "id"].flatMap((key) => elements.filter((each) => each.get(key).word() === wanted))[0];
+type Finder = (name: string) => Entry | undefined;
+
+/** Finds the element that has a name, a physical name or an id, in that order. */
+export function finderOf(elements: Entry[]): Finder {
+  const named = ["name", "physicalName", "id"].flatMap((key) =>
+    elements.map((each): [string, Entry] => [each.get(key).word(), each]),
+  );
+  const index = new Map(named.reverse());
+  return (name) => index.get(name.trim().toLowerCase());
 }
+
+/** Each rule of a wide table would otherwise search all of its columns. */
+function finderUnder(key: string): (parent: Entry, name: string) => Entry | undefined {
+  const finders = new WeakMap<Entry, Finder>();
+  return (parent, name) => {
+    const find = finders.get(parent) ?? finderOf(parent.get(key).items());
+    finders.set(parent, find);
+    return find(name);
+  };
+}
+
+export const findTable = finderUnder("schema");
+export const findProperty = finderUnder("properties");
 
 /** The column in the data for a property's name. A name that no property has stays as it is. */
 export function columnNamed(table: Entry, name: string): string {
-  const property = findNamed(table.get("properties").items(), name);
+  const property = findProperty(table, name);
   return property ? physicalNameOf(property) : name;
 }
 

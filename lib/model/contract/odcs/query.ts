@@ -1,7 +1,7 @@
 // An ODCS rule's SQL, made to run on the rows being checked.
 import { enclose, quoteName } from "@/lib/model/sql";
 import type { Entry } from "./entry";
-import { findNamed, namesOf } from "./names";
+import { findTable, namesOf } from "./names";
 import { qualifiersOf, serversOf } from "./tables";
 
 export interface Scope {
@@ -39,7 +39,7 @@ export function measureOf(query: Entry, { root, table, column }: Scope): string 
     const name = parts
       .filter((part, index) => index === parts.length - 1 || !qualifiers.has(part.toLowerCase()))
       .join(".");
-    const named = reference && findNamed(root.get("schema").items(), name);
+    const named = reference && findTable(root, name);
     if (!named) return whole;
     if (named.value !== table.value) other = name;
     return `${keyword} ${quoteName(parts.at(-1) ?? name)}`;

@@ -1,5 +1,5 @@
 import type { Entry } from "./entry";
-import { columnNamed, findNamed, physicalNameOf, splitReference } from "./names";
+import { columnNamed, findTable, physicalNameOf, splitReference } from "./names";
 import type { ExpectationInput } from "./quality";
 import type { Scope } from "./query";
 import { sourceOf } from "./tables";
@@ -16,7 +16,7 @@ export function referenceOf(relationship: Entry, { root, table, column }: Scope)
         .map((from) => columnNamed(table, splitReference(from).column));
   const skip = (why: string): [] =>
     relationship.skip(`the relationship to ${targets.join(" and ") || "nothing"} ${why}`) ?? [];
-  const other = findNamed(root.get("schema").items(), theirs[0]?.table ?? "");
+  const other = findTable(root, theirs[0]?.table ?? "");
   if (!other || theirs.some((each) => each.table !== theirs[0]?.table))
     return skip("leads to no one table of this contract");
   if (ours.length !== theirs.length) return skip("needs as many columns in from as in to");

@@ -2,7 +2,7 @@ import type { ContractInput } from "@/lib/model/contract/schema";
 import { Duration } from "@/lib/model/contract/values";
 import { DAY } from "@/lib/model/time";
 import type { Entry } from "./entry";
-import { columnNamed, findNamed, KEYS, splitReference } from "./names";
+import { columnNamed, finderOf, findProperty, KEYS, splitReference } from "./names";
 
 const ISO_DURATION = /^p(?:(\d+)y)?(?:(\d+)w)?(?:(\d+)d)?(?:t(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?)?$/;
 
@@ -36,9 +36,7 @@ export function freshnessOf(root: Entry, table: Entry): ContractInput["freshness
       if (!elements) return level.skip(`${property} needs an element that names the column with the time`) ?? [];
       return elements.split(",").flatMap((element) => {
         const named = splitReference(element.trim());
-        const isOurs = named.table
-          ? findNamed([table], named.table)
-          : findNamed(table.get("properties").items(), named.column);
+        const isOurs = named.table ? finderOf([table])(named.table) : findProperty(table, named.column);
         if (describesTables && !isOurs)
           return level.skip(`${property} is for ${element.trim()}, which is not in this table`) ?? [];
         return { level, column: columnNamed(table, named.column), within };

@@ -3,7 +3,7 @@ import { suggest } from "@/lib/model/contract/faults";
 import type { ContractInput } from "@/lib/model/contract/schema";
 import { formatList } from "@/lib/model/format";
 import type { Entry } from "./entry";
-import { findNamed, namesOf, physicalNameOf } from "./names";
+import { finderOf, namesOf, physicalNameOf } from "./names";
 
 const FORMATS: Record<string, "csv" | "tsv" | "jsonl" | "parquet"> = {
   csv: "csv",
@@ -42,7 +42,7 @@ function namedIn(input: string, tables: Entry[]): Entry[] {
 export function chooseTable(tables: Entry[], wanted: string | undefined, input = ""): Entry | string {
   const names = tables.map((table) => namesOf(table)[0] ?? "");
   if (wanted !== undefined)
-    return findNamed(tables, wanted) ?? `there is no table named "${wanted}".${suggest(wanted, names)}`;
+    return finderOf(tables)(wanted) ?? `there is no table named "${wanted}".${suggest(wanted, names)}`;
   const [only, another] = tables.length === 1 ? tables : namedIn(input, tables);
   return only && !another
     ? only

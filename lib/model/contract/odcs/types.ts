@@ -15,7 +15,7 @@ function physicalTypeOf(property: Entry): ColumnType | undefined {
     .get("physicalType")
     .word()
     .replace(/^number\(/, "decimal(");
-  const name = physical.replace(/\s*[([]\d[\d, ]*[)\]]/, "");
+  const name = physical.replace(/(?<!\s)\s*[([]\d[\d, ]*[)\]]/, "");
   const decimal = name === physical || !/^(decimal|numeric)$/.test(name) ? undefined : parseColumnType(physical);
   return decimal ?? PHYSICAL_TYPES.find(([pattern]) => pattern.test(name))?.[1];
 }
