@@ -20,6 +20,7 @@ const ELSEWHERE = {
   "sluice worker --server": "workers.test.ts",
   "git apply": "promotions.test.ts",
   "dbt parse": "integrations.test.ts",
+  "npm run test:fuzz": "It would run the tests themselves.",
   "score.mjs": "It needs a benchmark that is no part of the project.",
 };
 /** Pages whose every example another test follows. */
