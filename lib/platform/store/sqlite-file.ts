@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import Database from "libsql";
 import { SluiceError } from "@/lib/model/errors";
+import { storeOutageOf } from "@/lib/platform/outage";
 
 export function sqlitePath(dataDir: string): string {
   return join(dataDir, "sluice.db");
@@ -26,6 +27,11 @@ export function lockSqlite(dataDir: string): Database.Database {
 
 export function unlockSqlite(connection: Database.Database): void {
   // Prepared statements keep the file open until they are collected, so the lock is given up by hand.
-  connection.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1");
+  try {
+    connection.exec("PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1");
+  } catch (error) {
+    // With no room to fold the log into the file, the next start does that.
+    if (!storeOutageOf(error)) throw error;
+  }
   connection.close();
 }

@@ -1,11 +1,9 @@
-import { join } from "node:path";
 import { PrismaLibSql } from "@prisma/adapter-libsql";
-import Database from "libsql";
-import { SluiceError } from "@/lib/model/errors";
+import type Database from "libsql";
 import { PrismaClient } from "@/lib/platform/generated/sqlite/client";
-import { storeOutageOf } from "@/lib/platform/outage";
 import type { Store } from "./current";
 import { migrate } from "./migrate";
+import { lockSqlite, unlockSqlite } from "./sqlite-file";
 import type { Statement } from "./statement";
 
 type AdapterClient = ReturnType<PrismaLibSql["createClient"]>;
@@ -69,42 +67,11 @@ function clientOver(connection: Database.Database): Client {
     return { execute: executeWithin, commit, rollback };
   }
 
-  function close(): void {
-    // Prepared statements keep the file open until they are collected, so the lock is given up by hand.
-    try {
-      connection.exec(
-        "PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; SELECT 1 FROM sqlite_schema LIMIT 1",
-      );
-    } catch (error) {
-      // With no room to fold the log into the file, the next start does that.
-      if (!storeOutageOf(error)) throw error;
-    }
-    connection.close();
-  }
-
-  return { execute, executeWithin, transaction, close } as unknown as Client;
-}
-
-function connect(dataDir: string): Database.Database {
-  const connection = new Database(join(dataDir, "sluice.db"), { timeout: 1000 });
-  try {
-    // The exclusive lock is the operating system's, so it keeps a second server out and dies with this one.
-    connection.exec(`
-      PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
-      PRAGMA secure_delete = ON; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24576; PRAGMA wal_autocheckpoint = 8000;
-      BEGIN IMMEDIATE; COMMIT`);
-  } catch (error) {
-    if (!(error instanceof Database.SqliteError) || !error.code.startsWith("SQLITE_BUSY")) throw error;
-    throw new SluiceError(
-      "conflict",
-      `Another Sluice is using ${dataDir}. Stop it, or set SLUICE_DATA_DIR to another folder.`,
-    );
-  }
-  return connection;
+  return { execute, executeWithin, transaction, close: () => unlockSqlite(connection) } as unknown as Client;
 }
 
 export async function openSqlite(dataDir: string): Promise<Pick<Store, "prisma" | "inTransaction">> {
-  const connection = connect(dataDir);
+  const connection = lockSqlite(dataDir);
   const client = clientOver(connection);
   try {
     await migrate("sqlite", {
