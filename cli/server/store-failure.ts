@@ -1,8 +1,9 @@
-import { SluiceError } from "@/lib/model/errors";
+import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import type { Settings } from "@/lib/platform/settings";
 
 /** Words what the system or a driver said while the store was opening. Anything else is a bug, and keeps its stack. */
 export function explainStoreFailure(error: NodeJS.ErrnoException, { dataDir }: Settings): Error {
+  if (isSluiceError(error)) return error;
   if (error.code === "ERR_INVALID_URL" || error instanceof URIError) {
     return new SluiceError(
       "invalid",

@@ -1,7 +1,8 @@
 // Heavy or untrusted work runs in a child process, so that it cannot slow a page, and can always be stopped.
 import { fork, type Serializable } from "node:child_process";
+import { join } from "node:path";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
-import { installedPath } from "./install";
+import { installedPath, setInstallRoot } from "./install";
 import { outageOf } from "./outage";
 
 type Message<Note, Answer> =
@@ -76,6 +77,8 @@ export async function serveParent<Task, Answer, Note = never>(
   work: (task: Task, tell: (note: Note) => Promise<unknown>) => Promise<Answer>,
   beforeDying?: () => Promise<void>,
 ): Promise<void> {
+  // The program is in dist/, and the working folder may be anywhere.
+  setInstallRoot(join(process.argv[1] as string, "../.."));
   // Exiting would wait for a query that may never end, and an orphan must not go on to publish.
   const die = (): void => void process.kill(process.pid, "SIGKILL");
   const stop = (): void => (beforeDying ? void beforeDying().finally(die) : die());
