@@ -1,5 +1,6 @@
 // `npm run bench` runs all of these. `npm run bench -- requests lineage` runs one, on the cases that hold a word.
 import { availableParallelism, cpus } from "node:os";
+import { benchBackup } from "./backup";
 import { benchChecks } from "./checks/main";
 import { benchDiff } from "./diff/main";
 import { benchGate } from "./gate";
@@ -32,6 +33,7 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   diff: benchDiff,
   warehouse: benchWarehouse,
   marquez: benchMarquez,
+  backup: benchBackup,
 };
 
 const [chosen, only] = process.argv.slice(2);

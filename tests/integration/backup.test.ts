@@ -39,7 +39,12 @@ test("a backup taken while runs arrive is of one moment, and only its owner can 
   onTestFinished(() => void server.stop());
   let sent = 0;
   async function send() {
-    const run = { dataset: "shop.orders", id: `${sent}`, at: new Date().toISOString(), rows: { received: 10, dropped: 0 } };
+    const run = {
+      dataset: "shop.orders",
+      id: `${sent}`,
+      at: new Date().toISOString(),
+      rows: { received: 10, dropped: 0 },
+    };
     await server.api.sendRuns({ ...run, checks: [{ name: "has_id", status: "pass" }] });
     sent += 1;
   }
@@ -67,7 +72,17 @@ test("doubles, text and the next id come through both stores unchanged", async (
   const [first, second, third] = [await newPlace("sqlite"), await newPlace(), await newPlace("sqlite")];
   await openAt(first);
   const doubles = fc.sample(fc.double({ noNaN: true, min: 1e-30, max: 1e30 }), { numRuns: 2000, seed: 1 });
-  const texts = ["", "\\N", "\\.", "a\r\n\tb\\", '{"end":true}', '\n{"table":"Run"}\n', "\u0001\u0002\u2028", "😀", "1.0"];
+  const texts = [
+    "",
+    "\\N",
+    "\\.",
+    "a\r\n\tb\\",
+    '{"end":true}',
+    '\n{"table":"Run"}\n',
+    "\u0001\u0002\u2028",
+    "😀",
+    "1.0",
+  ];
   const numbers = [...doubles, 0.1, -0.1, 1 / 3, 2 ** 53, 2 ** 63, 1e18, 0];
   const data = numbers.map((until, at) => ({ name: `${at}`, holder: texts[at % texts.length], until }));
   await db().prisma.lease.createMany({ data });
@@ -84,7 +99,10 @@ test("doubles, text and the next id come through both stores unchanged", async (
 });
 
 test("secrets open under the destination's key, or else under the backup's, which is kept private", async () => {
-  const [withKey, without] = [await newPlace(PROVIDER, "another-key-of-at-least-32-characters"), await newPlace("sqlite")];
+  const [withKey, without] = [
+    await newPlace(PROVIDER, "another-key-of-at-least-32-characters"),
+    await newPlace("sqlite"),
+  ];
   for (const place of [withKey, without]) {
     await restoreAt(place, KEPT);
     await openAt(place);

@@ -37,8 +37,13 @@ afterEach(() => vi.useRealTimers());
 function tablesIn(path) {
   const tables = {};
   let heading;
-  for (const line of gunzipSync(readFileSync(path)).toString().trimEnd().split("\n").map((text) => JSON.parse(text))) {
-    if (Array.isArray(line)) tables[heading.table].push(Object.fromEntries(heading.columns.map((name, at) => [name, line[at]])));
+  for (const line of gunzipSync(readFileSync(path))
+    .toString()
+    .trimEnd()
+    .split("\n")
+    .map((text) => JSON.parse(text))) {
+    if (Array.isArray(line))
+      tables[heading.table].push(Object.fromEntries(heading.columns.map((name, at) => [name, line[at]])));
     else if (line.table) [heading, tables[line.table]] = [line, []];
   }
   return tables;
@@ -58,7 +63,11 @@ async function upgrade(migration, version = {}) {
   for (const later of MIGRATIONS.filter((name) => name > migration)) INTENDED[later]?.(kept);
   const differing = Object.keys(kept).filter((table) => {
     const columns = Object.keys(kept[table][0]);
-    const textOf = (rows = []) => rows.map((row) => JSON.stringify(row, columns)).sort().join("\n");
+    const textOf = (rows = []) =>
+      rows
+        .map((row) => JSON.stringify(row, columns))
+        .sort()
+        .join("\n");
     return textOf(kept[table]) !== textOf(now[table]);
   });
   return { place, differing };
@@ -105,9 +114,18 @@ async function readEverything() {
   const answered = [];
   for (const { method, path, output, input, isPublic } of ENDPOINTS) {
     if (method !== "GET" || isPublic || path.endsWith("{name}/schemas")) continue;
-    const values = { name: dataset, dataset, id: 1, q: "shop", ...PARAMETERS.find(([pattern]) => pattern.test(path))?.[1] };
+    const values = {
+      name: dataset,
+      dataset,
+      id: 1,
+      q: "shop",
+      ...PARAMETERS.find(([pattern]) => pattern.test(path))?.[1],
+    };
     const query = ["dataset", "q"].filter((name) => name in input.shape).map((name) => `${name}=${values[name]}`);
-    const { status, body, text } = await call("GET", `${path.replace(/\{(\w+)\}/g, (_, name) => values[name])}?${query.join("&")}`);
+    const { status, body, text } = await call(
+      "GET",
+      `${path.replace(/\{(\w+)\}/g, (_, name) => values[name])}?${query.join("&")}`,
+    );
     expect.soft(status, `${path}: ${text}`).toBeLessThan(500);
     if (status !== 200) continue;
     if (output instanceof z.ZodType) expect.soft(output.safeParse(body).error, path).toBeUndefined();
@@ -139,7 +157,12 @@ test.each(MIGRATIONS)("a store kept at %s opens whole", async (migration) => {
   expect((await get("quarantine/ledger?dataset=shop.clicks")).totals).toMatchObject({ received: 1000 });
 
   // A thinned run is still known, and a change to the past plays the stored runs again.
-  await sendRuns({ dataset: "shop.visits", id: "night-500", at: isoTime(FILLED.at - 500 * DAY), rows: { received: 3000, dropped: 1 } });
+  await sendRuns({
+    dataset: "shop.visits",
+    id: "night-500",
+    at: isoTime(FILLED.at - 500 * DAY),
+    rows: { received: 3000, dropped: 1 },
+  });
   await ok("PATCH", "datasets/shop.visits", { dropLimit: 0.02 });
   expect((await get("quarantine/ledger?dataset=shop.visits")).totals).toMatchObject({ received: 96_100, dropped: 32 });
 
@@ -150,5 +173,9 @@ test.each(MIGRATIONS)("a store kept at %s opens whole", async (migration) => {
   const pipeline = newPipeline({}, { allowed: false });
   await pipeline.pull();
   expect(await pipeline.target("CAST(id AS text), currency")).toEqual([["9007199254740993", "USD"]]);
-  expect((await get(`quarantine/ledger?dataset=${dataset}`)).totals).toMatchObject({ received: 3, released: 2, pending: 0 });
+  expect((await get(`quarantine/ledger?dataset=${dataset}`)).totals).toMatchObject({
+    received: 3,
+    released: 2,
+    pending: 0,
+  });
 });

@@ -17,6 +17,7 @@ const ELSEWHERE = {
   "npm pack": "installed.test.ts",
   "npm run -s sluice -- check": "contract.spec.ts",
   SLUICE_DATABASE_URL: "postgresql.test.ts",
+  "docker compose": "It needs a Docker engine.",
   "sluice worker --server": "workers.test.ts",
   "git apply": "promotions.test.ts",
   "dbt parse": "integrations.test.ts",
@@ -100,6 +101,10 @@ typing("--environment staging", async ({ site, type }) => {
   site.write({ ...DBT, "event-log.json": readRecentFixture("lakeflow/rest-page-1.json") });
   expect(await type()).toContain("event-log.json");
   expect(await namesIn("datasets?environment=staging")).toContain("dw.marts.invoices");
+});
+
+typing("sluice backup nightly", async ({ type }) => {
+  expect(await type()).toMatch(/^Wrote nightly\.sluice: (\S+ rows?).*^Restored \1/ms);
 });
 
 typing("path/to/dbt/target", async ({ site, type }) => {

@@ -3,14 +3,15 @@ import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { stringify } from "yaml";
 import { SESSION_COOKIE } from "@/lib/model/cookies";
+import { NO_COUNTS } from "@/lib/model/streams/counts";
 import { DAY, HOUR, isoTime } from "@/lib/model/time";
 import { hashSecret } from "@/lib/platform/secrets";
 import { db } from "@/lib/platform/store/current";
 import { transact } from "@/lib/platform/store/transaction";
-import { NO_COUNTS } from "@/lib/model/streams/counts";
 import { sampleDiffs } from "@/lib/sample/diffs";
 import { admit } from "@/lib/services/access/sso/admit";
 import { runMonitors } from "@/lib/services/monitors/run";
+import { finishJoins } from "@/lib/services/quarantine/tables/finish";
 import { applyRetention } from "@/lib/services/retention/apply";
 import { nameNewTables, takeSights } from "@/lib/services/schemas/sightings";
 import { addToken, addUser, signIn } from "./access";
@@ -19,7 +20,6 @@ import { fail, incidents, pass } from "./incidents";
 import { profileOf, times } from "./profiles";
 import { act, dataset, newPipeline, ORDERS, rowsOf } from "./quarantine";
 import { lines, update } from "./quarantine-tables";
-import { finishJoins } from "@/lib/services/quarantine/tables/finish";
 import { FIXTURES, readRecentFixture } from "./samples";
 import { contractText } from "./streams";
 
@@ -62,7 +62,9 @@ async function addSecrets() {
   await ok("POST", "alerts/mail-server", mail);
   const address = "postgresql://reader@db.example.com:5432/shop";
   await ok("POST", "connections", { name: "shop", url: address, secret: FILLED.secret });
-  await db().prisma.connectionTest.create({ data: { name: "shop", address, at: Date.now(), ok: true, sentence: "It works." } });
+  await db().prisma.connectionTest.create({
+    data: { name: "shop", address, at: Date.now(), ok: true, sentence: "It works." },
+  });
   await ok("POST", "connections", { name: "lake", url: "databricks://token:secret@lake.example.com/abc123" });
   await ok("POST", "connections/lake/pulls", { kind: "monitoring" });
 }
@@ -95,7 +97,11 @@ async function addHistory() {
 
 async function addQuarantine() {
   const pipeline = newPipeline({}, { allowed: false });
-  await pipeline.load("a", ["1,10.00,EUR,a@example.com", "2,20.00,eur,b@example.com", "9007199254740993,30.00,usd,none"]);
+  await pipeline.load("a", [
+    "1,10.00,EUR,a@example.com",
+    "2,20.00,eur,b@example.com",
+    "9007199254740993,30.00,usd,none",
+  ]);
   const [first] = await rowsOf();
   await act("repair", { filter: { ids: [first.id] }, set: { currency: "EUR" } });
   await act("release", { filter: { ids: [first.id] } });
@@ -106,7 +112,9 @@ async function addQuarantine() {
   await ok("POST", "profiles", { dataset, id: "p1", at: ago(0), ...profile });
   await ok("POST", "diffs", { ...sampleDiffs(Date.now())[1], dataset });
 
-  const events = update(ago(DAY), 900).map((event) => JSON.parse(JSON.stringify(event).replace(dataset, "shop.refunds")));
+  const events = update(ago(DAY), 900).map((event) =>
+    JSON.parse(JSON.stringify(event).replace(dataset, "shop.refunds")),
+  );
   await importText("log.jsonl", lines(events));
   const row = { id: 1, failure_reasons: ["has_email"], quarantined_at: ago(DAY - 60_000) };
   await ok("POST", "imports?dataset=shop.refunds", lines([row]));
@@ -119,7 +127,14 @@ async function addStream() {
   const extents = [{ partition: 0, first: 0, end: 0 }];
   await ok("POST", "windows", { ...report, extents });
   const counts = { ...NO_COUNTS, messages: 1000, checks: [{ name: "id_required", judged: 1000, failed: 0 }] };
-  const window = { at: Date.now(), remarks: [], newest: null, quarantine: [], spans: [{ partition: 0, from: 0, to: 1000 }], counts };
+  const window = {
+    at: Date.now(),
+    remarks: [],
+    newest: null,
+    quarantine: [],
+    spans: [{ partition: 0, from: 0, to: 1000 }],
+    counts,
+  };
   await ok("POST", "windows", { ...report, extents, window });
 }
 
@@ -145,10 +160,24 @@ async function addMonitoredSchema() {
   const schema = await db().prisma.monitoredSchema.create({
     data: { ...place, include: "[]", exclude: "[]", countViews: false, allDueAt: now, dueAt: now + HOUR, lookMs: 12.5 },
   });
-  const look = { schema, startedAt: now, members: new Map(), datasets: new Map(), signal: new AbortController().signal };
+  const look = {
+    schema,
+    startedAt: now,
+    members: new Map(),
+    datasets: new Map(),
+    signal: new AbortController().signal,
+  };
   nameNewTables(look, ["stock"]);
   const table = { name: "stock", kind: "table", columns: [["id", "bigint"]] };
-  const measure = { rows: 42, method: "catalog", how: "Counted.", at: now, proof: null, changedAt: null, isCommitTime: false };
+  const measure = {
+    rows: 42,
+    method: "catalog",
+    how: "Counted.",
+    at: now,
+    proof: null,
+    changedAt: null,
+    isCommitTime: false,
+  };
   await takeSights(look, new Map([["stock", { type: "seen", table, measure, commits: [] }]]));
 }
 

@@ -21,7 +21,10 @@ export function newFolder() {
   return folder;
 }
 
-export async function newPlace(provider = PROVIDER, key = provider === "sqlite" ? "" : "a-key-of-at-least-32-characters-long") {
+export async function newPlace(
+  provider = PROVIDER,
+  key = provider === "sqlite" ? "" : "a-key-of-at-least-32-characters-long",
+) {
   const database = provider === "postgresql" ? await newDatabase() : undefined;
   const place = { SLUICE_DATA_DIR: newFolder(), SLUICE_DATABASE_URL: database?.url ?? "", SLUICE_SECRET_KEY: key };
   onTestFinished(async () => {
@@ -56,7 +59,8 @@ export async function asVersion({ isShipped = (_name) => true, add = (_folder) =
 export const withMigration = (script) => ({
   add(folder) {
     mkdirSync(join(folder, "9999_later"));
-    for (const provider of ["sqlite", "postgresql"]) writeFileSync(join(folder, "9999_later", `${provider}.sql`), script);
+    for (const provider of ["sqlite", "postgresql"])
+      writeFileSync(join(folder, "9999_later", `${provider}.sql`), script);
   },
 });
 
@@ -68,7 +72,8 @@ export async function allTables() {
       : "SELECT tablename::text AS name FROM pg_tables WHERE schemaname = current_schema()";
   const tables = {};
   for (const { name } of await db().query(literal(catalog))) {
-    const rows = await (db().prisma[name[0].toLowerCase() + name.slice(1)]?.findMany() ?? db().query(literal(`SELECT * FROM "${name}"`)));
+    const rows = await (db().prisma[name[0].toLowerCase() + name.slice(1)]?.findMany() ??
+      db().query(literal(`SELECT * FROM "${name}"`)));
     tables[name] = rows.map((row) => JSON.stringify(row)).sort();
   }
   return tables;
