@@ -10,6 +10,7 @@ const NAMES = new Set(ENDPOINTS.flatMap(({ input }) => Object.keys(input.shape))
  * the same ones to every request.
  */
 export function refuseUnknown(given: object, { input }: Endpoint): void {
+  if (input.def.catchall) return;
   const unknown = Object.keys(given)
     .find((name) => !NAMES.has(name))
     ?.slice(0, 100);

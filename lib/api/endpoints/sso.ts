@@ -67,7 +67,8 @@ export const SSO_ENDPOINTS: Endpoint[] = [
     method: "GET",
     path: SSO_CALLBACK,
     summary: "Take the provider's answer, and set the session cookie",
-    input: z.object({ state: z.string().default("") }),
+    // Each provider adds parameters of its own.
+    input: z.looseObject({ state: z.string().default("") }),
     output: REDIRECT,
     run: ({ state }, request) => finish(state, request),
   }),
