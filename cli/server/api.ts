@@ -4,8 +4,15 @@ import { getRequestListener } from "@hono/node-server";
 import compression from "compression";
 import { handleRequest } from "@/lib/api/handle";
 
-// Next needs the global Request and Response as they are.
-const answer = getRequestListener(handleRequest, { overrideGlobalObjects: false });
+const answer = getRequestListener(
+  (request, { incoming }) => {
+    // Once its body is read, the request has the raw headers, and they hold only the client's own claim.
+    request.headers.set("x-sluice-client", `${incoming.headers["x-sluice-client"]}`);
+    return handleRequest(request);
+  },
+  // Next needs the global Request and Response as they are.
+  { overrideGlobalObjects: false },
+);
 // Its types name Express, but it uses only Node's own objects.
 const compress = compression() as (request: IncomingMessage, response: ServerResponse, next: () => void) => void;
 

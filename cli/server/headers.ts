@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ENVIRONMENT_COOKIE } from "@/lib/model/cookies";
 import { Environment } from "@/lib/model/fields";
+import { clientAddress } from "./client-address";
 
 const FIXED_HEADERS = new Map([
   ["x-content-type-options", "nosniff"],
@@ -40,12 +41,11 @@ export function setSecurityHeaders(
 }
 
 /** Tells pages and endpoints what Next hides from them. */
-export function describeRequest({ headers, socket, url = "/" }: IncomingMessage, behindProxy: boolean): void {
+export function describeRequest(request: IncomingMessage, proxies: number): void {
+  const { headers, url = "/" } = request;
   // `_rsc` is Next's own marker on a navigation, and no part of the page's address.
   headers["x-sluice-url"] = url.replace(/[?&]_rsc(=[^&]*)?$/, "");
-  // The proxy appends the address it saw. Those before it are the client's own claims.
-  const forwarded = behindProxy && headers["x-forwarded-for"]?.toString().split(",").at(-1)?.trim();
-  headers["x-sluice-client"] = forwarded || socket.remoteAddress;
+  headers["x-sluice-client"] = clientAddress(request, proxies);
 }
 
 /** A link to a page may name its environment. It becomes the reader's choice, so the sidebar and later links agree. */

@@ -18,6 +18,7 @@ interface WebOptions {
   port: number;
   dev: boolean;
   publicUrl?: string;
+  proxies: number;
 }
 
 interface WebServer {
@@ -71,7 +72,7 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
   server.on("request", async (request, response) => {
     answering.add(response);
     response.once("close", () => answering.delete(response));
-    describeRequest(request, options.publicUrl !== undefined);
+    describeRequest(request, options.proxies);
     followEnvironment(request, response);
     setSecurityHeaders(request, response, options);
     if (refusedHost(request, response)) return;

@@ -81,13 +81,29 @@ describe("signing in", () => {
     const stranger = { "x-sluice-client": "127.0.0.9" };
     const guesses = await Promise.all(Array.from({ length: 12 }, (_, n) => signIn(email, `guess ${n}`, stranger)));
     expect(guesses.filter(({ status }) => status === 401)).toHaveLength(10);
-    expect((await signIn(email, PASSWORD, stranger)).body.error).toEqual({
+    const { body, headers } = await signIn(email, PASSWORD, stranger);
+    expect(Math.ceil(Number(headers.get("retry-after")) / 60)).toBe(15);
+    expect(body.error).toEqual({
       code: "rate_limited",
       message: "Too many wrong passwords. Try again in 15 minutes.",
     });
     expect((await signIn(email)).status).toBe(200);
     skipAhead(16 * MINUTE);
     expect((await signIn(email, PASSWORD, stranger)).status).toBe(200);
+  });
+
+  test("an address, and an account, each have 100 wrong guesses", async () => {
+    const { email } = await addUser("viewer");
+    const from = (address) => ({ "x-sluice-client": address });
+    await signIn(email, "wrong", from("127.0.0.9"));
+    // Hashing 98 more would take seconds.
+    await db().prisma.guessTally.updateMany({ data: { guesses: 99 } });
+    const statusOf = async (...attempt) => (await signIn(...attempt)).status;
+    expect(await statusOf("a@example.com", "wrong", from("127.0.0.9"))).toBe(401);
+    expect(await statusOf("b@example.com", "wrong", from("127.0.0.9"))).toBe(429);
+    expect(await statusOf(email, "wrong", from("127.0.0.8"))).toBe(401);
+    expect(await statusOf(email, PASSWORD, from("127.0.0.7"))).toBe(429);
+    expect(await statusOf("b@example.com", "wrong", from("127.0.0.7"))).toBe(401);
   });
 
   test("the page to return to is always on this site", () => {

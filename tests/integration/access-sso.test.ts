@@ -299,6 +299,7 @@ test.each([
     { SLUICE_PASSWORDS: "off", SLUICE_OIDC_ISSUER: "", SLUICE_OIDC_CLIENT_ID: "", SLUICE_OIDC_CLIENT_SECRET: "" },
     "leaves no way to sign in",
   ],
+  [{ SLUICE_PROXIES: "10.0.0.1" }, "SLUICE_PROXIES must be the number"],
   [{ SLUICE_ALLOWED_HOSTS: "https://a.test" }, "SLUICE_ALLOWED_HOSTS takes names"],
 ])("the server does not start with %o", (settings, message) => {
   set(settings);

@@ -21,7 +21,8 @@ async function refuseWhenReached({ prisma }: Db, limits: Limit[], now: number): 
   });
   if (!reached) return;
   const wait = formatDuration(Math.ceil((reached.until - now) / MINUTE) * MINUTE);
-  throw new SluiceError("rate_limited", `Too many wrong passwords. Try again in ${wait}.`);
+  const refusal = new SluiceError("rate_limited", `Too many wrong passwords. Try again in ${wait}.`);
+  throw Object.assign(refusal, { retryAfterSeconds: Math.ceil((reached.until - now) / 1000) });
 }
 
 /** Runs a password check, unless too many have failed. A guess counts from its start, so parallel ones gain nothing. */
