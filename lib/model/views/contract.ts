@@ -16,7 +16,7 @@ export type SentContract = z.output<typeof SentContract>;
 export const ContractReceipt = z.object({
   dataset: z.string(),
   version: z.string(),
-  notice: z.string().nullable().describe("Says so when this version lacks an approved promotion."),
+  notice: z.string().nullable().describe("Says so when its owner was refused, or it lacks an approved promotion."),
 });
 export type ContractReceipt = z.output<typeof ContractReceipt>;
 

@@ -112,12 +112,12 @@ async function storeContract(intake: Intake, sent: Sent, parsed: ParsedContract)
   }
 }
 
-async function store(actor: Actor, environment: string, sent: Sent, sample: boolean): Promise<string> {
+async function store(actor: Actor, environment: string, sent: Sent, sample: boolean, tally: Tally): Promise<string> {
   const parsed = parseContract(sent.text, { name: "contract", table: sent.table || undefined });
   const { dataset } = parsed.contract;
   if (isConsumerKey(dataset)) throw new SluiceError("invalid", `${dataset} names a consumer, which has no contract.`);
   await changeDatasets((changes) =>
-    storeContract({ ...changes, actor, environment, sample, tally: new Tally(), ids: new Map() }, sent, parsed),
+    storeContract({ ...changes, actor, environment, sample, tally, ids: new Map() }, sent, parsed),
   );
   return dataset;
 }
@@ -128,7 +128,9 @@ export async function recordContract(actor: Actor, input: SentContract, sample =
   const { text, table = "", file, at = Date.now() } = input;
   const version = contractVersion(text);
   const sent = { text, table, at, version, sentBy: actor.name };
-  const dataset = (await nameIfSettled(environment, sent)) ?? (await store(actor, environment, sent, sample));
+  const tally = new Tally();
+  const dataset = (await nameIfSettled(environment, sent)) ?? (await store(actor, environment, sent, sample, tally));
   if (file) await noteContractFile(environment, dataset, file, at);
-  return { dataset, version, notice: await describeUnapplied(environment, dataset, version) };
+  const notices = [...tally.notes, await describeUnapplied(environment, dataset, version)];
+  return { dataset, version, notice: notices.filter(Boolean).join(" ") || null };
 }
