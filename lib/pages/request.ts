@@ -37,9 +37,14 @@ export function readQuery<Schema extends z.ZodObject>(schema: Schema, search: Se
   }
 }
 
+/** What the reader may not see, such as another environment's incident, is as absent as what does not exist. */
+export function isAbsent(error: unknown): boolean {
+  return isSluiceError(error) && (error.code === "not_found" || error.code === "forbidden");
+}
+
 export function orNotFound<Found>(loading: Promise<Found>): Promise<Found> {
   return loading.catch((error: unknown) => {
-    if (isSluiceError(error) && error.code === "not_found") notFound();
+    if (isAbsent(error)) notFound();
     throw error;
   });
 }

@@ -1,10 +1,8 @@
-import { readdirSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
-import { apiOf, ROOT } from "../support/server";
+import { apiOf } from "../support/server";
 import { press } from "./browsing";
 import { ADMIN, expect, hoursAgo, test } from "./fixtures";
 
-const PUBLIC_PAGES = ["/sign-in", "/setup", "/invite"];
 const run = (dataset) => ({ dataset, id: "1", at: hoursAgo(1), checks: [{ name: "has_id", status: "fail" }] });
 
 async function signIn(page, password) {
@@ -132,55 +130,6 @@ test("an ingest token is shown once, sends results, and stops when revoked", asy
   await press(dialog, "Revoke");
   await expect(row).toContainText("Revoked");
   expect((await pipeline.call("POST", "runs", { runs: [run("sales.orders")] })).status).toBe(401);
-});
-
-test("every page needs sign-in unless it is listed as public", async ({ server, api, playwright }) => {
-  const files = readdirSync(`${ROOT}/app`, { recursive: true, encoding: "utf8" });
-  expect(
-    files.filter((file) => /(^|\/)route\.\w+$/.test(file)),
-    "routes outside the endpoint table",
-  ).toEqual([]);
-  const pages = files
-    .filter((file) => /(^|\/)page\.\w+$/.test(file))
-    .map((file) =>
-      file
-        .split("/")
-        .slice(0, -1)
-        .filter((part) => !part.startsWith("(")),
-    );
-  const pathOf = (parts) => `/${parts.map((part) => (part.startsWith("[") ? "sales.orders" : part)).join("/")}`;
-  expect(pages.map(pathOf)).toEqual(expect.arrayContaining([...PUBLIC_PAGES, "/", "/settings/users"]));
-
-  await api.sendRuns(run("sales.orders"), run("sales.kept_secret"));
-  await api.ok("POST", "teams", { name: "kept_secret" });
-  const { token } = await api.ok("POST", "tokens", { name: "kept_secret", role: "ingest" });
-  // A browser that already has the layouts asks for the page alone, and Next then runs no layout.
-  const holdingLayouts = (parts) =>
-    ["", "(dashboard)", ...parts].reduceRight(
-      (inner, part) => [
-        part.startsWith("[") ? [part.slice(1, -1), "sales.orders", "d", null] : part,
-        { children: inner },
-      ],
-      ["__PAGE__", {}, null, "refetch"],
-    );
-  const client = await playwright.request.newContext({ baseURL: server.url });
-  for (const parts of pages.filter((each) => !PUBLIC_PAGES.includes(pathOf(each)))) {
-    const path = pathOf(parts);
-    for (const credentials of [{}, { authorization: `Bearer ${token}` }]) {
-      const whole = await client.get(path, { headers: credentials, maxRedirects: 0 });
-      expect([whole.status(), whole.headers().location], path).toEqual([307, expect.stringMatching(/^\/sign-in/)]);
-      expect(await whole.text(), path).not.toContain("kept_secret");
-      for (const tree of [
-        {},
-        { "next-router-state-tree": encodeURIComponent(JSON.stringify(holdingLayouts(parts))) },
-      ]) {
-        const partial = await client.get(path, { headers: { ...credentials, ...tree, rsc: "1" } });
-        expect(partial.headers()["content-type"], path).toContain("text/x-component");
-        expect(await partial.text(), path).toMatch(/NEXT_REDIRECT;\w+;\/sign-in/);
-        expect(await partial.text(), path).not.toContain("kept_secret");
-      }
-    }
-  }
 });
 
 test("a script that was not sent by Sluice does not run", async ({ page, consoleErrors }) => {

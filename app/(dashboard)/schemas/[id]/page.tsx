@@ -4,10 +4,9 @@ import type { ReactNode } from "react";
 import { SchemaHeader } from "@/components/schemas/schema-header";
 import { TablesCard } from "@/components/schemas/table-list";
 import { may } from "@/lib/model/actor";
-import { isSluiceError } from "@/lib/model/errors";
 import { PAGE_ROWS } from "@/lib/model/listing";
 import { OneSchema, TableFilter } from "@/lib/model/views/schemas";
-import { currentActor, type PageProps, readQuery } from "@/lib/pages/request";
+import { currentActor, isAbsent, type PageProps, readQuery } from "@/lib/pages/request";
 import { managesAccess } from "@/lib/services/access/caller";
 import { listTables, readSchema } from "@/lib/services/schemas/read";
 
@@ -19,7 +18,7 @@ export default async function SchemaPage({ params, searchParams }: PageProps<{ i
   const query = { ...readQuery(TableFilter, await searchParams), limit: PAGE_ROWS };
   // Stopping refreshes this page, and the list is where to go from there.
   const schema = await readSchema(actor, { id }).catch((error: unknown) => {
-    if (isSluiceError(error) && error.code === "not_found") redirect("/schemas");
+    if (isAbsent(error)) redirect("/schemas");
     throw error;
   });
   const mayEdit = may(actor, "editor");
