@@ -1,6 +1,7 @@
 // Installs at once what the tests would each install on first use, so that the downloads can overlap other work.
 import { obtainChromium } from "./chromium";
 import { installKafka } from "./kafka";
+import { installNginx } from "./nginx";
 import { installPostgres } from "./postgres";
 import { installPython, OPENLINEAGE } from "./python";
 import { installSpark } from "./spark";
@@ -10,4 +11,5 @@ process.on("SIGTERM", () => process.exit(143));
 const downloads = Promise.all([installTrino(), installSpark(), installKafka(), installPython(OPENLINEAGE)]);
 obtainChromium();
 installPostgres();
+installNginx();
 await downloads;
