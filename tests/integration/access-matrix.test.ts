@@ -340,6 +340,8 @@ function send(endpoint, { body, ...given }, who) {
 }
 
 const lastWrite = async () => (await db().prisma.revision.findFirst()).data;
+/** By the audit log, since a read may write: it catches up on background work. */
+const countActs = () => db().prisma.auditEntry.count();
 
 test("every endpoint has a row", () => {
   expect([...new Set(MATRIX.map(([name]) => name))].sort()).toEqual(ENDPOINTS.map(nameOf).sort());
@@ -370,10 +372,11 @@ test.each(MATRIX.map(([name, ...rest]) => [name, rest]))("%s", async (name, [all
   for (const caller of slow ? [slow] : allowed) {
     const who = world.callers[caller];
     const given = await inputFor(who);
-    const written = await lastWrite();
+    const isRead = endpoint.method === "GET";
+    const acts = isRead && (await countActs());
     const answer = await send(endpoint, given, who);
     // Another site can make a browser follow a link.
-    if (endpoint.method === "GET") expect(await lastWrite(), `${caller}'s GET wrote something`).toBe(written);
+    if (isRead) expect(await countActs(), `${caller}'s GET did something`).toBe(acts);
     expect(`${answer.status} ${answer.text.slice(0, 300)}`, caller).toMatch(new RegExp(`^${status} .*${words}`));
     if (!STEWARDS.includes(caller)) expect(answer.text, caller).not.toContain(ROW_VALUE);
   }
