@@ -54,7 +54,7 @@ async function serveUntilStopped({ port, host, demo, allowFolder = [], dev = fal
   setFlagsFromString("--heap-growing-percent=25");
   allowFolders(allowFolder);
   const settings = readSettings();
-  const { dataDir, databaseUrl, publicUrl, proxies } = settings;
+  const { dataDir, databaseUrl, publicUrl } = settings;
   const address = { host, port: parsePort(port) };
   checkSettings(settings, host);
   // Refuses a faulty limit now, and not at the first run.
@@ -65,7 +65,7 @@ async function serveUntilStopped({ port, host, demo, allowFolder = [], dev = fal
   });
   // The store's lock shows that no other server uses them, and they may be what filled the disk.
   if (!databaseUrl) await removeAbandonedScratch(0);
-  const web = await startWebServer({ ...address, dev, publicUrl, proxies });
+  const web = await startWebServer({ ...address, dev, publicUrl });
   if (demo) await loadDemo();
   const jobs = await startJobs();
   const askedToStop = untilAskedToStop();

@@ -2,6 +2,7 @@ import { SluiceError } from "@/lib/model/errors";
 import { isLoopback } from "@/lib/model/hosts";
 import { listSetting, type Settings } from "@/lib/platform/settings";
 import { passwordsAreOn, readSsoSettings } from "@/lib/platform/sign-in-settings";
+import { countProxies } from "./client-address";
 
 const EXPOSED_TOKEN_LENGTH = 24;
 const SECRET_KEY_LENGTH = 32;
@@ -12,16 +13,13 @@ export function parsePort(text: string): number {
 }
 
 /** Refuses to start on a setting that could not work, or that would leave the server open to guessing. */
-export function checkSettings(settings: Settings, host: string): void {
-  const { adminToken, publicUrl, proxies, secretKey, requestsPerMinute } = settings;
+export function checkSettings({ adminToken, publicUrl, secretKey, requestsPerMinute }: Settings, host: string): void {
   // Node takes an empty host to mean every address.
   if (!host.trim()) throw new SluiceError("invalid", "--host is empty. Give an address, such as 127.0.0.1.");
   if (publicUrl && !/^https?:\/\/[^/@]+\/$/.test(URL.parse(publicUrl)?.href ?? "")) {
     throw new SluiceError("invalid", "SLUICE_PUBLIC_URL must look like https://sluice.example.com, with no path.");
   }
-  if (!(Number.isInteger(proxies) && proxies >= 0)) {
-    throw new SluiceError("invalid", "SLUICE_PROXIES must be the number of proxies in front of Sluice, such as 1.");
-  }
+  countProxies(publicUrl);
   const notAName = listSetting("SLUICE_ALLOWED_HOSTS").find((name) => !/^[\p{L}\d._-]+(:\d+)?$/u.test(name));
   if (notAName) {
     throw new SluiceError(

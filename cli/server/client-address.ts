@@ -1,7 +1,15 @@
 import type { IncomingMessage } from "node:http";
 import { isIPv6 } from "node:net";
+import { SluiceError } from "@/lib/model/errors";
 
 const IPV4 = /^\[?(?:::ffff:)?(\d+\.\d+\.\d+\.\d+)/i;
+
+export function countProxies(publicUrl = ""): number {
+  // Sluice speaks no TLS, so an https address proves a proxy. An http one may be the server's own.
+  const proxies = Number(process.env.SLUICE_PROXIES?.trim() || URL.parse(publicUrl)?.protocol === "https:");
+  if (Number.isInteger(proxies) && proxies >= 0) return proxies;
+  throw new SluiceError("invalid", "SLUICE_PROXIES must be the number of proxies in front of Sluice, such as 1.");
+}
 
 /** One subscriber has a whole /64, and could take a new address from it for every guess. */
 function networkOf(address: string): string {

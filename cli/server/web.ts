@@ -8,6 +8,7 @@ import { MINUTE } from "@/lib/model/time";
 import { installedPath } from "@/lib/platform/install";
 import { noteOwnUrl } from "@/lib/platform/origin";
 import { answerApi } from "./api";
+import { countProxies } from "./client-address";
 import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
 import { guardHost } from "./hosts";
 
@@ -18,7 +19,6 @@ interface WebOptions {
   port: number;
   dev: boolean;
   publicUrl?: string;
-  proxies: number;
 }
 
 interface WebServer {
@@ -68,11 +68,12 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
   noteOwnUrl(url);
   const starting = startNext(server, url, options.dev);
   const refusedHost = guardHost(options);
+  const proxies = countProxies(options.publicUrl);
   const answering = new Set<ServerResponse>();
   server.on("request", async (request, response) => {
     answering.add(response);
     response.once("close", () => answering.delete(response));
-    describeRequest(request, options.proxies);
+    describeRequest(request, proxies);
     followEnvironment(request, response);
     setSecurityHeaders(request, response, options);
     if (refusedHost(request, response)) return;

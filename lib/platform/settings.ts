@@ -10,8 +10,6 @@ export interface Settings {
   secretKey?: string;
   /** The address people open, when it differs from the one the server listens on. */
   publicUrl?: string;
-  /** How many of the last addresses in `X-Forwarded-For` to believe. */
-  proxies: number;
   /** The only folders in which the server reads a contract's files, or writes its target. */
   allowedFolders: string[];
   /** For each token or user. */
@@ -36,8 +34,6 @@ export function readSettings(): Settings {
     adminToken: SLUICE_ADMIN_TOKEN || undefined,
     secretKey: process.env.SLUICE_SECRET_KEY?.trim() || undefined,
     publicUrl: SLUICE_PUBLIC_URL || undefined,
-    // Sluice speaks no TLS, so an https address proves a proxy. An http one may be the server's own.
-    proxies: Number(process.env.SLUICE_PROXIES || /^\s*https:/i.test(SLUICE_PUBLIC_URL ?? "")),
     requestsPerMinute: rate ? Number(rate) : undefined,
     allowedFolders: (process.env.SLUICE_ALLOWED_FOLDERS ?? "")
       .split(delimiter)

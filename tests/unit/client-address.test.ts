@@ -1,13 +1,12 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { clientAddress } from "@/cli/server/client-address";
-import { readSettings } from "@/lib/platform/settings";
+import { clientAddress, countProxies } from "@/cli/server/client-address";
 
 afterEach(() => vi.unstubAllEnvs());
 
 function addressOf(forwarded, remoteAddress = "10.0.0.1") {
   return clientAddress(
     { headers: { "x-forwarded-for": forwarded }, socket: { remoteAddress } },
-    readSettings().proxies,
+    countProxies(process.env.SLUICE_PUBLIC_URL),
   );
 }
 
