@@ -60,23 +60,30 @@ export function reachOfAll(
   isConsumer: (node: number) => boolean,
 ): Map<number, Reach> {
   const { groups, groupOf } = cyclesOf(downstream, upstream);
-  const below = groups.map(
-    (members) => new Set(members.flatMap((node) => downstream.get(node) ?? []).map((node) => groupOf.get(node) ?? 0)),
+  const below = groups.map((members) =>
+    members.flatMap((node) => downstream.get(node) ?? []).map((node) => groupOf.get(node) ?? 0),
   );
   const totals = groups.map((): Reach => ({ datasets: 0, consumers: 0 }));
   const bits = new Int32Array(groups.length * WORDS);
 
   function countBlock(targets: number[], kind: keyof Reach): void {
     const words = Math.ceil(targets.length / 32);
-    bits.fill(0);
+    // Targets are in the order of their groups, and a group after the last of them reaches none.
+    const last = groupOf.get(targets.at(-1) ?? 0) ?? 0;
+    bits.fill(0, 0, (last + 1) * WORDS);
     targets.forEach((node, bit) => {
       (bits[(groupOf.get(node) ?? 0) * WORDS + (bit >>> 5)] as number) |= 1 << (bit & 31);
     });
-    for (let group = groups.length - 1; group >= 0; group--) {
+    const reachesAny = new Uint8Array(groups.length);
+    for (const node of targets) reachesAny[groupOf.get(node) ?? 0] = 1;
+    for (let group = last; group >= 0; group--) {
       const own = group * WORDS;
       for (const other of below[group] ?? []) {
+        if (!reachesAny[other]) continue;
+        reachesAny[group] = 1;
         for (let word = 0; word < words; word++) (bits[own + word] as number) |= bits[other * WORDS + word] as number;
       }
+      if (!reachesAny[group]) continue;
       let count = 0;
       for (let word = 0; word < words; word++) count += countBits(bits[own + word] as number);
       (totals[group] as Reach)[kind] += count;

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { hopsFrom } from "@/lib/model/lineage";
 import { reachOfAll } from "@/lib/model/reach";
+import { searchAmong } from "@/lib/model/search-among";
 
 function linksOf(edges) {
   const links = new Map();
@@ -62,4 +63,24 @@ test("a chain of 20,000 does not overflow the stack", () => {
   const reach = reachOfAll(linksOf(edges), linksOf(edges.map(([from, to]) => [to, from])), (id) => id === 19_999);
   expect(reach.get(0)).toEqual({ datasets: 19_998, consumers: 1 });
   expect(reach.get(19_999)).toEqual({ datasets: 0, consumers: 0 });
+});
+
+test("a search among some nodes finds those that a search of the whole graph does, and again each time", () => {
+  const node = fc.nat(29);
+  const graphs = fc.array(fc.tuple(node, node), { maxLength: 50, size: "max" });
+  const property = fc.property(graphs, fc.array(node, { maxLength: 12 }), (edges, ids) => {
+    const links = { downstream: linksOf(edges), upstream: linksOf(edges.map(([from, to]) => [to, from])) };
+    const items = ids.map((id) => ({ id }));
+    const search = searchAmong(items, ({ id }) => id, links.upstream);
+    for (const start of items) {
+      for (const side of ["downstream", "upstream"] as const) {
+        const hops = new Map([...hopsFrom(start.id, links[side]), [start.id, 0]]);
+        const found = search(start, side);
+        expect(new Set(found)).toEqual(new Set(items.filter(({ id }) => hops.has(id))));
+        const distances = found.map(({ id }) => hops.get(id));
+        expect(distances).toEqual(distances.toSorted((a, b) => a - b));
+      }
+    }
+  });
+  fc.assert(property, { seed: 3, numRuns: 200 });
 });

@@ -39,8 +39,8 @@ export interface Trouble extends Subject {
   changedAt: number;
   relapses: number;
   bond: string | null;
-  symptoms: Symptom[];
-  told: Told[];
+  symptoms: readonly Readonly<Symptom>[];
+  told: readonly Readonly<Told>[];
 }
 
 export interface Incident {
@@ -62,7 +62,7 @@ export interface Incident {
   stirredAt: number | null;
   dueAt: number | null;
   regroupAt: number | null;
-  held: string[];
+  held: readonly string[];
 }
 
 export interface TimelineEntry {
@@ -89,13 +89,13 @@ export function presentSymptoms({ symptoms }: Trouble): Symptom[] {
 }
 
 /** What is wrong with it, or else what was. */
-export function tellingSymptoms(trouble: Trouble): Symptom[] {
+export function tellingSymptoms(trouble: Trouble): readonly Symptom[] {
   return isFailing(trouble) ? presentSymptoms(trouble) : trouble.symptoms;
 }
 
 const SENTENCES_SHOWN = 4;
 
-export function sentencesOf(symptoms: Symptom[]): string[] {
+export function sentencesOf(symptoms: readonly Symptom[]): string[] {
   const sentences = [...new Set(symptoms.map(({ because }) => because))];
   const more = sentences.length - SENTENCES_SHOWN;
   return more > 1 ? [...sentences.slice(0, SENTENCES_SHOWN), `${more} more checks fail.`] : sentences;

@@ -96,7 +96,7 @@ const HEADLINES: Partial<Record<Fault["type"], string>> = {
 };
 
 /** To follow a dataset's name: "unique_id and has_email failed". */
-export function headlineOf(findings: Finding[]): string {
+export function headlineOf(findings: readonly Finding[]): string {
   const named = (wanted: Fault["type"]): string =>
     formatList(findings.flatMap(({ type, check }) => (type === wanted ? (check ?? []) : [])));
   const [shared] = findings.filter(({ isShared }) => isShared);

@@ -1,7 +1,8 @@
 // Which failing datasets share a cause. It looks at the present alone, so the order of reports cannot matter.
-import { compareText, groupBy, known } from "@/lib/model/collections";
-import { hopsFrom, type Links } from "@/lib/model/lineage";
+import { compareText } from "@/lib/model/collections";
+import type { Links } from "@/lib/model/lineage";
 import type { Reach } from "@/lib/model/reach";
+import { searchAmong } from "@/lib/model/search-among";
 import { presentSymptoms, type Symptom, type Trouble } from "./board";
 import { slackOf } from "./bonds";
 import { isSilence, withoutEchoes } from "./findings";
@@ -20,69 +21,97 @@ export function saysDataIsBad({ type }: Symptom): boolean {
   return type !== "broken" && type !== "overdue";
 }
 
+function onsetOf(trouble: Trouble): number {
+  return presentSymptoms(trouble).reduce((first, { since }) => Math.min(first, since), Infinity);
+}
+
+interface Timed {
+  trouble: Trouble;
+  onset: number;
+}
+
+function byOnset(a: Timed, b: Timed): number {
+  return a.onset - b.onset || compareText(a.trouble.name, b.trouble.name);
+}
+
+/** A failing dataset, with what is asked of it again and again. */
+interface Suspect extends Timed {
+  reach: number;
+  onsets: number[];
+  isBad: boolean;
+  /** What a cause would have to account for. */
+  unexplained: Symptom[];
+  group: Group | undefined;
+  isPassedOver: boolean;
+}
+
+function suspectOf(trouble: Trouble, { reachOf }: Lineage): Suspect {
+  const { datasets, consumers } = reachOf(trouble.datasetId);
+  return {
+    trouble,
+    onset: onsetOf(trouble),
+    reach: datasets + consumers,
+    onsets: [trouble.since, ...trouble.symptoms.map(({ since }) => since)],
+    isBad: trouble.symptoms.some(saysDataIsBad),
+    unexplained: withoutEchoes(presentSymptoms(trouble)),
+    group: undefined,
+    isPassedOver: false,
+  };
+}
+
 /** One symptom that it cannot account for makes the trouble its owner's own matter. */
-function explains(cause: Trouble, effect: Trouble): boolean {
-  const onsets = [cause.since, ...cause.symptoms.map(({ since }) => since)];
-  const isBad = cause.symptoms.some(saysDataIsBad);
+function explains({ trouble, onsets, isBad }: Suspect, effect: Suspect): boolean {
   const follows = (symptom: Symptom): boolean =>
     (isBad || !saysDataIsBad(symptom) || isSilence(symptom)) &&
     onsets.some(
       (at) => symptom.since >= at - TIMING.effectBeforeCause && symptom.since <= at + TIMING.effectAfterCause,
     );
-  return cause.sample === effect.sample && withoutEchoes(presentSymptoms(effect)).every(follows);
+  return trouble.sample === effect.trouble.sample && effect.unexplained.every(follows);
 }
 
-function onsetOf(trouble: Trouble): number {
-  return presentSymptoms(trouble).reduce((first, { since }) => Math.min(first, since), Infinity);
-}
-
-function byOnset(a: Trouble, b: Trouble): number {
-  return onsetOf(a) - onsetOf(b) || compareText(a.name, b.name);
+/** A dataset reaches more than anything below it, so this puts causes before their effects. */
+function byPrecedence(a: Suspect, b: Suspect): number {
+  return b.reach - a.reach || byOnset(a, b);
 }
 
 /** Each failing dataset that nothing upstream explains, with all that it explains, directly or through one another. */
-export function groupByLineage(failing: Trouble[], { downstream, upstream, reachOf }: Lineage): Group[] {
-  const reach = ({ datasetId }: Trouble): number => reachOf(datasetId).datasets + reachOf(datasetId).consumers;
-  // A dataset reaches more than anything below it, so this puts causes before their effects.
-  const byPrecedence = (a: Trouble, b: Trouble): number => reach(b) - reach(a) || byOnset(a, b);
-  const byDataset = groupBy(failing, ({ datasetId }) => datasetId);
-  // Its own id too: two datasets that were merged bring a trouble each.
-  const reachedFrom = ({ datasetId }: Trouble, links: Links): Trouble[] =>
-    [datasetId, ...hopsFrom(datasetId, links).keys()].flatMap((id) => byDataset.get(id) ?? []);
-  const groupOf = new Map<Trouble, Group>();
-  const passedOver = new Set<Trouble>();
-  function join(group: Group, effect: Trouble): void {
-    group.push(effect);
-    groupOf.set(effect, group);
+export function groupByLineage(failing: Trouble[], lineage: Lineage): Group[] {
+  const suspects = failing.map((trouble) => suspectOf(trouble, lineage));
+  const reachedFrom = searchAmong(suspects, ({ trouble }) => trouble.datasetId, lineage.upstream);
+  const groups: Group[] = [];
+  function join(group: Group, effect: Suspect): void {
+    group.push(effect.trouble);
+    effect.group = group;
   }
 
   // One search down from a cause places nearly all of its effects. Only the rest each search upwards.
-  for (const trouble of failing.toSorted(byPrecedence)) {
-    if (groupOf.has(trouble)) continue;
-    const above = passedOver.has(trouble) ? reachedFrom(trouble, upstream) : [];
-    const [between] = above.filter((other) => groupOf.has(other) && explains(other, trouble)).sort(byPrecedence);
-    if (between) {
-      join(known(groupOf, between), trouble);
+  for (const suspect of suspects.toSorted(byPrecedence)) {
+    if (suspect.group) continue;
+    const above = suspect.isPassedOver ? reachedFrom(suspect, "upstream") : [];
+    const [between] = above.filter((other) => other.group && explains(other, suspect)).sort(byPrecedence);
+    if (between?.group) {
+      join(between.group, suspect);
       continue;
     }
-    const group: Group = [trouble];
-    groupOf.set(trouble, group);
-    for (const effect of reachedFrom(trouble, downstream).filter((other) => !groupOf.has(other))) {
-      if (explains(trouble, effect)) join(group, effect);
-      else passedOver.add(effect);
+    const group: Group = [suspect.trouble];
+    suspect.group = group;
+    groups.push(group);
+    for (const effect of reachedFrom(suspect, "downstream")) {
+      if (effect.group) continue;
+      if (explains(suspect, effect)) join(group, effect);
+      else effect.isPassedOver = true;
     }
   }
-  return [...new Set(groupOf.values())];
+  return groups;
 }
 
 /** Joins the groups whose leads have one bond. The earliest leads them. */
 export function joinBonded(groups: Group[]): Group[] {
   const joined: Group[] = [];
   const latest = new Map<string, { group: Group; onset: number }>();
-  for (const group of groups.toSorted(([a], [b]) => byOnset(a, b))) {
-    const [lead] = group;
+  const timed = groups.map((group) => ({ group, trouble: group[0], onset: onsetOf(group[0]) }));
+  for (const { group, trouble: lead, onset } of timed.sort(byOnset)) {
     const key = `${lead.sample} ${lead.bond}`;
-    const onset = onsetOf(lead);
     const last = latest.get(key);
     if (lead.bond !== null && last && onset - last.onset <= slackOf(lead.bond)) {
       for (const trouble of group) last.group.push(trouble);

@@ -75,7 +75,7 @@ function incidentFor(board: Board, group: Group, leads: Leads, lineage: Lineage,
     return oldest;
   }
   // What has split off is a new matter, and its owner is paged for it.
-  for (const told of group.flatMap((trouble) => trouble.told)) told.paged = false;
+  for (const trouble of group) trouble.told = trouble.told.map((told) => ({ ...told, paged: false }));
   return open(board, group, lineage, now);
 }
 

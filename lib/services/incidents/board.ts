@@ -47,8 +47,8 @@ type IncidentRow = Omit<Incident, "held"> & { held: string };
 type TroubleRow = Omit<Trouble, "symptoms" | "told"> & { incidentId: number; symptoms: string; told: string };
 
 export interface StoredBoard extends Board {
-  /** Each row as it was read, so that only those that changed are written. */
-  stored: Map<object, string>;
+  /** A shallow copy of each as it was read, so that only those that changed are written. Rules replace a list whole. */
+  stored: Map<object, object>;
 }
 
 export function emptyBoard(): StoredBoard {
@@ -74,6 +74,11 @@ function fingerprint<Row>(columns: Columns<Row>, row: Row): string {
     .join("\n");
 }
 
+function isUntouched<Item extends object>(item: Item, before: Item): boolean {
+  for (const name in item) if (item[name] !== before[name]) return false;
+  return true;
+}
+
 /** `which` is a condition on the Incident table. */
 export async function loadBoard(db: Db, which: Statement): Promise<StoredBoard> {
   const board = emptyBoard();
@@ -83,7 +88,7 @@ export async function loadBoard(db: Db, which: Statement): Promise<StoredBoard> 
     const flags = { sample: Boolean(row.sample), historic: Boolean(row.historic) };
     const incident = { ...row, ...flags, held: JSON.parse(row.held) };
     board.incidents.push(incident);
-    board.stored.set(incident, fingerprint(INCIDENT_COLUMNS, { ...row, ...flags }));
+    board.stored.set(incident, { ...incident });
   }
   const byId = new Map(board.incidents.map((incident) => [incident.id, incident]));
   const troubles = await readRows<TroubleRow>(
@@ -95,10 +100,26 @@ export async function loadBoard(db: Db, which: Statement): Promise<StoredBoard> 
   for (const row of troubles.sort((a, b) => a.id - b.id)) {
     const incident = known(byId, row.incidentId);
     const { environment, sample } = incident;
-    const parsed = { symptoms: JSON.parse(row.symptoms), told: JSON.parse(row.told) };
-    const trouble = { ...row, ...parsed, incident, environment, sample };
+    const { id, datasetId, name, owner, since, recoveredAt, changedAt, relapses, bond } = row;
+    // Written out, since spreading thousands of rows takes several times as long.
+    const trouble: Trouble = {
+      id,
+      datasetId,
+      name,
+      owner,
+      environment,
+      sample,
+      incident,
+      since,
+      recoveredAt,
+      changedAt,
+      relapses,
+      bond,
+      symptoms: JSON.parse(row.symptoms),
+      told: JSON.parse(row.told),
+    };
     board.troubles.push(trouble);
-    board.stored.set(trouble, fingerprint(TROUBLE_COLUMNS, row));
+    board.stored.set(trouble, { ...trouble });
   }
   return board;
 }
@@ -111,8 +132,10 @@ async function saveRows<Item extends { id: number }, Row extends { id: number }>
 ): Promise<void> {
   const fresh = items.filter(({ id }) => id === 0);
   const changed = items.flatMap((item) => {
-    const row = item.id === 0 ? undefined : toRow(item);
-    return row && fingerprint(columns, row) !== stored.get(item) ? [row] : [];
+    const before = stored.get(item) as Item | undefined;
+    if (!before || isUntouched(item, before)) return [];
+    const row = toRow(item);
+    return fingerprint(columns, row) === fingerprint(columns, toRow(before)) ? [] : [row];
   });
   await updateRows(tx, table, columns, changed);
   const ids = await insertForIds(tx, table, columns, fresh.map(toRow));

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { giveWay } from "@/lib/platform/pace";
 import { db } from "@/lib/platform/store/current";
 import { idList } from "@/lib/platform/store/dialect";
 import { type Statement, sql } from "@/lib/platform/store/statement";
@@ -85,6 +86,6 @@ export async function judgeDue(stopping: AbortSignal): Promise<void> {
     most = Math.min(SLICE.datasets, 2 * judged.length);
     const othersWrote = lastRevision !== undefined && revision > lastRevision + 1;
     lastRevision = revision;
-    if (othersWrote) await sleep(COURTESY * ms);
+    await (othersWrote ? sleep(COURTESY * ms) : giveWay());
   }
 }

@@ -6,7 +6,7 @@ import { sampleContracts, sampleDefinition, sampleRuns } from "@/lib/sample/gene
 import { ORDERS_CONTRACT, underOrdersContract } from "@/lib/sample/orders";
 import { authoriseIn } from "@/lib/services/authorise";
 import { recordContract } from "@/lib/services/contracts/record";
-import { readCatalog } from "@/lib/services/datasets/catalog";
+import { isListed, readCatalog } from "@/lib/services/datasets/catalog";
 import { addSampleDiffs } from "@/lib/services/diffs/sample";
 import { addSampleIncidents } from "@/lib/services/incidents/sample";
 import { recordInput } from "@/lib/services/ingest/record";
@@ -19,8 +19,8 @@ import { saveSampleContract } from "./files";
 import { removeSample } from "./remove";
 
 export async function hasSample(actor: Actor, input: InEnvironment): Promise<boolean> {
-  const { datasets } = await readCatalog(authoriseIn(actor, "viewer", input.environment));
-  return datasets.some(({ sample }) => sample);
+  const { entries } = await readCatalog(authoriseIn(actor, "viewer", input.environment));
+  return entries.some((entry) => entry.sample && isListed(entry));
 }
 
 /** Sends the sample through the same door as real data. It ends at the present, so an earlier copy is replaced. */
