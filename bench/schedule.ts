@@ -5,7 +5,8 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { isActive, type TaskView } from "@/lib/model/views/schedule";
+import { isActive } from "@/lib/model/tasks";
+import type { TaskView } from "@/lib/model/views/schedule";
 import { percentile, printTable, timed } from "./measure";
 import { peakMibOf, type Server, withServer } from "./server";
 

@@ -7,7 +7,8 @@ import { Link } from "@/components/ui/link";
 import { useApi } from "@/components/ui/use-api";
 import { runLink } from "@/lib/model/links";
 import { MOST_ATTEMPTS } from "@/lib/model/task";
-import { isActive, type ScheduleView, type TaskSummary } from "@/lib/model/views/schedule";
+import { isActive } from "@/lib/model/tasks";
+import type { ScheduleView, TaskSummary } from "@/lib/model/views/schedule";
 import { apiPathOf } from "./paths";
 import { TaskBadge } from "./task-badge";
 

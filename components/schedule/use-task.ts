@@ -2,7 +2,8 @@
 
 import { useRouter } from "next/navigation";
 import { useEffect, useState } from "react";
-import { isActive, type TaskSummary } from "@/lib/model/views/schedule";
+import { isActive } from "@/lib/model/tasks";
+import type { TaskSummary } from "@/lib/model/views/schedule";
 
 const RETRY_MS = 2000;
 

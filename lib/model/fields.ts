@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { LIMITS } from "./limits";
 import { normaliseName } from "./names";
+import { TIERS } from "./tier";
 import { parseTime } from "./time";
 
 // PostgreSQL stores neither NUL nor half a surrogate pair, so both are refused on every store.
@@ -53,3 +54,10 @@ export function eventTime(zoneless: "utc" | "refuse"): z.ZodType<number, string>
     return time ?? z.NEVER;
   });
 }
+
+/** Many teams number their tiers, so 1, 2 and 3 name them too. */
+export const TierName = z
+  .union([z.string(), z.number()], "must be critical, important or minor")
+  .meta({ examples: [...TIERS] })
+  .transform((typed) => TIERS[Number(typed) - 1] ?? String(typed).toLowerCase())
+  .pipe(z.enum(TIERS, "must be critical, important or minor (or 1, 2 or 3)"));

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { Comparison } from "@/lib/model/comparison";
-import { DatasetName, Label, Text } from "@/lib/model/fields";
+import { DatasetName, Label, Text, TierName } from "@/lib/model/fields";
 import { FLAGS } from "@/lib/model/health/episodes";
 import { FAULT_TYPES } from "@/lib/model/health/faults";
 import { isConsumerKey } from "@/lib/model/names";
-import { TIERS, TierName } from "@/lib/model/tier";
+import { TIERS } from "@/lib/model/tier";
 import { ACTIONS, CONSUMER_TYPES, HEALTHS, KINDS, STATUSES } from "@/lib/model/vocabulary";
 import { IsoDay, IsoTime, OneDataset, Rate } from "./common";
 import { RangeQuery, RangeView } from "./range";

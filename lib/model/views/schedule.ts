@@ -36,10 +36,6 @@ export const TaskView = TaskSummary.extend({
 });
 export type TaskView = z.output<typeof TaskView>;
 
-export function isActive({ state }: { state: string }): boolean {
-  return state === "queued" || state === "running";
-}
-
 export const RunRequest = OneDataset.extend({
   join: Flag.default(false).describe("Be content with a task that is running, which may miss data that landed since."),
 });

@@ -1,8 +1,9 @@
 // What an editor can do to a schedule and its tasks.
 import type { Actor } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
+import { isActive } from "@/lib/model/tasks";
 import { DONE, type Done, type OneDataset } from "@/lib/model/views/common";
-import { isActive, type OneTask, type ScheduleChange, type ScheduleView } from "@/lib/model/views/schedule";
+import type { OneTask, ScheduleChange, ScheduleView } from "@/lib/model/views/schedule";
 import type { Dataset, Prisma, Schedule } from "@/lib/platform/generated/sqlite/client";
 import { db } from "@/lib/platform/store/current";
 import type { Transaction } from "@/lib/platform/store/transaction";

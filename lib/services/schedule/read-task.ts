@@ -1,7 +1,8 @@
 import { type Actor, may } from "@/lib/model/actor";
 import { SluiceError } from "@/lib/model/errors";
 import { LIMITS } from "@/lib/model/limits";
-import { isActive, type TaskQuery, type TaskView } from "@/lib/model/views/schedule";
+import { isActive } from "@/lib/model/tasks";
+import type { TaskQuery, TaskView } from "@/lib/model/views/schedule";
 import type { Dataset, Task } from "@/lib/platform/generated/sqlite/client";
 import { type Db, db } from "@/lib/platform/store/current";
 import { textList } from "@/lib/platform/store/dialect";

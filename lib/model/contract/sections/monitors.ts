@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { Percent } from "@/lib/model/contract/values";
+import { TierName } from "@/lib/model/fields";
 import { MONITORS } from "@/lib/model/monitors";
-import { TierName } from "@/lib/model/tier";
 
 export const MONITORS_KEYS = {
   tier: TierName.optional().describe(
