@@ -32,11 +32,20 @@ export function textList(texts: Iterable<string>): Statement {
 /** A query that gives these rows. It ends in WHERE so that SQLite can parse an ON CONFLICT after it. */
 export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): Statement {
   const names = Object.keys(columns) as (keyof Row & string)[];
-  const fields = names.map((name, index) => {
-    const type = POSTGRES_TYPES[columns[name] as ColumnType];
-    return `${onSqlite() ? `value->>'$[${index}]'` : `CAST(value->>${index} AS ${type})`} AS "${name}"`;
+  // A third of a run's columns are often empty in every row, and each value that is sent has to be picked out again.
+  const sent = names.filter((name) => rows.some((row) => (row[name] ?? null) !== null));
+  const fields = names.map((name) => {
+    const index = sent.indexOf(name);
+    const value = index < 0 ? "NULL" : onSqlite() ? `value->>'$[${index}]'` : `value->>${index}`;
+    return `${onSqlite() ? value : `CAST(${value} AS ${POSTGRES_TYPES[columns[name] as ColumnType]})`} AS "${name}"`;
   });
-  const json = JSON.stringify(rows.map((row) => names.map((name) => row[name])));
+  const json = JSON.stringify(
+    rows.map((row) => {
+      const values = new Array<unknown>(sent.length);
+      for (let index = 0; index < sent.length; index++) values[index] = row[sent[index] as keyof Row];
+      return values;
+    }),
+  );
   return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(json)} WHERE true`;
 }
 
