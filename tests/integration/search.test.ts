@@ -75,3 +75,12 @@ test("it follows new names, owners and health, and keeps to its environment", as
   await sendRuns(run("sales.refunds"));
   expect(await namesFor("refunds")).toEqual(["sales.refunds"]);
 });
+
+test("a short list of matches is the start of a longer one, also among checks of one name", async () => {
+  await sendRuns(...["z.mail", "b.mailing", "y.orders", "a.orders", "c.email", "a.mail"].map((name) => run(name)));
+  for (const q of ["mail", "has", "orders email"]) {
+    const all = await search(q, "&limit=20");
+    expect(all.length, q).toBeGreaterThan(1);
+    for (const limit of [1, 2, 5]) expect(await search(q, `&limit=${limit}`), q).toEqual(all.slice(0, limit));
+  }
+});

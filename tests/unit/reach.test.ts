@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hopsFrom } from "@/lib/model/lineage";
+import { hopsFrom, nearestFrom } from "@/lib/model/lineage";
 import { reachOfAll } from "@/lib/model/reach";
 import { searchAmong } from "@/lib/model/search-among";
 
@@ -83,4 +83,16 @@ test("a search among some nodes finds those that a search of the whole graph doe
     }
   });
   fc.assert(property, { seed: 3, numRuns: 200 });
+});
+
+test("a search that stops early gives the start of what a whole one gives", () => {
+  const node = fc.nat(29);
+  const graphs = fc.array(fc.tuple(node, node), { maxLength: 80, size: "max" });
+  const isEven = (id) => id % 2 === 0;
+  const property = fc.property(graphs, node, fc.nat(8), (edges, start, count) => {
+    const links = linksOf(edges);
+    const whole = [...hopsFrom(start, links)].filter(([id]) => isEven(id));
+    expect(nearestFrom(start, links, count, isEven)).toEqual(whole.slice(0, count));
+  });
+  fc.assert(property, { seed: 5, numRuns: 200 });
 });

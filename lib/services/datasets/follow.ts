@@ -7,7 +7,8 @@ interface Follower<Value> {
   key: string;
   /** What else the value depends on. When it differs, the value is begun again. */
   basis?: string | number;
-  begin(): Value;
+  /** `outdated` is the value of another basis. */
+  begin(outdated: Value | undefined): Value;
   /** A dataset that has changed is both gone, as it was, and come. */
   update(value: Value, turnover: Turnover<Entry>): Value | Promise<Value>;
 }
@@ -18,7 +19,7 @@ export async function followCatalog<Value>(
 ): Promise<Value> {
   type Kept = { basis: typeof basis; entries: readonly Entry[]; value: Value };
   const kept = await remember<Kept>(`${key} ${environment}`, `${revision.data} ${basis}`, async (previous) => {
-    const from = previous && previous.basis === basis ? previous : { entries: [], value: begin() };
+    const from = previous && previous.basis === basis ? previous : { entries: [], value: begin(previous?.value) };
     return { basis, entries, value: await update(from.value, turnoverOf(from.entries, entries)) };
   });
   return kept.value;
@@ -31,14 +32,19 @@ interface Listing extends Pick<Follower<unknown>, "key" | "basis"> {
 
 /** Both functions must depend on the entries and `basis` alone. */
 export function sortedEntries(catalog: Catalog, { includes, compare, ...named }: Listing): Promise<readonly Entry[]> {
+  const inOrder: Compare<Entry> = (a, b) => compare(a, b) || a.id - b.id;
+  let outdated: readonly Entry[] | undefined;
   return followCatalog<readonly Entry[]>(catalog, {
     ...named,
-    begin: () => [],
-    update: (sorted, { gone, come }) =>
-      resorted(
-        sorted,
-        { gone: gone.filter(includes), come: come.filter(includes) },
-        (a, b) => compare(a, b) || a.id - b.id,
-      ),
+    begin(before) {
+      outdated = before;
+      return [];
+    },
+    update(sorted, { gone, come }) {
+      if (!outdated) return resorted(sorted, { gone: gone.filter(includes), come: come.filter(includes) }, inOrder);
+      // A new edge moves few datasets, and a list that is nearly in order is sorted in about one pass.
+      const unplaced = new Set(come.filter(includes));
+      return [...outdated.filter((entry) => unplaced.delete(entry)), ...unplaced].sort(inOrder);
+    },
   });
 }

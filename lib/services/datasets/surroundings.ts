@@ -1,4 +1,4 @@
-import { hopsFrom } from "@/lib/model/lineage";
+import { hopsFrom, nearestFrom } from "@/lib/model/lineage";
 import type { DatasetView, Neighbour } from "@/lib/model/views/dataset";
 import { readGraph } from "@/lib/services/lineage/graph";
 import { type Entry, readCatalog } from "./catalog";
@@ -19,23 +19,26 @@ export async function readSurroundings(
 ): Promise<Pick<DatasetView, "downstream" | "upstream">> {
   const catalog = await readCatalog(environment);
   const graph = await readGraph(catalog);
-  const consumers: Reached[] = [];
-  const datasets: Reached[] = [];
+  const { datasets, consumers } = graph.reachOf(id);
+  const nearest = (count: number, areDatasets: boolean): Reached[] =>
+    nearestFrom(
+      id,
+      graph.downstream,
+      count,
+      (node) => (catalog.byId.get(node)?.type === "dataset") === areDatasets,
+    ).flatMap(([node, hops]): Reached[] => {
+      const entry = catalog.byId.get(node);
+      return entry ? [[entry, hops]] : [];
+    });
+  const first = nearest(Math.min(consumers, SHOWN_DOWNSTREAM), false);
+  first.push(...nearest(SHOWN_DOWNSTREAM - first.length, true));
   const unhealthy: Reached[] = [];
-  for (const [node, hops] of hopsFrom(id, graph.downstream)) {
-    const entry = catalog.byId.get(node);
-    if (entry) (entry.type === "dataset" ? datasets : consumers).push([entry, hops]);
-  }
   for (const [node, hops] of hopsFrom(id, graph.upstream)) {
     const entry = catalog.byId.get(node);
     if (entry?.health === "unhealthy") unhealthy.push([entry, hops]);
   }
   return {
-    downstream: {
-      datasets: datasets.length,
-      consumers: consumers.length,
-      first: consumers.concat(datasets).slice(0, SHOWN_DOWNSTREAM).map(toNeighbour),
-    },
+    downstream: { datasets, consumers, first: first.map(toNeighbour) },
     upstream: { unhealthy: unhealthy.length, first: unhealthy.slice(-SHOWN_UPSTREAM).reverse().map(toNeighbour) },
   };
 }

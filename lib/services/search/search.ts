@@ -3,7 +3,7 @@ import { compareText, known } from "@/lib/model/collections";
 import { datasetLink, lineageLink, pipelineLink, withQuery } from "@/lib/model/links";
 import { scoreMatch, wordsOf } from "@/lib/model/match";
 import type { Page } from "@/lib/model/views/common";
-import { SEARCH_KINDS, type SearchHit, type SearchQuery } from "@/lib/model/views/search";
+import { SEARCH_KINDS, type SearchHit, type SearchKind, type SearchQuery } from "@/lib/model/views/search";
 import { authoriseIn } from "@/lib/services/authorise";
 import { type Catalog, readCatalog } from "@/lib/services/datasets/catalog";
 import { type KeyOf, readKeys } from "@/lib/services/lineage/keys";
@@ -17,31 +17,44 @@ interface Match {
   score: number;
 }
 
-function bestFirst({ term: a, score }: Match, { term: b, score: other }: Match): number {
+type Standing = { term: Pick<Term, "kind" | "text">; score: number };
+
+function byOwnText({ term: a, score }: Standing, { term: b, score: other }: Standing): number {
   return (
     other - score ||
     SEARCH_KINDS.indexOf(a.kind) - SEARCH_KINDS.indexOf(b.kind) ||
     a.text.length - b.text.length ||
-    compareText(a.text, b.text) ||
-    compareText(a.context, b.context)
+    compareText(a.text, b.text)
   );
 }
 
-/** Keeps only the leaders as it goes, since one letter matches nearly everything. A dataset is in it once. */
-function bestMatches(terms: Term[], words: string[], limit: number): Match[] {
+function bestFirst(a: Match, b: Match): number {
+  return byOwnText(a, b) || compareText(a.term.context, b.term.context);
+}
+
+/** Keeps only the leaders as it goes. A dataset is in it once. */
+async function bestMatches(catalog: Catalog, words: string[], limit: number): Promise<Match[]> {
   let best: Match[] = [];
-  for (const term of terms) {
-    const score = scoreMatch(term.text, term.context, words) * (term.kind === "check" ? CHECK_WEIGHT : 1);
-    if (score === 0) continue;
-    const match = { term, score };
-    const last = best[limit - 1];
-    if (last && bestFirst(match, last) >= 0) continue;
-    const twin =
-      term.kind === "dataset" &&
-      best.find((each) => each.term.kind === "dataset" && each.term.datasetId === term.datasetId);
-    if (twin && bestFirst(match, twin) >= 0) continue;
-    best = [...best.filter((each) => each !== twin), match].sort(bestFirst).slice(0, limit);
-  }
+  const scoreOf = (kind: SearchKind, text: string, context: string): number =>
+    scoreMatch(text, context, words) * (kind === "check" ? CHECK_WEIGHT : 1);
+  const kindestContext = words.join(" ");
+  await findTerms(catalog, words, {
+    mayWant(kind, text) {
+      const last = best[limit - 1];
+      const score = scoreOf(kind, text, kind === "check" ? kindestContext : "");
+      return score > 0 && (!last || byOwnText({ term: { kind, text }, score }, last) <= 0);
+    },
+    take(term) {
+      const match = { term, score: scoreOf(term.kind, term.text, term.context) };
+      const last = best[limit - 1];
+      if (match.score === 0 || (last && bestFirst(match, last) >= 0)) return;
+      const twin =
+        term.kind === "dataset" &&
+        best.find((each) => each.term.kind === "dataset" && each.term.datasetId === term.datasetId);
+      if (twin && bestFirst(match, twin) >= 0) return;
+      best = [...best.filter((each) => each !== twin), match].sort(bestFirst).slice(0, limit);
+    },
+  });
   return best;
 }
 
@@ -66,7 +79,6 @@ function toHit({ kind, name, datasetId }: Term, catalog: Catalog, keyOf: KeyOf):
 export async function search(actor: Actor, input: SearchQuery): Promise<Page<SearchHit>> {
   const catalog = await readCatalog(authoriseIn(actor, "viewer", input.environment));
   const words = wordsOf(input.q);
-  const [terms, keyOf] = await Promise.all([findTerms(catalog, words), readKeys(catalog)]);
-  const matches = bestMatches(terms, words, input.limit);
+  const [matches, keyOf] = await Promise.all([bestMatches(catalog, words, input.limit), readKeys(catalog)]);
   return { items: matches.map(({ term }) => toHit(term, catalog, keyOf)), next: null };
 }

@@ -24,20 +24,32 @@ export interface Term {
 
 type Named = { kind: SearchKind; name: string; datasetId?: number };
 
-/** Gives the terms whose own text holds any of the words. */
-type Finder = (words: string[], catalog: Catalog) => Term[];
+/** Takes the terms of one search. */
+export interface Collector {
+  /** Asked first, since one letter matches nearly everything and making each term would take most of the time. */
+  mayWant(kind: SearchKind, text: string): boolean;
+  take(term: Term): void;
+}
+
+/** Offers the terms whose own text holds any of the words. */
+type Finder = (words: string[], catalog: Catalog, collector: Collector) => void;
 
 function finderOver(named: Named[]): Finder {
   const names = new PackedTexts(named.map(({ name }) => name));
   const texts = new PackedTexts(named.map(({ name }) => name.toLowerCase()));
   const kinds = named.map(({ kind }) => kind);
   const datasetIds = named.map(({ datasetId }) => datasetId);
-  return (words, { byId }) =>
-    Array.from(new Set(words.flatMap((word) => texts.holding(word))), (index) => {
-      const [kind, datasetId] = [kinds[index] as SearchKind, datasetIds[index]];
+  return (words, { byId }, { mayWant, take }) => {
+    const holding = words.map((word) => texts.holding(word));
+    for (const index of holding.length > 1 ? new Set(holding.flat()) : (holding[0] ?? [])) {
+      const kind = kinds[index] as SearchKind;
+      const text = texts.at(index);
+      if (!mayWant(kind, text)) continue;
+      const datasetId = datasetIds[index];
       const context = kind === "check" ? (byId.get(datasetId ?? 0)?.name ?? "") : "";
-      return { kind, name: names.at(index), text: texts.at(index), context, datasetId };
-    });
+      take({ kind, name: names.at(index), text, context, datasetId });
+    }
+  };
 }
 
 /** The stored names are indexed by ranges of this many datasets, so that a new check costs only its own range. */
@@ -107,7 +119,7 @@ async function findInCatalog(catalog: Catalog): Promise<Finder> {
   return finder as Finder;
 }
 
-export async function findTerms(catalog: Catalog, words: string[]): Promise<Term[]> {
+export async function findTerms(catalog: Catalog, words: string[], collector: Collector): Promise<void> {
   const { environment, revision } = catalog;
   const { finders } = await remember<Shards>(`search stored ${environment}`, revision.layout, (previous) =>
     updateShards(catalog, previous),
@@ -115,5 +127,5 @@ export async function findTerms(catalog: Catalog, words: string[]): Promise<Term
   const pipelines = await remember(`search pipelines ${environment}`, revision.layout, async () =>
     finderOver(await pipelineNames(environment)),
   );
-  return [...finders, pipelines, await findInCatalog(catalog)].flatMap((find) => find(words, catalog));
+  for (const find of [await findInCatalog(catalog), pipelines, ...finders]) find(words, catalog, collector);
 }
