@@ -5,13 +5,21 @@ import { DAY, HOUR, isoTime } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { printTable, timed } from "./measure";
-import { LAST_NIGHT, record, type Size, withStore } from "./stores";
+import { LAST_NIGHT, record, SIZES, type Size, withStore } from "./stores";
 import { CHECKS, runOf } from "./workload";
 
 const BATCH_RUNS = 1000;
-const BATCHES = 30;
+const BATCHES = 20;
 /** Far above any real run's id, so that the baseline's rows are appended like ours. */
 const BASELINE_RUN_ID = 1_000_000_000;
+
+const CASES: [store: Size, datasetsInBatch: number][] = [
+  ["empty", 50],
+  ["empty", 1000],
+  ["large", 50],
+  ["large", 1000],
+  ["huge", 1000],
+];
 
 /** Batch after batch of newer runs, each spread over `width` of the first `datasets`. */
 function batchOf(number: number, width: number, datasets: number): RunRecordInput[] {
@@ -62,11 +70,9 @@ async function compare(size: Size, width: number, datasets: number): Promise<Rec
 }
 
 /** From the request's text to health and rollups, against Prisma inserting only the results, turn by turn. */
-export async function benchIngest(): Promise<void> {
-  printTable(`Ingest: ${BATCHES} batches of ${formatCount(BATCH_RUNS * CHECKS)} results`, [
-    await compare("empty", 50, 50),
-    await compare("empty", 1000, 1000),
-    await compare("large", 50, 5000),
-    await compare("large", 1000, 5000),
-  ]);
+export async function benchIngest(only = ""): Promise<void> {
+  const rows: Record<string, string>[] = [];
+  for (const [size, width] of CASES)
+    if (size.includes(only)) rows.push(await compare(size, width, SIZES[size] || width));
+  printTable(`Ingest: ${BATCHES} batches of ${formatCount(BATCH_RUNS * CHECKS)} results`, rows);
 }

@@ -1,6 +1,7 @@
 // `npm run bench` runs all of these. `npm run bench -- requests lineage` runs one, on the cases that hold a word.
 import { availableParallelism, cpus } from "node:os";
 import { benchBackup } from "./backup";
+import { benchBrowser } from "./browser/main";
 import { benchChecks } from "./checks/main";
 import { benchDiff } from "./diff/main";
 import { benchGate } from "./gate";
@@ -11,6 +12,7 @@ import { benchMarquez } from "./marquez/main";
 import { benchMonitors } from "./monitors";
 import { benchProfiles } from "./profiles";
 import { benchQuarantine } from "./quarantine";
+import { benchReaders } from "./readers/main";
 import { benchRequests } from "./requests/main";
 import { benchSchedule } from "./schedule";
 import { benchSchemas } from "./schemas";
@@ -20,6 +22,8 @@ import { benchWarehouse } from "./warehouse/main";
 const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   ingest: benchIngest,
   requests: benchRequests,
+  browser: benchBrowser,
+  readers: benchReaders,
   checks: benchChecks,
   quarantine: benchQuarantine,
   monitors: benchMonitors,

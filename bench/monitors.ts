@@ -4,8 +4,9 @@ import { formatCount } from "@/lib/model/format";
 import { dayOf, isoTime } from "@/lib/model/time";
 import { db } from "@/lib/platform/store/current";
 import { closeStore, openStore } from "@/lib/platform/store/open";
+import { notifyOfIncidents } from "@/lib/services/incidents/notify";
 import { judgeDue } from "@/lib/services/monitors/run";
-import { percentile, printTable, timed } from "./measure";
+import { percentile, printTable, spread, timed } from "./measure";
 import { type Server, withServer } from "./server";
 import { SIZES, type Size, withStore } from "./stores";
 import { datasetName, NIGHTS, runOf } from "./workload";
@@ -27,7 +28,7 @@ async function timePass(from: number): Promise<string> {
 }
 
 function timePage(server: Server, datasets: number, turn: number): Promise<number> {
-  return timed(() => server.send("GET", `/datasets/${datasetName(Math.floor(((turn * 0.618) % 1) * datasets))}`));
+  return timed(() => server.send("GET", `/datasets/${datasetName(spread(turn, datasets))}`));
 }
 
 function describe(times: number[]): string {
@@ -66,6 +67,7 @@ function measure(size: Size): Promise<Record<string, string>> {
       "A pass over all history": await timePass(0),
       "A pass over the newest run": await timePass(Date.now()),
     };
+    await notifyOfIncidents();
     await closeStore();
     return {
       Datasets: formatCount(SIZES[size]),

@@ -7,6 +7,8 @@ import { type Client, connect } from "./client";
 export interface Server extends Client {
   pid: number;
   peakMib(): number;
+  /** What it has written to stderr. */
+  log(): string;
 }
 
 interface ServerOptions {
@@ -30,8 +32,10 @@ export async function withServer<Result>(
 ): Promise<Result> {
   const child = spawn(process.execPath, ["dist/sluice.js", "serve", "--port", "0", ...args], {
     env: { ...process.env, SLUICE_DATA_DIR: dataDir, SLUICE_DATABASE_URL: databaseUrl, SLUICE_PUBLIC_URL: "" },
-    stdio: ["ignore", "pipe", "ignore"],
+    stdio: ["ignore", "pipe", "pipe"],
   });
+  let log = "";
+  child.stderr.setEncoding("utf8").on("data", (text) => (log += text));
   let client: Client | undefined;
   try {
     let link: URL | undefined;
@@ -39,11 +43,11 @@ export async function withServer<Result>(
       link = line.includes("/setup?") ? new URL(line.trim()) : undefined;
       if (link) break;
     }
-    if (!link) throw new Error("The server did not start");
+    if (!link) throw new Error(`The server did not start:\n${log}`);
     client = connect(link.origin);
     await client.send("POST", "/api/v1/invitations/accept", { token: link.searchParams.get("token"), ...ADMIN });
     const pid = child.pid as number;
-    return await use({ ...client, pid, peakMib: () => peakMibOf(pid) });
+    return await use({ ...client, pid, peakMib: () => peakMibOf(pid), log: () => log });
   } finally {
     client?.close();
     if (child.kill()) await once(child, "exit");

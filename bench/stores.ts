@@ -3,15 +3,19 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, renameSync, rmSync } fro
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseRunRecords } from "@/lib/importers/run-records";
-import { INCIDENT_JOBS } from "@/lib/jobs/incidents";
-import { MONITOR_JOBS } from "@/lib/jobs/monitors";
+import { chunksOf } from "@/lib/model/collections";
 import type { ParsedInput } from "@/lib/model/report";
 import type { RunRecordInput } from "@/lib/model/run-record";
 import { DAY, dayOf, HOUR, isoTime } from "@/lib/model/time";
+import { db } from "@/lib/platform/store/current";
 import { closeStore, openStore } from "@/lib/platform/store/open";
 import { SYSTEM } from "@/lib/services/authorise";
+import { judgeAgain } from "@/lib/services/health/sweep";
+import { notifyOfIncidents } from "@/lib/services/incidents/notify";
 import { recordInput } from "@/lib/services/ingest/record";
 import { sliceInput } from "@/lib/services/ingest/slices";
+import { runMonitors } from "@/lib/services/monitors/run";
+import { startPostgres } from "@/scripts/postgres";
 import { lineageOf, NIGHTS, runOf } from "./workload";
 
 export const SIZES = { empty: 0, small: 50, large: 5000, huge: 50_000 } as const;
@@ -20,32 +24,63 @@ export type Size = keyof typeof SIZES;
 /** With all its nights the huge store would take over an hour to build. */
 const HUGE_NIGHTS = 5;
 
+/** The newest nights come one by one, so that they lie in the file as real ones would. A backfill is quicker. */
+const NIGHTLY = 15;
+const BACKFILLED_AT_ONCE = 20;
+const DATASETS_PER_REQUEST = 500;
+
 /** The stores end a few nights ago, which leaves room for newer runs before any is overdue. */
 export const LAST_NIGHT = dayOf(Date.now()) - 5;
+
+interface Place {
+  dataDir: string;
+  databaseUrl?: string;
+}
 
 export async function record(parsed: ParsedInput): Promise<void> {
   await recordInput(SYSTEM, sliceInput(parsed), {});
 }
 
-async function fill(dataDir: string, datasets: number, nights: number): Promise<void> {
-  await openStore({ dataDir, allowedFolders: [] });
+/** Sends these nights together, as a backfill does. */
+async function load(datasets: number, days: number[], withRows: boolean): Promise<void> {
+  const indexes = Array.from({ length: datasets }, (_, index) => index);
+  for (const some of chunksOf(indexes, DATASETS_PER_REQUEST))
+    await record(parseRunRecords(some.flatMap((index) => days.map((day) => runOf(index, day, withRows)))));
+}
+
+function daysFrom(first: number, last: number): number[] {
+  return Array.from({ length: last - first + 1 }, (_, night) => first + night);
+}
+
+async function fill(place: Place, datasets: number, nights: number): Promise<void> {
+  await openStore({ ...place, allowedFolders: [] });
   const first = LAST_NIGHT - nights + 1;
   const lineage = { runs: [], events: [], lookups: [], definitions: [lineageOf(datasets, first * DAY)] };
   await record({ format: "", unit: "", skipped: [], notes: [], batches: [lineage] });
-  // Night by night, so that the file is laid out as a real one would be.
-  for (let day = first; day <= LAST_NIGHT && datasets > 0; day++) {
-    await record(parseRunRecords(Array.from({ length: datasets }, (_, index) => runOf(index, day, true))));
-    if ((day - first) % 20 === 19 && datasets > SIZES.small) console.error(`  ${day - first + 1} of ${nights} nights`);
+  const days = daysFrom(first, LAST_NIGHT);
+  const nightly = nights > NIGHTLY ? days.splice(-NIGHTLY) : [];
+  for (const some of [...chunksOf(days, BACKFILLED_AT_ONCE), ...chunksOf(nightly, 1)]) {
+    await load(datasets, some, true);
+    if (datasets > SIZES.small) console.error(`  ${(some.at(-1) ?? 0) - first + 1} of ${nights} nights`);
   }
+  await db().prisma.faultNote.deleteMany();
   await closeStore();
 }
 
+/** Opens incidents for what fails now, and none for the nights that were only loaded. */
+async function beginIncidents(): Promise<void> {
+  await db().prisma.faultNote.deleteMany();
+  const failing = await db().prisma.dataset.findMany({ where: { faults: { not: null } }, select: { id: true } });
+  await judgeAgain(failing.map(({ id }) => id));
+  await notifyOfIncidents();
+}
+
 /** Adds the nights up to now, and lets the monitors and incidents catch up, as on a server that has been running. */
-async function bringUpToDate(dataDir: string, datasets: number): Promise<void> {
-  await openStore({ dataDir, allowedFolders: [] });
-  for (let day = LAST_NIGHT + 1; day <= dayOf(Date.now() - HOUR); day++)
-    await record(parseRunRecords(Array.from({ length: datasets }, (_, index) => runOf(index, day, false))));
-  for (const job of [...MONITOR_JOBS, ...INCIDENT_JOBS]) await job.run(new AbortController().signal);
+async function bringUpToDate(place: Place, datasets: number): Promise<void> {
+  await openStore({ ...place, allowedFolders: [] });
+  await load(datasets, daysFrom(LAST_NIGHT + 1, dayOf(Date.now() - HOUR)), false);
+  await runMonitors();
+  await beginIncidents();
   await closeStore();
 }
 
@@ -73,7 +108,7 @@ async function withCopy<Result>(original: string, use: (dataDir: string) => Prom
 }
 
 function filled(size: Size): Promise<string> {
-  return cached(size, (dataDir) => fill(dataDir, SIZES[size], size === "huge" ? HUGE_NIGHTS : NIGHTS));
+  return cached(size, (dataDir) => fill({ dataDir }, SIZES[size], size === "huge" ? HUGE_NIGHTS : NIGHTS));
 }
 
 /** Runs `use` on a throwaway copy of a store that was filled through the real ingest path. */
@@ -85,9 +120,26 @@ export async function withStore<Result>(size: Size, use: (dataDir: string) => Pr
 export async function withLiveStore<Result>(size: Size, use: (dataDir: string) => Promise<Result>): Promise<Result> {
   const live = await cached(`${size}-live`, async (dataDir) => {
     cpSync(await filled(size), dataDir, { recursive: true });
-    await bringUpToDate(dataDir, SIZES[size]);
+    await bringUpToDate({ dataDir }, SIZES[size]);
   });
   return withCopy(live, use);
+}
+
+/** A throwaway PostgreSQL store, which is filled each time and so has only the last few nights. */
+export async function withPostgresStore<Result>(
+  datasets: number,
+  use: (place: Required<Place>) => Promise<Result>,
+): Promise<Result> {
+  const postgres = await startPostgres({ fsync: true });
+  const place = { dataDir: mkdtempSync(join(tmpdir(), "sluice-bench-")), databaseUrl: postgres.url };
+  try {
+    await fill(place, datasets, 1);
+    await bringUpToDate(place, datasets);
+    return await use(place);
+  } finally {
+    postgres.stop();
+    rmSync(place.dataDir, { recursive: true });
+  }
 }
 
 let writes = 0;

@@ -23,7 +23,7 @@ const REQUESTS: Record<string, string[]> = {
   "/api/v1/overview/groups": ["?by=schema"],
   "/api/v1/pipelines": ["?limit=3"],
   "/api/v1/pipelines/{name}": ["/api/v1/pipelines/{pipeline}"],
-  "/api/v1/search": ["?q={word}"],
+  "/api/v1/search": ["?q={word}", "?q=ru"],
   [`${DATASET}/impact`]: ["?limit=25"],
   [`${DATASET}/trace`]: [`${PROFILED}/trace?column=order_id`],
   [`${DATASET}/runs/{id}`]: [`${DATASET}/runs/{run}`],

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Client, connect } from "../client";
-import { timed } from "../measure";
+import { spread, timed } from "../measure";
 import { type Server, withServer } from "../server";
 import { LAST_NIGHT, SIZES, type Size, withLiveStore } from "../stores";
 import { datasetName, pipelineName } from "../workload";
@@ -18,7 +18,7 @@ export interface Subject {
 }
 
 function subjectOver(size: Size, server: Server, stranger: Client, furnished: Values): Subject {
-  const indexAt = (turn: number): number => Math.floor(((turn * 0.618) % 1) * SIZES[size]);
+  const indexAt = (turn: number): number => spread(turn, SIZES[size]);
   function fill(path: string, index: number): string {
     const values: Values = {
       ...{ name: datasetName(index), pipeline: pipelineName(index), word: `table_${index}` },
