@@ -27,7 +27,10 @@ export interface Agenda {
   deliveries: Delivery[];
   /** Of all the deliveries, whether or not they are taken now. */
   isNewest(delivery: Delivery): boolean;
-  remember(delivery: Delivery, checked: Checked): void;
+  /** Call before replacing what a delivery published. It is then due until it is remembered, so a kill loses no run. */
+  reopen(delivery: Delivery): void;
+  /** All of them or, after a kill, none. */
+  remember(results: Iterable<[Delivery, Checked]>): void;
 }
 
 function stampOf(files: SourceFile[]): string {
@@ -98,7 +101,7 @@ export async function agendaOf(request: CheckRequest, feed: Feed, target: string
   const chosen = chosenByHand(request, feed.files);
   if (!source?.path?.includes("{delivery}")) {
     const deliveries = chosen ?? deliveriesOf(feed.files);
-    return { deliveries, isNewest: (each) => each === deliveries.at(-1), remember() {} };
+    return { deliveries, isNewest: (each) => each === deliveries.at(-1), reopen() {}, remember() {} };
   }
 
   const landed = deliveriesOf(input ? findFiles(source, base) : feed.files);
@@ -110,19 +113,26 @@ export async function agendaOf(request: CheckRequest, feed: Feed, target: string
   const due = landed.filter((each) => isDue(judged.get(each.name), groundsOf(each)) || wasLost(each));
   const deliveries = chosen ?? (due.length > 0 ? due : takenAgain(landed, judged, out));
   const names = [...new Set([...judged.keys(), ...[...landed, ...deliveries].map(({ name }) => name)])];
+  function judgementOf(delivery: Delivery, { run }: Checked): Judged {
+    // By the files that landed, so that a resend given by hand is not undone by the file that it mends.
+    const grounds = groundsOf(landed.find(({ name }) => name === delivery.name) ?? delivery);
+    const stoppedByReference = feed.rules.some(
+      (rule) =>
+        rule.test === "references" && run.checks.some((result) => result.name === rule.name && stopsLoad(rule, result)),
+    );
+    return { ...grounds, stopped: Boolean(run.stopped), stoppedByReference, checkedAt: feed.now };
+  }
   return {
     deliveries,
     isNewest: ({ name }) => isNewestOf(names, name),
-    remember(delivery, { run, interrupted }): void {
-      if (dryRun || interrupted) return;
-      // By the files that landed, so that a resend given by hand is not undone by the file that it mends.
-      const grounds = groundsOf(landed.find(({ name }) => name === delivery.name) ?? delivery);
-      const stoppedByReference = feed.rules.some(
-        (rule) =>
-          rule.test === "references" &&
-          run.checks.some((result) => result.name === rule.name && stopsLoad(rule, result)),
-      );
-      judged.set(delivery.name, { ...grounds, stopped: Boolean(run.stopped), stoppedByReference, checkedAt: feed.now });
+    reopen({ name }): void {
+      const before = judged.get(name);
+      if (before) writeJudged(memoryFile, judged.set(name, { ...before, files: "" }));
+    },
+    remember(results): void {
+      const concluded = [...results].filter(([, { interrupted }]) => !interrupted);
+      if (dryRun || concluded.length === 0) return;
+      for (const [delivery, checked] of concluded) judged.set(delivery.name, judgementOf(delivery, checked));
       writeJudged(memoryFile, judged);
     },
   };

@@ -37,7 +37,7 @@ export async function loadIntoTarget(
   target: string | undefined,
   draftFolder: string | undefined,
 ): Promise<void> {
-  const { deliveries, isNewest, remember } = await agendaOf(request, feed, target);
+  const { deliveries, isNewest, reopen, remember } = await agendaOf(request, feed, target);
   for (const [position, delivery] of deliveries.entries()) {
     const fileName = deliveryFileName(delivery.name);
     const inTarget = target ? findFiles({ path: "*.parquet" }, target) : [];
@@ -56,6 +56,7 @@ export async function loadIntoTarget(
       drafts: { accepted, rows },
     });
     const publishes = target && accepted && !finished.run.stopped;
+    if (publishes) reopen(delivery);
     if (publishes && rows) {
       const { limits } = request;
       await replaceReleased({
@@ -70,7 +71,7 @@ export async function loadIntoTarget(
     }
     if (publishes) moveIntoPlace(accepted, join(target, fileName));
     await request.onChecked({ ...finished, publishedTo: publishes ? target : undefined });
-    remember(delivery, finished);
+    remember([[delivery, finished]]);
     if (hasRunaway()) break;
   }
 }
@@ -109,8 +110,7 @@ export async function loadIntoOut(request: CheckRequest, feed: Feed, out: string
     moveIntoPlace(quarantined, join(out, "quarantined.parquet"));
     moveIntoPlace(accepted, join(out, "accepted.parquet"));
   }
-  for (const [delivery, finished] of results) {
+  for (const finished of results.values())
     await request.onChecked({ ...finished, publishedTo: finished.run.stopped ? undefined : out });
-    remember(delivery, finished);
-  }
+  remember(results);
 }
