@@ -109,7 +109,13 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
       else if (profile && (options.profile || options.segment)) console.log(`${describeProfile(profile)}\n`);
       if (profileProblem) printProblem(profileProblem);
     },
-  }).finally(progress.clear);
+  })
+    .finally(progress.clear)
+    .catch(async (error: unknown) => {
+      // What is kept may be what fills the disk, and then no check would ever get as far as sending it.
+      if (outbox?.waiting().length && !signal.aborted) await report(outbox, contract.dataset, environment, progress);
+      throw error;
+    });
 
   const ifAny = <Item>(items: Item[]): Item[] | undefined => (items.length > 0 ? items : undefined);
   if (json)

@@ -9,6 +9,7 @@ import {
   realpathSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -40,7 +41,14 @@ export function noteOf(file: string): string {
   return join(dirname(file), `.sluice-${basename(file, ".parquet")}.json`);
 }
 
-function sync(path: string): void {
+/** The system's own words for a failed write name no file. */
+export function explainFullDisk(error: unknown, folder: string): unknown {
+  return /^(ENOSPC|EDQUOT)$/.test((error as NodeJS.ErrnoException).code ?? "") ? diskIsFull(folder) : error;
+}
+
+/** Makes a file, or a folder's list of names, outlast a loss of power. */
+export function sync(path: string): void {
+  if (process.platform === "win32" && statSync(path).isDirectory()) return;
   const descriptor = openSync(path, "r");
   try {
     fsyncSync(descriptor);
@@ -53,7 +61,7 @@ function sync(path: string): void {
 export function moveIntoPlace(draft: string, path: string): void {
   sync(draft);
   renameSync(draft, path);
-  if (process.platform !== "win32") sync(dirname(path));
+  sync(dirname(path));
 }
 
 export function writeWhole(path: string, text: string): void {
@@ -63,7 +71,7 @@ export function writeWhole(path: string, text: string): void {
     moveIntoPlace(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
-    throw (error as NodeJS.ErrnoException).code === "ENOSPC" ? diskIsFull(dirname(path)) : error;
+    throw explainFullDisk(error, dirname(path));
   }
 }
 

@@ -1,13 +1,13 @@
 // A delivery that is published again replaces all that came of it. Its released rows stay only while it still holds
 // them back, so a mended resend takes the place of a repair and is never there beside it.
 import { createReadStream, createWriteStream, renameSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { pipeline } from "node:stream/promises";
 import { readParquet } from "@/lib/engine/duckdb/dialect";
 import { byPosition } from "@/lib/engine/duckdb/read/table";
 import { type Session, type SessionOptions, withSession } from "@/lib/engine/duckdb/session";
-import { moveIntoPlace, noteOf, writeWhole } from "@/lib/engine/files/target";
+import { explainFullDisk, moveIntoPlace, noteOf, writeWhole } from "@/lib/engine/files/target";
 import { allOf, quoteName, quoteText } from "@/lib/engine/sql";
 import { fingerprintOf } from "./fingerprint";
 import { type BatchNote, Fingerprints, type Released, readNote } from "./identities";
@@ -65,7 +65,11 @@ async function markRows(rowsFile: string, released: Fingerprints): Promise<{ hel
       yield `${line.slice(0, -1)},"inTarget":${inTarget}}\n`;
     }
   }
-  await pipeline(marked, createWriteStream(`${rowsFile}.marked`, { highWaterMark: 1 << 20 }));
+  await pipeline(marked, createWriteStream(`${rowsFile}.marked`, { highWaterMark: 1 << 20 })).catch(
+    (error: unknown) => {
+      throw explainFullDisk(error, dirname(rowsFile));
+    },
+  );
   renameSync(`${rowsFile}.marked`, rowsFile);
   return { held, staying };
 }

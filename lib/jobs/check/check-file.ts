@@ -80,5 +80,5 @@ export function checkFile({
       if (mark && !request.dryRun) marks.keep(mark);
       await onKept?.(finished);
     },
-  });
+  }).finally(() => outbox?.dropDrafts());
 }

@@ -14,6 +14,7 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
+import { explainFullDisk, moveIntoPlace, sync } from "@/lib/engine/files/target";
 import { isSluiceError } from "@/lib/model/errors";
 import type { KeptMark, Mark } from "@/lib/model/marks";
 import type { SentProfile } from "@/lib/model/profile/schema";
@@ -100,6 +101,8 @@ async function deliver(post: Post, folder: string, onProgress: (doing: string) =
 
 /** The runs of one contract in one environment that the server has not yet acknowledged. */
 export class Outbox {
+  private readonly drafts: string[] = [];
+
   constructor(
     readonly folder: string,
     private readonly environment?: string,
@@ -107,17 +110,33 @@ export class Outbox {
 
   /** In a new draft, which `keep` completes. */
   newRowsFile(): string {
-    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    return join(realpathSync(mkdtempSync(join(this.folder, DRAFT))), "rows.jsonl");
+    try {
+      mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+      const draft = realpathSync(mkdtempSync(join(this.folder, DRAFT)));
+      this.drafts.push(draft);
+      return join(draft, "rows.jsonl");
+    } catch (error) {
+      throw explainFullDisk(error, this.folder);
+    }
   }
 
   keep(letter: Letter, rowsFile = this.newRowsFile()): void {
     const draft = dirname(rowsFile);
-    if (!letter.run?.rows) rmSync(rowsFile, { force: true });
-    writeFileSync(join(draft, "letter.json"), JSON.stringify({ ...letter, environment: this.environment }), {
-      flush: true,
-    });
-    renameSync(draft, join(this.folder, `${timeOf(letter)}-${(letter.run ?? letter.profile)?.id.slice(-6)}`));
+    try {
+      if (!letter.run?.rows) rmSync(rowsFile, { force: true });
+      else if (existsSync(rowsFile)) sync(rowsFile);
+      const text = JSON.stringify({ ...letter, environment: this.environment });
+      writeFileSync(join(draft, "letter.json"), text, { flush: true });
+      moveIntoPlace(draft, join(this.folder, `${timeOf(letter)}-${(letter.run ?? letter.profile)?.id.slice(-6)}`));
+    } catch (error) {
+      this.dropDrafts();
+      throw explainFullDisk(error, this.folder);
+    }
+  }
+
+  /** Those of this process that were not kept. They hold rows, and may be what filled the disk. */
+  dropDrafts(): void {
+    for (const draft of this.drafts.splice(0)) rmSync(draft, { recursive: true, force: true });
   }
 
   /** Oldest first. */
