@@ -7,9 +7,20 @@ import { randomFrom } from "../support/profiles";
 import { newStoreOnPostgres } from "../support/workers";
 import { startWorkload } from "./support/workload";
 
-/** Kills take turns at these, since chance alone would seldom hit a short step. */
-const AIMS = ["import", "repair", "release", "delivery", "runs", "alert", "anything"];
+/** Kills take turns at these, since chance alone would seldom hit a short step. Each has the sign that one did hit. */
+const AIMS = Object.entries({
+  alert: "kills during alert",
+  delivery: "releases left with their file in the target",
+  repair: "repairs left running",
+  import: "kills during import",
+  release: "releases left running",
+  answer: "kills just after an answer",
+  runs: "kills during runs",
+  anything: "kills",
+});
 const KILLS = Number(process.env.SLUICE_TEST_KILLS || AIMS.length);
+/** For the aims that every kill so far has missed. */
+const SPARE_KILLS = 20;
 const SEED = Number(process.env.SLUICE_TEST_SEED || 1);
 
 /** A batch's file has just reached its target, and the store does not know yet. */
@@ -27,6 +38,8 @@ async function untilDelivery({ clients, loads }, kill) {
 async function killDuring(aim, workload, random, kill) {
   const { clients } = workload;
   if (aim === "delivery") return untilDelivery(workload, kill);
+  // A write that is acknowledged before it is stored would be lost here.
+  if (aim === "answer") return new Promise((resolve) => clients.onNextWrite(() => resolve(kill())));
   const isAtIt = () => aim === "anything" || clients.kindsUnderWay().includes(aim);
   await sleep(random() * 1500);
   do {
@@ -61,9 +74,13 @@ test.concurrent.for(["SQLite", "PostgreSQL"])(
     const random = randomFrom(SEED);
     const hits = new Map();
     const hit = (what, which) => hits.set(what, (hits.get(what) ?? new Set()).add(which));
+    const missed = () => AIMS.filter(([, sign]) => !hits.has(sign));
 
-    for (let number = 0; number < KILLS; number++) {
-      await killDuring(AIMS[number % AIMS.length], workload, random, async () => {
+    for (let number = 0; number < KILLS || (missed().length > 0 && number < KILLS + SPARE_KILLS); number++) {
+      const [aim] = number < KILLS ? AIMS[number % AIMS.length] : missed()[0];
+      await killDuring(aim, workload, random, async () => {
+        hit("kills", number);
+        if (aim === "answer") hit("kills just after an answer", number);
         for (const kind of clients.kindsUnderWay()) hit(`kills during ${kind}`, number);
         const ended = workload.server.stop("SIGKILL");
         paging.dropHeld();
@@ -73,16 +90,16 @@ test.concurrent.for(["SQLite", "PostgreSQL"])(
       await workload.startAgain();
       for (const { what, id } of await findUnfinished(workload)) hit(what, id);
       clients.resume(workload.server.api);
+      if (number % 10 === 9) console.log(`${store}: ${number + 1} of ${KILLS} kills`);
     }
     await workload.verify();
     expect(clients.refusals).toEqual([]);
 
     const landed = Object.fromEntries([...hits].map(([what, { size }]) => [what, size]).sort());
-    const counts = { kills: KILLS, ...landed, ...loads.found, ...loads.counts(), ...paging.counts() };
+    const counts = { ...landed, ...loads.found, ...loads.counts(), ...paging.counts() };
     console.log(store, counts);
-    const wanted = ["runs", "import", "repair", "release", "alert"].map((kind) => `kills during ${kind}`);
-    for (const what of [...wanted, "repairs left running", "releases left running", "alerts sent again"])
-      expect(counts[what], what).toBeGreaterThan(0);
+    expect(missed()).toEqual([]);
+    expect(counts["alerts sent again"]).toBeGreaterThan(0);
 
     // The checks themselves notice a batch that came twice, and a run that was acknowledged but is not there.
     const { target, dataset } = loads.feeds.find(({ released }) => released.length > 0);

@@ -14,6 +14,7 @@ export class Clients {
   private waiting = [];
   private lanes = [];
   private failure;
+  private afterWrite = [];
 
   /** Repeats `cycle` until `finish`. */
   addLane(cycle) {
@@ -36,10 +37,18 @@ export class Clients {
       if (this.round === failedIn) await new Promise((wake) => this.waiting.push(wake));
       failedIn = this.round;
       const answer = await this.api.call(method, path, body).catch(() => undefined);
-      if (answer?.status === 200) return answer.body;
+      if (answer?.status === 200) {
+        if (kind === "runs") for (const listener of this.afterWrite.splice(0)) listener();
+        return answer.body;
+      }
       if (answer?.status === 503) this.refusals.push({ kind, message: answer.body.error.message });
       else if (answer) throw new Error(`${method} ${path} answered ${answer.status}: ${answer.text}`);
     }
+  }
+
+  /** Calls `listener` the moment that runs are next acknowledged. */
+  onNextWrite(listener) {
+    this.afterWrite.push(listener);
   }
 
   /** Notes that work of this kind is under way. */

@@ -155,6 +155,9 @@ export class Loads {
       );
       for (const [count, total] of Object.entries(page.totals))
         expect(total, `${count} in ${dataset}`).toBe(stored.reduce((sum, ledger) => sum + ledger[count], 0));
+      const { received, accepted, dropped, quarantined } = page.totals;
+      const rolledUp = (await api.get(`datasets/${dataset}/history`)).totals;
+      expect(rolledUp, `daily rollups of ${dataset}`).toMatchObject({ received, accepted, dropped, quarantined });
       expect((await api.ok("POST", "quarantine/count", { dataset })).rows, dataset).toBe(page.totals.pending);
       pending += page.totals.pending;
     }

@@ -1,9 +1,8 @@
 // A tmpfs in a namespace of its own. It needs no root, gives the real ENOSPC, and cannot outlive the test's process.
+// Where the system has no such namespaces the test is skipped, and size-limit.test.ts stands in for it.
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { appendFileSync, chmodSync, realpathSync, statfsSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { IS_ROOT } from "@/scripts/programs";
 import { ROOT, removeFolder, temporaryFolder } from "../../support/server";
 
 const MIB = 2 ** 20;
@@ -15,14 +14,19 @@ export async function newSmallDisk({ onTestFinished, skip }, mib, user = {}) {
   const mount = `mount -t tmpfs -o size=${mib}m,mode=700 tmpfs "$0" && touch "$0/ballast" && echo mounted && read _`;
   const holder = spawn("unshare", ["--user", "--map-root-user", "--mount", "sh", "-c", mount, folder], {
     ...user,
-    stdio: ["pipe", "pipe", "inherit"],
   });
+  let refusal = "";
+  holder.stderr.on("data", (text) => (refusal += text));
   onTestFinished(() => {
     holder.kill("SIGKILL");
     removeFolder(folder);
   });
-  await Promise.race([once(holder.stdout, "data"), once(holder, "exit")]);
-  skip(holder.exitCode !== null && !IS_ROOT, "This system lets only root make user namespaces.");
+  holder.on("error", ({ message }) => (refusal = message));
+  const isMounted = await new Promise((resolve) => {
+    holder.stdout.once("data", () => resolve(true));
+    holder.once("close", () => resolve(false));
+  });
+  skip(!isMounted, `No small disk can be mounted here: ${refusal.trim()}`);
 
   // The mount hides this script from those inside, who no longer need it.
   const bin = join(folder, "sluice");
