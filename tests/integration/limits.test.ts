@@ -1,11 +1,12 @@
 // Input past each limit, sent to the built server and command line under a cap on memory.
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, truncateSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
 import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
+import { DuckDBInstance } from "@duckdb/node-api";
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { LIMITS } from "@/lib/model/limits";
 import { ADMIN_TOKEN, apiOf, ROOT, removeFolder, startServer, temporaryFolder } from "../support/server";
@@ -86,6 +87,19 @@ describe.skipIf(process.platform !== "linux" || process.env.SLUICE_TEST_POSTGRES
     expect(await post(path, Array(4096).fill(Buffer.alloc(MIB, LINE)))).toMatch(refusal);
     expect(await post(path, [bomb], { "content-encoding": "gzip" })).toMatch(refusal);
   });
+
+  test.each(["text", "[{ message: text }]"])(
+    "a small Parquet file that repeats one long %s is refused",
+    async (cell) => {
+      const path = join(folder, "bomb.parquet");
+      const connection = await (await DuckDBInstance.create()).connect();
+      const rows = `SELECT ${cell} AS failure_reasons FROM (SELECT repeat('x', 150000) AS text), range(2048)`;
+      await connection.run(`COPY (${rows}) TO '${path}' (COMPRESSION zstd)`);
+      expect(await post("imports", [readFileSync(path)])).toMatch(
+        /^413 .*As JSON, its rows are over the limit of 256 MiB/,
+      );
+    },
+  );
 
   test("deep JSON is refused, small or large", async () => {
     expect(await post("imports", [nested(LIMITS.jsonDepth)])).toMatch(/^400 .*more than 500 levels/);
