@@ -33,6 +33,8 @@ function wordIssue(issue: z.core.$ZodIssue): Fault {
   if (issue.input === undefined && issue.code !== "custom") return { path, message: `"${subject}" is required` };
   if (issue.input === null) return { path, message: `"${subject}" has no value. Give it one, or remove it` };
   if (issue.code === "invalid_value") {
+    if (typeof issue.input === "object")
+      return { path, message: `${subject} must be one of: ${issue.values.join(", ")}` };
     return {
       path,
       message: `unknown ${subject} "${issue.input}".${suggest(String(issue.input), issue.values.map(String))}`,

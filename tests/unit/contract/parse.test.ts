@@ -106,3 +106,8 @@ test("one anchor may serve every column of a wide table", () => {
     min: "0",
   });
 });
+
+test("a map in place of a word is told the words that there are", () => {
+  const text = "dataset: a\nmode: { toString: 1 }\n";
+  expect(() => parseContract(text, { name: "c.yml" })).toThrow("c.yml:2: mode must be one of: load, audit.");
+});
