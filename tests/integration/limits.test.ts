@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import { createServer, request } from "node:http";
+import { Agent, createServer, request } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
@@ -41,6 +41,8 @@ describe.skipIf(process.platform !== "linux" || process.env.SLUICE_TEST_POSTGRES
   async function post(path, chunks, headers = {}) {
     const sending = request(`${server.url}/api/v1/${path}`, {
       method: "POST",
+      // Its own connection, since one whose body was refused halfway is of no use to the next request.
+      agent: new Agent({ keepAlive: true }),
       headers: { authorization: `Bearer ${ADMIN_TOKEN}`, ...headers },
     });
     const answered = once(sending, "response");
