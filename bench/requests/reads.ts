@@ -2,6 +2,7 @@
 import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { ENDPOINTS } from "@/lib/api/endpoints/all";
+import { SSO_CALLBACK, SSO_START } from "@/lib/model/sso";
 
 const DATASET = "/api/v1/datasets/{name}";
 const CONTRACTED = "/api/v1/datasets/demo.billing.invoices";
@@ -55,6 +56,9 @@ const PARAMETERS: Record<string, string> = {
   workers: "bench",
 };
 
+/** These need an identity provider, and mostly wait for it. */
+const UNTIMED: string[] = [SSO_START, SSO_CALLBACK];
+
 function pagePaths(): string[] {
   return readdirSync("app", { recursive: true, encoding: "utf8" })
     .filter((file) => file.endsWith("page.tsx"))
@@ -71,8 +75,8 @@ function requestsFor(path: string, needsDataset: boolean): string[] {
 }
 
 export function listReads(): string[] {
-  const calls = ENDPOINTS.filter(({ method }) => method === "GET").flatMap(({ path, input }) =>
-    requestsFor(path, input.shape.dataset?.safeParse(undefined).success === false),
+  const calls = ENDPOINTS.filter(({ method, path }) => method === "GET" && !UNTIMED.includes(path)).flatMap(
+    ({ path, input }) => requestsFor(path, input.shape.dataset?.safeParse(undefined).success === false),
   );
   return [...pagePaths().flatMap((path) => requestsFor(path, false)), ...calls];
 }
