@@ -11,6 +11,7 @@ import { answerApi } from "./api";
 import { countProxies } from "./client-address";
 import { describeRequest, followEnvironment, setSecurityHeaders } from "./headers";
 import { guardHost } from "./hosts";
+import { queueReads } from "./read-queue";
 
 const DRAIN_MS = 10_000;
 
@@ -69,6 +70,7 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
   const starting = startNext(server, url, options.dev);
   const refusedHost = guardHost(options);
   const proxies = countProxies(options.publicUrl);
+  const turnOf = queueReads();
   const answering = new Set<ServerResponse>();
   server.on("request", async (request, response) => {
     answering.add(response);
@@ -78,6 +80,7 @@ export async function startWebServer(options: WebOptions): Promise<WebServer> {
     setSecurityHeaders(request, response, options);
     if (refusedHost(request, response)) return;
     const answer = request.url?.startsWith("/api/") ? answerApi : await starting;
+    await turnOf(request);
     await answer(request, response);
   });
   await starting;

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import pg from "pg";
 import { expect, test } from "vitest";
 import { connect } from "@/bench/client";
-import { errorsIn, READERS, readDuringIngest } from "@/bench/readers/crowd";
+import { errorsIn, readDuringIngest } from "@/bench/readers/crowd";
 import { ADMIN } from "@/bench/server";
 import { runOf } from "@/bench/workload";
 import { dayOf } from "@/lib/model/time";
@@ -30,14 +30,13 @@ test.concurrent.for(["SQLite", "PostgreSQL"])(
     const yesterday = dayOf(Date.now()) - 1;
     await server.api.sendRuns(...Array.from({ length: DATASETS }, (_, index) => runOf(index, yesterday, true)));
 
-    const { batches, errors } = await readDuringIngest(
-      client,
-      DATASETS,
-      ({ pages, batches, errors }) => errors.length > 0 || (pages.length >= READERS / 2 && batches.length > 0),
-    );
+    // Each reader and the writer then finish the request that they have open.
+    const isEnough = ({ pages, errors }) => errors.length > 0 || pages.length >= 10;
+    const { batches, errors } = await readDuringIngest(client, DATASETS, isEnough);
 
     expect(errors).toEqual([]);
     expect(errorsIn(server.output.stderr)).toEqual([]);
+    expect(batches.length).toBeGreaterThan(0);
     const { totals } = await server.api.get("quarantine/queues");
     expect(totals).toMatchObject({ queues: DATASETS + batches.length, pending: DATASETS * (1 + batches.length) });
   },
