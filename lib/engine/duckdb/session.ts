@@ -117,17 +117,26 @@ export class Session {
   }
 
   private async execute<Row>(sql: string): Promise<Row[]> {
-    let hasRun = false;
-    try {
-      const statement = await this.connection.prepare(sql);
-      hasRun = true;
-      const reader = await statement.runAndReadAll().finally(() => statement.destroySync());
-      const rows = reader.getRowObjectsJS();
-      for (const row of rows) for (const name in row) if (typeof row[name] === "bigint") row[name] = Number(row[name]);
-      return rows as Row[];
-    } catch (error) {
-      throw this.explain((error as Error).message, hasRun);
-    }
+    // Only a single statement can be prepared. One that is prepared is planned twice, so the others are spared that.
+    if (sql.includes(";")) await this.plan(sql);
+    const reader = await this.connection.runAndReadAll(sql).catch((error: Error) => this.blame(sql, error));
+    const rows = reader.getRowObjectsJS();
+    for (const row of rows) for (const name in row) if (typeof row[name] === "bigint") row[name] = Number(row[name]);
+    return rows as Row[];
+  }
+
+  private async plan(sql: string): Promise<void> {
+    const statement = await this.connection.prepare(sql).catch(({ message }: Error) => {
+      throw this.explain(message, false);
+    });
+    statement.destroySync();
+  }
+
+  /** Planning the statement again shows whether it failed before it saw a row. */
+  private async blame(sql: string, { message }: Error): Promise<never> {
+    const error = this.explain(message, true);
+    if (error instanceof QueryError && !this.watchdog.check()) await this.plan(sql);
+    throw error;
   }
 
   async row<Row>(sql: string): Promise<Row> {

@@ -122,3 +122,16 @@ describe("a runaway query", () => {
     expect(site.list("out")).toEqual([]);
   });
 });
+
+test("a session runs one statement at a time, and shows an error's text only if it saw no row", async () => {
+  await withSession({ files: [], timezone: "UTC", limits: { seconds: 50, memoryMib: 256 } }, async (session) => {
+    await session.run("CREATE TEMP TABLE words AS SELECT 'classified;' AS word");
+    await expect(session.rows("SELECT 1; DROP TABLE words")).rejects.toThrow("multiple statements");
+    await expect(session.rows("DROP TABLE words --\n; SELECT 1")).rejects.toThrow("multiple statements");
+    expect(await session.rows("FROM words;")).toEqual([{ word: "classified;" }]);
+    await expect(session.rows("SELECT wrod FROM words")).rejects.toThrow('"wrod"');
+    await expect(session.rows("SELECT word::INTEGER FROM words")).rejects.toThrow(
+      /^Conversion Error on one of the rows/,
+    );
+  });
+});
