@@ -127,7 +127,10 @@ test("a task that dies three times is an error on the dataset, once", async () =
   expect(await get("datasets/orders")).toMatchObject({
     health: "unknown",
     checks: expect.arrayContaining([
-      expect.objectContaining({ status: "error", message: expect.stringContaining("was killed") }),
+      expect.objectContaining({
+        status: "error",
+        message: expect.stringMatching(/was killed.*memory.*SLUICE_RUN_MEMORY/),
+      }),
     ]),
   });
   expect(await totals()).toMatchObject({ runs: 2, received: 1 });

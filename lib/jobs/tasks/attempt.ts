@@ -28,7 +28,10 @@ export async function runAttempt(desk: Desk, assignment: Assignment, signal: Abo
   const scratch = join(desk.scratchFolder(), hashSecret(assignment.lease));
   const work: Work = { ...assignment, memoryMib: readRunLimits().memoryMib, scratch };
   const seconds = Math.ceil(assignment.timeoutMs / 1000) + GRACE_SECONDS;
-  const whenKilled = new SluiceError("unavailable", "Its process was killed, perhaps for want of memory.");
+  const whenKilled = new SluiceError(
+    "unavailable",
+    `Its process was killed, most likely for want of memory. Give the machine more, or lower SLUICE_RUN_MEMORY from ${work.memoryMib} MiB so that rows spill to disk sooner.`,
+  );
   const start = performance.now();
   let hasConnection = false;
   function onNote(note: ChildNote): Promise<Reply> {
