@@ -54,7 +54,8 @@ async function refuseErasing(session: Session, { contract, replaces, files }: Su
 
 async function checkIn(session: Session, subject: Subject, drafts: Drafts): Promise<Omit<Checked, "files">> {
   const { contract, rules, mode } = subject;
-  const { workspace, ledger } = await evaluate(session, subject);
+  const onlyCounts = !contract.profile && !Object.values(drafts).some(Boolean);
+  const { workspace, ledger } = await evaluate(session, { ...subject, onlyCounts });
   const checks = rules.map((rule) => resultOf(rule, known(workspace.findings, rule)));
   const described = { notes: workspace.table.notes, origins: await firstOrigins(workspace) };
   const finish = async (run: Run): Promise<Omit<Checked, "files">> => ({

@@ -37,7 +37,7 @@ export function withReading<Result>(
   );
 }
 
-function declare(shapes: Shape[], mark: Mark): Map<string, Column> {
+export function declare(shapes: Shape[], mark: Mark): Map<string, Column> {
   const keys = new Set<string>();
   return new Map(
     shapes

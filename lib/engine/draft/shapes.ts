@@ -111,8 +111,9 @@ function refuseHeaderless({ columns, files }: Table, looks: Look[]): void {
     );
 }
 
-export async function findShapes(session: Session, table: Table): Promise<Shape[]> {
-  const { columns, relation, isText, files } = table;
+/** `telling` is a relation of all the values that could widen a type. */
+export async function findShapes(session: Session, table: Table, telling = table.relation): Promise<Shape[]> {
+  const { columns, isText, files } = table;
   if (columns.length === 0) throw new SluiceError("invalid", `${files[0]?.name} has no columns to describe.`);
   session.announce("Looking at the values");
   const samples = await sampleValues(session, table);
@@ -120,7 +121,7 @@ export async function findShapes(session: Session, table: Table): Promise<Shape[
   if (files[0]?.format === "csv") refuseHeaderless(table, looks);
   const selects = columns.map(({ name }, index) => `${selectExtent(name, looks[index] ?? "text")} AS "${index}"`);
   const extents = isText
-    ? await session.row<Record<number, Extent | null>>(`SELECT count(*), ${selects.join(", ")} FROM ${relation}`)
+    ? await session.row<Record<number, Extent | null>>(`SELECT count(*), ${selects.join(", ")} FROM ${telling}`)
     : {};
   return columns.map((column, index): Shape => {
     const { name } = column;

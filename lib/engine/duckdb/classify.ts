@@ -1,10 +1,11 @@
 // Finds which rows break which rules. Counts, routes and outputs all come from the one table that this fills.
 import { breaksRule, scopeOf } from "@/lib/engine/plan";
-import { allOf, anyOf, quoteName } from "@/lib/engine/sql";
+import { allOf, quoteName } from "@/lib/engine/sql";
 import type { Rule, RuleOf } from "@/lib/model/contract/rules";
 import { DUCKDB } from "./dialect";
+import { isMarkable, listBroken } from "./marks";
 import { castText } from "./read/casts";
-import { columnIn, RAW, ROW } from "./read/table";
+import { columnIn, MARKS, RAW, ROW } from "./read/table";
 import { selectOrphans } from "./references";
 import { together } from "./together";
 import type { Rows, View, Workspace } from "./workspace";
@@ -19,21 +20,27 @@ function record({ session, breaks }: Workspace, select: string): Promise<number>
   return session.run(`INSERT INTO ${breaks} ${select}`);
 }
 
+function recordListed(workspace: Workspace, rules: Rule[], list: string, from: string): Promise<number> {
+  const positions = rules.map((rule) => workspace.rules.indexOf(rule));
+  return record(
+    workspace,
+    `FROM (SELECT ${ROW}, unnest(${list}) AS rule FROM ${from}) SEMI JOIN unnest([${positions}]) AS wanted(rule) USING (rule)`,
+  );
+}
+
 /** All in one scan. */
 function classifyValues(workspace: Workspace, rules: RuleOf<"values" | "condition">[], view: View): Promise<number> {
   const { table, session } = workspace;
   const spelt = (text: string, decimal?: ","): string => castText(text, "double", { ...session.options, decimal });
   const asNumber = (text: string): string =>
     table.decimalComma ? `coalesce(${spelt(text, ",")}, ${spelt(text)})` : spelt(text);
-  const flags = rules.map((rule, index) => `${breaksRule(rule, view.columnOf, { ...DUCKDB, asNumber })} AS f${index}`);
-  const broken = rules.map((rule, index) => `CASE WHEN f${index} THEN ${workspace.rules.indexOf(rule)} END`);
-  return record(
-    workspace,
-    `FROM (
-      SELECT ${ROW}, unnest([${broken.join(", ")}]) AS rule
-      FROM (SELECT ${ROW}, ${flags.join(", ")} FROM ${view.relation}) WHERE ${anyOf(rules.map((_, index) => `f${index}`))}
-    ) WHERE rule IS NOT NULL`,
+  const { flags, list } = listBroken(
+    rules.map((rule) => ({
+      position: workspace.rules.indexOf(rule),
+      isBroken: breaksRule(rule, view.columnOf, { ...DUCKDB, asNumber }),
+    })),
   );
+  return recordListed(workspace, rules, list, `(SELECT ${ROW}, ${flags.join(", ")} FROM ${view.relation})`);
 }
 
 async function classifyTypes(workspace: Workspace, rules: RuleOf<"type">[], view: View): Promise<void> {
@@ -73,14 +80,26 @@ function selectRepeatedIntegers(rows: string): string {
     ), range(64) AS places(place) WHERE (CASE WHEN surplus = bit_count(even) THEN even ELSE seen END >> place::UBIGINT) & 1 = 1`;
 }
 
+/** Below this many rows, asking costs more than the wrong choice. */
+const MANY_ROWS = 100_000;
+
+/** Whether the first integers are too far apart for many to share a group. */
+async function areScattered({ session, table }: Workspace, rows: string): Promise<boolean> {
+  if (table.rows < MANY_ROWS) return false;
+  const { span } = await session.row<{ span: number | null }>(
+    `SELECT max(k0)::DOUBLE - min(k0)::DOUBLE AS span FROM (FROM ${rows} LIMIT 2048)`,
+  );
+  return (span ?? 0) > 64 * table.rows;
+}
+
 /** Repeats are rare, so a cheap pass finds the suspects, and only their rows are compared. */
-async function selectSurplus({ session }: Workspace, rule: RuleOf<"unique">, view: View): Promise<string | undefined> {
+async function selectSurplus(workspace: Workspace, rule: RuleOf<"unique">, view: View): Promise<string | undefined> {
+  const { session } = workspace;
   const { rows, keys } = keyedRows(rule, view);
   const isInteger = keys.length === 1 && view.columnOf(rule.columns[0] ?? "").family === "integer";
-  const mark = isInteger ? "k0" : `hash(${keys.join(", ")})`;
-  const select = isInteger
-    ? selectRepeatedIntegers(rows)
-    : `SELECT ${mark} FROM ${rows} GROUP BY 1 HAVING count(*) > 1`;
+  const isSerial = isInteger && !(await areScattered(workspace, rows));
+  const mark = isSerial ? "k0" : `hash(${keys.join(", ")})`;
+  const select = isSerial ? selectRepeatedIntegers(rows) : `SELECT ${mark} FROM ${rows} GROUP BY 1 HAVING count(*) > 1`;
   const suspects = session.newName("suspects");
   if ((await session.run(`CREATE TEMP TABLE ${suspects} AS ${select}`)) === 0) return undefined;
   return `SELECT ${ROW} FROM ${rows} WHERE ${mark} IN (FROM ${suspects}) QUALIFY row_number() OVER (PARTITION BY ${keys.join(", ")} ORDER BY ${ROW}) > 1`;
@@ -118,7 +137,12 @@ export async function classify(
   workspace.session.announce("Checking rows");
   const types = rules.filter((rule) => rule.test === "type");
   await together(workspace, types, rows, (some, view) => classifyTypes(workspace, some, view));
-  const values = rules.filter((rule) => rule.test === "values" || rule.test === "condition");
+  const { isMarked, columns } = workspace.table;
+  const marked: Rule[] = rules.filter((rule) => isMarked && isMarkable(rule, columns));
+  await together(workspace, marked, rows, (some, view) => recordListed(workspace, some, MARKS, view.relation));
+  const values = rules
+    .filter((rule) => rule.test === "values" || rule.test === "condition")
+    .filter((rule) => !marked.includes(rule));
   await together(workspace, values, rows, (some, view) => classifyValues(workspace, some, view));
   for (const rule of rules) {
     if (rule.test !== "unique" && rule.test !== "references") continue;

@@ -10,6 +10,7 @@ import type { Ledger } from "@/lib/model/ledger";
 import { classify, isRowRule } from "./classify";
 import { readParquet } from "./dialect";
 import { guessColumns } from "./guesses";
+import { markingFor } from "./marks";
 import { countFailingRows, countScopes, judgeMeasures, judgeNewestRow } from "./measure";
 import { readSource } from "./read/source";
 import { ROW } from "./read/table";
@@ -33,6 +34,8 @@ export interface Subject extends Pick<Workspace, "rules" | "base" | "otherFiles"
   replaces?: string;
   /** An older delivery says nothing about how fresh the dataset is. */
   isNewest: boolean;
+  /** Nothing will read the rows' values after the rules have. */
+  onlyCounts?: boolean;
   now: number;
 }
 
@@ -40,12 +43,13 @@ type Reader = typeof readSource;
 
 async function openWorkspace(
   session: Session,
-  { contract, source, files, rules, base, otherFiles, useConnection }: Subject,
+  { contract, source, files, rules, base, otherFiles, useConnection, onlyCounts }: Subject,
   read: Reader,
 ): Promise<Workspace> {
   const declared = columnsOf(contract);
   const mentioned = rules.flatMap((rule) => [...columnsNamedBy(rule), ...wordsIn(authoredSql(rule))]);
-  const table = await read(session, { source, files, declared, mentioned });
+  const marking = onlyCounts ? markingFor(rules) : undefined;
+  const table = await read(session, { source, files, declared, mentioned, marking });
   const guesses = await guessColumns(session, table, rules.flatMap(namesComputedWith), { source, declared });
   const workspace: Workspace = {
     session,

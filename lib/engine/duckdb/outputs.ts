@@ -2,8 +2,8 @@
 import { quoteName, quoteText, textList } from "@/lib/engine/sql";
 import { MALFORMED_TEXT, type Rule, WELL_FORMED } from "@/lib/model/contract/rules";
 import { SluiceError } from "@/lib/model/errors";
-import { DUCKDB, readParquet, storageOf } from "./dialect";
-import { columnIn, OWN, RAW, type ReadRequest, ROW, ROW_BITS, type TableColumn } from "./read/table";
+import { readParquet, storageOf } from "./dialect";
+import { columnIn, OWN, type ReadRequest, ROW, ROW_BITS, textOf } from "./read/table";
 import type { Session } from "./session";
 import { plainView, positionsOf, type Workspace } from "./workspace";
 
@@ -31,12 +31,6 @@ export async function firstOrigins(workspace: Workspace): Promise<Map<string, st
     SELECT rule, ${ORIGIN} AS origin FROM ${withOrigins(workspace, `(SELECT rule, min(${ROW}) AS ${ROW} FROM ${breaks} GROUP BY rule)`)}
     UNION ALL (SELECT -1, ${originAt(workspace, '"after"', "record")} FROM ${table.malformed.relation} ORDER BY "after", record LIMIT 1)`);
   return new Map(first.map(({ rule, origin }) => [rules[rule]?.name ?? WELL_FORMED, origin]));
-}
-
-/** A value that did not fit its type is given as the source had it. */
-function textOf({ name, rawIndex }: TableColumn): string {
-  const text = DUCKDB.asText(quoteName(name));
-  return rawIndex ? `coalesce(${RAW}[${rawIndex}], ${text})` : text;
 }
 
 export const SAMPLE_ROWS = 100;

@@ -1,5 +1,6 @@
 // A profile without a check.
-import { findLooks, type Unread, withInferredTypes, withReading } from "@/lib/engine/draft/infer";
+import { withForeseenTypes } from "@/lib/engine/draft/foresee";
+import { type Unread, withReading } from "@/lib/engine/draft/infer";
 import { readSource } from "@/lib/engine/duckdb/read/source";
 import type { Table } from "@/lib/engine/duckdb/read/table";
 import { type Session, withSession } from "@/lib/engine/duckdb/session";
@@ -28,7 +29,7 @@ export async function profileFiles(unread: Unread, segment: string | undefined):
     readingOf(table, await profileTable(session, table, segment, () => true));
   if (unread.files.every(({ format }) => format === "parquet" || format === "duckdb"))
     return withReading(unread, new Map(), profile);
-  return withInferredTypes(unread, await findLooks(unread), ({ session, table }) => profile(session, table));
+  return withForeseenTypes(unread, profile);
 }
 
 export function profileDelivery(

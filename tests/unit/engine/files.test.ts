@@ -323,3 +323,14 @@ test("a wrong table, format or path is named", async () => {
   await expect(loadText("", {}, "data.xlsx")).rejects.toThrow("Save it as CSV");
   await expect(newSite().check({ source: { path: "in/*.csv" } })).rejects.toThrow("No file matches");
 });
+
+test("a wide file keeps its columns, its order and its misfits", async () => {
+  const names = ["rowid", "s0", "c0", ...Array.from({ length: 38 }, (_, index) => `n${index}`)];
+  const rows = [0, 1, 2].map((row) => names.map((_, index) => String(row * 100 + index)));
+  const text = [names, rows[0], rows[1].with(40, "1.5"), rows[2], rows[0]].join("\n");
+  const columns = Object.fromEntries(names.map((name) => [name, { type: "bigint" }]));
+  const result = await loadText(text, { key: "rowid", columns });
+  expect(result.accepted).toEqual([rows[0], rows[2]]);
+  expect(heldIn(result)).toEqual(["data.csv:2 n37_type", "data.csv:4 unique_key"]);
+  expect(result.quarantine[0].values.n37).toBe("1.5");
+});

@@ -12,6 +12,8 @@ export interface Spelling {
   /** For strptime. Year-first dates are always read. */
   dateFormat?: string;
   timezone: string;
+  /** Reads only what `plainly` does. */
+  plainOnly?: boolean;
 }
 
 const { matches } = DUCKDB;
@@ -42,6 +44,14 @@ export function isNumberIn(text: string, decimal: Spelling["decimal"]): string {
   return matches(signFirst(text), numberPattern(decimal, undefined));
 }
 
+/** TRUE where DuckDB's own reading of a number is exact, as can be told quickly. */
+function isUsual(text: string, type: ColumnType, direct: string): string {
+  if (type === "double")
+    return `(isfinite(${direct}) OR ${direct} IS NOT NULL AND lower(${text}) LIKE '%n%') AND NOT contains(${text}, '_')`;
+  // A decimal is written with all its places, of which the text may leave out the zeros.
+  return scaleOf(type) ? `prefix(${DUCKDB.asText(direct)}, ${text})` : `${DUCKDB.asText(direct)} = ${text}`;
+}
+
 function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spelling, direct: string): string {
   const storage = storageOf(type);
   const scale = scaleOf(type);
@@ -52,12 +62,8 @@ function toNumber(text: string, type: ColumnType, { decimal, doubtsPoint }: Spel
     AND CAST(${direct} AS DOUBLE) = TRY_CAST(${text} AS DOUBLE) THEN ${direct}`;
   const finite = (value: string): string =>
     type === "double" ? `nullif(nullif(${value}, 'inf'::DOUBLE), '-inf'::DOUBLE)` : value;
-  const usual =
-    type === "double"
-      ? `(isfinite(${direct}) OR ${direct} IS NOT NULL AND lower(${text}) LIKE '%n%') AND NOT contains(${text}, '_')`
-      : `CAST(${direct} AS VARCHAR) = ${text}`;
   return `CASE ${doubtsPoint && !decimal ? `WHEN ${text} LIKE '%.___' THEN NULL` : ""}
-    WHEN ${usual} ${decimal === "," ? `AND NOT contains(${text}, '.')` : ""} THEN ${direct}
+    WHEN ${isUsual(text, type, direct)} ${decimal === "," ? `AND NOT contains(${text}, '.')` : ""} THEN ${direct}
     WHEN ${text} IS NULL THEN NULL
     WHEN ${matches(signFirst(text), numberPattern(decimal, scale))} THEN ${finite(`TRY_CAST(${digits} AS ${storage})`)}
     ${scale === undefined ? "" : scientific} END`;
@@ -118,6 +124,20 @@ export function lenientCast(text: string, type: ColumnType): string {
   return `TRY_CAST(${text} AS ${storageOf(type)})`;
 }
 
+/** NULL for text that might make a case for another type: 007 for text, 1.50 for more places, 1 for a number. */
+function plainly(text: string, type: ColumnType, spelling: Spelling, direct: string): string {
+  if (type === "timestamp") return toTimestamp(text, spelling);
+  const isPlain =
+    type === "date"
+      ? `${text} LIKE '____-__-__'`
+      : type === "boolean"
+        ? `lower(${text}) IN ('true', 'false')`
+        : type === "double"
+          ? `${isUsual(text, type, direct)} AND (${text} >= '1' OR ${text} = '0' OR prefix(${text}, '0.') OR prefix(${text}, '-'))`
+          : `${isUsual(text, type, direct)} ${type === "bigint" ? "" : `AND strlen(${text}) <= 15`}`;
+  return `CASE WHEN ${isPlain} THEN ${direct} END`;
+}
+
 /** The typed value, or NULL where the text does not fit the type. `lenient` may name a column that holds `lenientCast`. */
 export function castText(
   text: string,
@@ -126,6 +146,7 @@ export function castText(
   lenient = lenientCast(text, type),
 ): string {
   if (type === "text") return text;
+  if (spelling.plainOnly) return plainly(text, type, spelling, lenient);
   if (type === "boolean") return `coalesce(TRY_CAST(${text} AS BOOLEAN), TRY_CAST(${trimmed(text)} AS BOOLEAN))`;
   if (type === "date") return toDate(text, spelling);
   return type === "timestamp" ? toTimestamp(text, spelling) : toNumber(text, type, spelling, lenient);

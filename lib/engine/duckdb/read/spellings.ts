@@ -44,6 +44,11 @@ const UNAMBIGUOUS = [
 ];
 const FORMATS = [...DAY_FIRST, ...MONTH_FIRST, ...UNAMBIGUOUS];
 
+/** Whether the values that did fit a column are evidence too. */
+export function showsSpelling({ family }: TableColumn): boolean {
+  return /decimal|float|date|timestamp/.test(family);
+}
+
 /** A relation of the distinct misfits in some columns: `position`, `text`, and their number `n`. */
 function misfitsIn({ relation }: Staged, columns: TableColumn[]): string {
   return `(SELECT position, text, count(*) AS n
@@ -143,10 +148,10 @@ async function findDateFormats(
 export async function findSpellings(
   session: Session,
   staged: Staged,
-  { source, declared }: ReadRequest,
+  { source, declared, plainOnly }: ReadRequest,
 ): Promise<Spellings> {
   const checked = staged.columns.filter(({ rawIndex }) => rawIndex);
-  if (checked.length === 0) return { dateFormats: new Map() };
+  if (checked.length === 0 || plainOnly) return { dateFormats: new Map() };
   const misfits = await session.rows<Misfits>(`
     SELECT position, count(*) FILTER (WHERE regexp_matches(text, '^[^a-df-zA-DF-Z]*[.,][^a-df-zA-DF-Z]*$')) AS numbers,
       count(*) FILTER (WHERE regexp_matches(text, '\\d.*\\d.*\\d')) AS dates

@@ -1,11 +1,11 @@
 // Rows that two stray quotes have made into one would be neither checked nor counted.
 import type { Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
-import { anyOf, quoteText } from "@/lib/engine/sql";
+import { anyOf, quoteName, quoteText } from "@/lib/engine/sql";
 import { SluiceError } from "@/lib/model/errors";
 import { cellsSpanRows, SWALLOWS_ROWS, spansRows } from "@/lib/model/stray-quotes";
 import type { CsvLayout } from "./csv-layout";
-import { byPosition, type TableColumn } from "./table";
+import { OWN, RAW, type TableColumn } from "./table";
 
 /** A file with more has line breaks in its values on purpose. */
 const MOST_SUSPECTS = 1000;
@@ -14,14 +14,19 @@ function hasBreak(text: string): string {
   return `(contains(${text}, e'\\n') OR contains(${text}, e'\\r'))`;
 }
 
-/** Spares the usual file a second pass. A typed value with a line break does not fit, and so is in the last column. */
-export async function holdsLineBreaks(session: Session, relation: string, columns: TableColumn[]): Promise<boolean> {
-  const texts = columns.flatMap(({ storage }, index) => (storage === "VARCHAR" ? `c${index}` : []));
-  const misfits = `CASE WHEN c${columns.length} IS NOT NULL THEN array_to_string(c${columns.length}, '') END`;
-  const found = await session.rows(
-    `SELECT 1 AS one FROM ${byPosition(relation, columns.length + 1)} WHERE ${anyOf([...texts, misfits].map(hasBreak))} LIMIT 1`,
-  );
-  return found.length > 0;
+/** TRUE for a row that has a line break in a value. */
+export const LINE_BREAK = `${OWN}line_break`;
+
+/** Adds LINE_BREAK to a SELECT of typed columns. A typed value with a line break does not fit, and so is in RAW. */
+export function withLineBreak(select: string, columns: TableColumn[]): string {
+  const texts = columns.flatMap(({ name, storage }) => (storage === "VARCHAR" ? quoteName(name) : []));
+  const misfits = `CASE WHEN ${RAW} IS NOT NULL THEN ${hasBreak(`array_to_string(${RAW}, '')`)} END`;
+  return `SELECT *, ${anyOf([...texts.map(hasBreak), misfits])} AS ${LINE_BREAK} FROM (${select})`;
+}
+
+/** Spares the usual file a second pass. */
+export async function holdsLineBreaks(session: Session, relation: string): Promise<boolean> {
+  return (await session.rows(`SELECT 1 AS one FROM ${relation} WHERE ${LINE_BREAK} LIMIT 1`)).length > 0;
 }
 
 /** Each call of `from` gives a FROM clause for the file's cells, as c0, c1 and so on. */

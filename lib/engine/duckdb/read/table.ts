@@ -1,5 +1,7 @@
+import { DUCKDB } from "@/lib/engine/duckdb/dialect";
 import type { SourceFile } from "@/lib/engine/files/find";
 import type { PlannedColumn } from "@/lib/engine/plan";
+import { quoteName } from "@/lib/engine/sql";
 import { suggest } from "@/lib/model/contract/faults";
 import type { Column } from "@/lib/model/contract/schema";
 import type { Source } from "@/lib/model/contract/source";
@@ -12,12 +14,22 @@ export const ROW_BITS = 40;
 /** NULL, or a list that holds the source's text at the position of each column whose value did not fit its type. */
 export const RAW = `${OWN}raw`;
 
+/** Of a marked table: each row's list of the rules that it breaks. */
+export const MARKS = `${OWN}marks`;
+
+/** How to fill MARKS from a file's typed columns, and which of those are read afterwards. */
+export type Marking = (columns: TableColumn[]) => { flags: string[]; list: string; isRead(name: string): boolean };
+
 export interface ReadRequest {
   source: Source;
   files: SourceFile[];
   declared: Map<string, Column>;
   /** Other names that the contract uses. A header that is only spelt differently takes the name. */
   mentioned: string[];
+  /** Given when no row's values are wanted. Only a single text file is marked. */
+  marking?: Marking;
+  /** Text that is not spelt plainly goes to RAW as it is, and no other spelling is sought. */
+  plainOnly?: boolean;
 }
 
 export interface TableColumn extends PlannedColumn {
@@ -39,6 +51,8 @@ export interface Shape<Column = { name: string }> {
 export interface Table extends Shape<TableColumn> {
   /** Has the columns, ROW and RAW. */
   relation: string;
+  /** The relation has MARKS, and may lack the columns that its Marking does not read. */
+  isMarked?: boolean;
   /** Not counting malformed lines. */
   rows: number;
   files: SourceFile[];
@@ -51,8 +65,17 @@ export interface Table extends Shape<TableColumn> {
   notes: string[];
 }
 
-export function columnIn<Each extends { name: string }>({ columns }: Shape<Each>, name: string): Each | undefined {
+export function columnIn<Each extends { name: string }>(
+  { columns }: { columns: Each[] },
+  name: string,
+): Each | undefined {
   return columns.find((column) => column.name.toLowerCase() === name.toLowerCase());
+}
+
+/** A value that did not fit its type is given as the source had it. */
+export function textOf({ name, rawIndex }: TableColumn): string {
+  const text = DUCKDB.asText(quoteName(name));
+  return rawIndex ? `coalesce(${RAW}[${rawIndex}], ${text})` : text;
 }
 
 export function noSuchColumn({ columns, schema, lacksHeader }: Shape, name: string): string {

@@ -10,7 +10,7 @@ import { SluiceError } from "@/lib/model/errors";
 import { formatCount } from "@/lib/model/format";
 import { describeBytes, LIMITS } from "@/lib/model/limits";
 
-const HEAD_BYTES = 128 * 1024;
+export const HEAD_BYTES = 128 * 1024;
 const BLOCK_BYTES = 1024 * 1024;
 const PROBE = { every: 8 * BLOCK_BYTES, bytes: 4096 };
 

@@ -11,7 +11,7 @@ import { LIMITS } from "@/lib/model/limits";
 import { findLayout } from "./csv-layout";
 import { refuseUnreadable, selectMalformed } from "./malformed";
 import { holdsLineBreaks, refuseSwallowingCells } from "./swallowed";
-import type { ReadRequest, TableColumn } from "./table";
+import type { ReadRequest } from "./table";
 import { readHead } from "./text-file";
 import type { Field } from "./typed";
 
@@ -21,8 +21,8 @@ export interface TextScan {
   from(): string;
   /** After a pass: a SELECT of the malformed lines as `record` and `text`, if there are any. */
   malformed(): Promise<string | undefined>;
-  /** After a pass into this relation: refuses a file in which stray quotes have joined rows. */
-  refuseJoinedRows?(relation: string, columns: TableColumn[]): Promise<void>;
+  /** After a pass into this relation, which has LINE_BREAK: refuses a file in which stray quotes have joined rows. */
+  refuseJoinedRows?(relation: string): Promise<void>;
   delimiter?: string;
   /** With this, values whose spelling cannot be told fit no type, and the source is not refused. */
   onAmbiguity?(why: string): void;
@@ -70,8 +70,8 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
       storage: "VARCHAR",
     })),
     from,
-    async refuseJoinedRows(relation, columns) {
-      if (!request.source.multiline && (await holdsLineBreaks(session, relation, columns)))
+    async refuseJoinedRows(relation) {
+      if (!request.source.multiline && (await holdsLineBreaks(session, relation)))
         await refuseSwallowingCells(session, file, layout, from);
     },
     malformed: () => selectMalformed(session, file, layout, rejects),

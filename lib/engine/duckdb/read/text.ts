@@ -3,17 +3,17 @@ import { QueryError, type Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { quoteName } from "@/lib/engine/sql";
 import { isSluiceError } from "@/lib/model/errors";
-import { countMisfitNumbers, findSpellings, type Spellings } from "./spellings";
-import { byPosition, NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
+import { type Kept, keepRows } from "./keep";
+import { countMisfitNumbers, findSpellings, type Spellings, showsSpelling } from "./spellings";
+import { LINE_BREAK, withLineBreak } from "./swallowed";
+import { MARKS, NO_MALFORMED, RAW, type ReadRequest, ROW, ROW_BITS, type Table, type TableColumn } from "./table";
 import { recode, refuseEndlessLine, unpacked } from "./text-file";
 import { scanCsv, scanJsonLines, type TextScan, UNNAMED } from "./text-scan";
 import { nameFields, selectTyped } from "./typed";
 
-interface StagedFile {
-  relation: string;
-  rows: number;
-  /** Those of the relation, before RAW. */
-  stored: TableColumn[];
+interface StagedFile extends Kept {
+  /** The relation's columns that the table shows, after ROW. */
+  stored: string[];
   columns: TableColumn[];
   malformed: string | undefined;
   decimalComma: boolean;
@@ -29,6 +29,17 @@ async function withoutEmptyUnnamed(session: Session, relation: string, columns: 
   return columns.filter(({ name }) => counts[name] !== 0);
 }
 
+/** The names to store of a SELECT of typed columns, and a SELECT that has them. */
+function withMarks(select: string, columns: TableColumn[], { marking }: ReadRequest): [string[], string] {
+  if (!marking) return [[...columns.map(({ name }) => name), RAW], select];
+  const { flags, list, isRead } = marking(columns);
+  const kept = columns.filter((column) => isRead(column.name) || UNNAMED.test(column.name) || showsSpelling(column));
+  return [
+    [...kept.map(({ name }) => name), RAW, MARKS],
+    `SELECT *, ${list} AS ${MARKS} FROM (SELECT ${["*", ...flags].join(", ")} FROM (${select}))`,
+  ];
+}
+
 async function stageScan(
   session: Session,
   file: SourceFile,
@@ -37,9 +48,9 @@ async function stageScan(
 ): Promise<StagedFile> {
   const { source, declared } = request;
   const fields = nameFields(scan.fields, request, file.name);
-  const relation = session.newName("file");
+  const table = session.newName("file");
 
-  async function stage({ decimal, dateFormats }: Spellings): Promise<{ rows: number; columns: TableColumn[] }> {
+  async function stage({ decimal, dateFormats }: Spellings): Promise<Kept & Pick<StagedFile, "columns" | "stored">> {
     const { sql, columns } = selectTyped(scan.from(), fields, {
       request,
       spellingOf: (column) => ({
@@ -47,15 +58,19 @@ async function stageScan(
         doubtsPoint: scan.delimiter === ";",
         dateFormat: declared.get(column)?.dateFormat ?? source.dateFormat ?? dateFormats.get(column),
         timezone: session.options.timezone,
+        plainOnly: request.plainOnly,
       }),
     });
-    await session.run(`DROP TABLE IF EXISTS ${relation}`);
-    return { columns, rows: await session.run(`CREATE TEMP TABLE ${relation} AS ${sql}`) };
+    const [stored, select] = withMarks(sql, columns, request);
+    const kept = scan.refuseJoinedRows
+      ? keepRows(session, table, [...stored, LINE_BREAK], withLineBreak(select, columns))
+      : keepRows(session, table, stored, select);
+    return { columns, stored, ...(await kept) };
   }
 
-  const { rows, columns } = await stage({ dateFormats: new Map() });
+  const { relation, rows, columns, stored } = await stage({ dateFormats: new Map() });
   const malformed = await scan.malformed();
-  await scan.refuseJoinedRows?.(relation, columns);
+  await scan.refuseJoinedRows?.(relation);
   const staged = { relation, columns, file: file.name, delimiter: scan.delimiter };
   const spellings = await findSpellings(session, staged, request).catch((error: unknown): Spellings => {
     if (!scan.onAmbiguity || !isSluiceError(error) || error.code !== "invalid") throw error;
@@ -78,7 +93,7 @@ async function stageScan(
   return {
     relation,
     rows,
-    stored: columns,
+    stored,
     columns: await withoutEmptyUnnamed(session, relation, columns),
     malformed,
     decimalComma,
@@ -108,9 +123,9 @@ async function joinStaged(session: Session, request: ReadRequest, staged: Staged
   const first = (position: number): string => `(${position}::BIGINT << ${ROW_BITS})`;
   const relation = session.newName("rows");
   const parts = staged.map(({ relation, stored, columns }, position) => {
-    const named = columns.map((column) => `c${stored.indexOf(column)} AS ${quoteName(column.name)}`);
-    const values = [`rowid + ${first(position)} AS ${ROW}`, ...named, `c${stored.length} AS ${RAW}`];
-    return `SELECT ${values.join(", ")} FROM ${byPosition(relation, stored.length + 1)}`;
+    const shown = stored.filter((name) => !UNNAMED.test(name) || columns.some((column) => column.name === name));
+    const values = [`${ROW} + ${first(position)} AS ${ROW}`, ...shown.map(quoteName)];
+    return `SELECT ${values.join(", ")} FROM ${relation}`;
   });
   await session.run(`CREATE TEMP VIEW ${relation} AS ${parts.join(" UNION ALL BY NAME ")}`);
 
@@ -130,6 +145,7 @@ async function joinStaged(session: Session, request: ReadRequest, staged: Staged
     staged.every((file) => file.columns.some((column) => column.name === name));
   return {
     relation,
+    isMarked: request.marking !== undefined,
     columns: [...columns.values()],
     rows: staged.reduce((sum, { rows }) => sum + rows, 0),
     files: request.files,
@@ -147,10 +163,20 @@ async function joinStaged(session: Session, request: ReadRequest, staged: Staged
   };
 }
 
-export async function readText(session: Session, request: ReadRequest): Promise<Table> {
+async function readFiles(session: Session, request: ReadRequest): Promise<Table> {
   const staged: StagedFile[] = [];
   for (const file of request.files) staged.push(await stageFile(session, file, request));
   return joinStaged(session, request, staged);
+}
+
+export function readText(session: Session, request: ReadRequest): Promise<Table> {
+  const readWhole = (): Promise<Table> => readFiles(session, { ...request, marking: undefined });
+  if (!request.marking || request.files.length > 1) return readWhole();
+  // A rule that throws is found among the stored rows, and then costs the others nothing.
+  return readFiles(session, request).catch((error: unknown) => {
+    if (error instanceof QueryError) return readWhole();
+    throw error;
+  });
 }
 
 /** Reads text that is already split into fields, as if it were the request's one file. */

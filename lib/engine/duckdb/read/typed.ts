@@ -125,10 +125,9 @@ export function selectTyped(
     return { name, storage, family: familyOf(storage), rawIndex, mistyped: `${RAW}[${rawIndex}] IS NOT NULL` };
   });
   // Spaces alone are no value, which is for `required` to judge.
+  const shown = (text: string): string => (request.plainOnly ? text : `nullif(${trimmed(text)}, '')`);
   const misfit = (name: string): string | undefined =>
-    texts.has(name)
-      ? `CASE WHEN ${quoteName(name)} IS NULL THEN nullif(${trimmed(texts.get(name) ?? "")}, '') END`
-      : undefined;
+    texts.has(name) ? `CASE WHEN ${quoteName(name)} IS NULL THEN ${shown(texts.get(name) ?? "")} END` : undefined;
   const anyMisfit = anyOf([...texts].map(([name, text]) => `(${quoteName(name)} IS NULL AND ${text} IS NOT NULL)`));
   const raw = `CASE WHEN ${anyMisfit} THEN [${checked.map((name) => misfit(name) ?? "NULL").join(", ")}] END::VARCHAR[] AS ${RAW}`;
   const outer = [...(row ? [ROW] : []), ...fields.map(({ name }) => quoteName(name)), raw];
