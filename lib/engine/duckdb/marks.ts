@@ -9,6 +9,8 @@ import { columnIn, type Marking, OWN, type TableColumn } from "./read/table";
 
 /** Few rows break any rule of so small a group, so few lists are made. */
 const GROUP = 16;
+/** While rows are stored, a list is searched item by item. */
+const MOST_ALLOWED = 16;
 
 /** For `SELECT list FROM (SELECT flags ...)`: each row's list of the positions of its broken rules, with some NULLs. */
 export function listBroken(tests: { position: number; isBroken: string }[]): { flags: string[]; list: string } {
@@ -25,7 +27,7 @@ export function listBroken(tests: { position: number; isBroken: string }[]): { f
 
 /** A rule that has no SQL of its author's to vet, and needs no guess at its column's type. */
 export function isMarkable(rule: Rule, columns: TableColumn[]): rule is RuleOf<"values"> {
-  if (rule.test !== "values" || rule.where !== undefined) return false;
+  if (rule.test !== "values" || rule.where !== undefined || (rule.allowed?.length ?? 0) > MOST_ALLOWED) return false;
   const column = columnIn({ columns }, rule.column);
   return column !== undefined && (column.family !== "text" || namesComputedWith(rule).length === 0);
 }

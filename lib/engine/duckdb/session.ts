@@ -86,6 +86,7 @@ export class Session {
       SET enable_progress_bar = true; SET enable_progress_bar_print = false;
       SET allowed_paths = [${textList([...readable, ...outputFiles])}];
       SET allowed_directories = [${quoteText(scratch)}];
+      SET allowed_configs = ['disabled_optimizers'];
       SET enable_external_access = false; SET lock_configuration = true`);
     return session;
   }
@@ -146,6 +147,13 @@ export class Session {
   /** Gives the number of rows written. */
   async run(sql: string): Promise<number> {
     return (await this.row<{ Count: number } | undefined>(sql))?.Count ?? 0;
+  }
+
+  /** Stores rows in the order of their source. DuckDB would make a list of five or more a join, which loses it. */
+  async runInOrder(sql: string): Promise<number> {
+    if (this.options.manyRules) return this.run(sql);
+    await this.run("SET disabled_optimizers = 'in_clause'");
+    return this.run(sql).finally(() => this.run("SET disabled_optimizers = ''"));
   }
 
   async describe(relation: string): Promise<{ name: string; storage: string }[]> {

@@ -137,7 +137,16 @@ test("record numbers hold in a file that several threads read", async () => {
   ])
     lines[index] = line;
   const site = newSite({ "data.csv": `id,note\n${lines.join("\n")}\n` });
-  const { quarantine, rows } = await site.check({ source: { path: "data.csv" }, key: "id" });
+  // Lists as long as these could be run as joins, which keep no order.
+  const words = ["NA", "N/A", "null", "none", "nil", "-"];
+  const contract = {
+    source: { path: "data.csv", nulls: words },
+    key: "id",
+    columns: { note: { allowed: [...words, "x".repeat(100)] } },
+  };
+  const counted = await site.check(contract, { dryRun: true, newRowsFile: undefined });
+  expect(counted.origins.get("note_allowed")).toBe("data.csv:298999");
+  const { quarantine, rows } = await site.check(contract);
   expect(rows).toEqual(ledger(299_998, 299_995, 0, 3));
   expect(quarantine.map(({ origin }) => origin)).toEqual(["data.csv:150000", "data.csv:298999", "data.csv:299989"]);
 });

@@ -30,6 +30,6 @@ export async function keepRows(session: Session, table: string, names: string[],
     ({ name, field }, index) => `${isPacked ? `s${Math.floor(index / FIELDS)}.` : ""}${field} AS ${name}`,
   );
   await session.run(`DROP TABLE IF EXISTS ${table}`);
-  const rows = await session.run(`CREATE TEMP TABLE ${table} AS SELECT ${stored.join(", ")} FROM (${select})`);
+  const rows = await session.runInOrder(`CREATE TEMP TABLE ${table} AS SELECT ${stored.join(", ")} FROM (${select})`);
   return { relation: `(SELECT rowid AS ${ROW}, ${named.join(", ")} FROM ${table})`, rows };
 }
