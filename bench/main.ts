@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from "node:os";
 import { benchBackup } from "./backup";
 import { benchBrowser } from "./browser/main";
 import { benchChecks } from "./checks/main";
+import { benchCommands } from "./commands/main";
 import { benchDiff } from "./diff/main";
 import { benchGate } from "./gate";
 import { benchImporters } from "./importers/main";
@@ -28,6 +29,7 @@ const BENCHMARKS: Record<string, (only?: string) => Promise<void>> = {
   quarantine: benchQuarantine,
   monitors: benchMonitors,
   profiles: benchProfiles,
+  commands: benchCommands,
   incidents: benchIncidents,
   gate: benchGate,
   schedule: benchSchedule,
