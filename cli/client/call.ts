@@ -72,7 +72,12 @@ async function sendOnce<Answer>(server: Server, call: Call, read: Reader<Answer>
       if (error instanceof SluiceError) throw error;
       throw new SluiceError("unavailable", `No answer from Sluice at ${server.url}: ${error.message || error.code}.`);
     });
-    return await read(response);
+    const { socket } = response;
+    return await read(response).catch((error: unknown) => {
+      // The server may not have read all of an upload that it refused, and then answers no more on that connection.
+      if (upload) socket.destroy();
+      throw error;
+    });
   } finally {
     upload?.destroy();
     if (!request.writableFinished) request.destroy();
