@@ -24,7 +24,8 @@ const SAME_QUESTION: Partial<Record<FaultType, string>> = {
 /** The step of the first fault that has its own, or else the dataset's. */
 export function firstStepFor(faults: readonly Fault[], runbook: Runbook): FirstStep | undefined {
   if (faults.length === 0) return undefined;
-  for (const check of [...faults.flatMap(({ type, check }) => check ?? SAME_QUESTION[type] ?? []), null]) {
+  const named = faults.flatMap(({ type, check, cause }) => [check ?? SAME_QUESTION[type], cause]);
+  for (const check of [...named.filter((name) => name !== undefined), null]) {
     const step = runbook.get(check);
     if (step) return { check, step };
   }

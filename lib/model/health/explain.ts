@@ -39,12 +39,19 @@ function explainStream(failing: CheckState[]): string[] {
   ];
 }
 
-/** A rule whose action is unknown may only warn, so its failures are not called drops. */
-function explainCause(checks: ChecksByName, memory: Memory, removed: number): string {
+/** The rule that most of the last load's removed rows broke. Unknown where small loads were pooled. */
+export function dropCauseOf(checks: ChecksByName, memory: Memory): CheckState | undefined {
+  if (memory.pool.length > 1) return undefined;
+  const [, removed] = pooled(memory);
   const [cause] = [...checks.values()]
     .filter(({ at, action, failed }) => at === memory.poolAt && action !== "warn" && failed && failed <= removed)
     .sort((a, b) => (b.failed ?? 0) - (a.failed ?? 0) || a.name.localeCompare(b.name));
-  if (!cause?.failed || memory.pool.length > 1) return "";
+  return cause;
+}
+
+/** A rule whose action is unknown may only warn, so its failures are not called drops. */
+function explainCause(cause: CheckState | undefined, removed: number): string {
+  if (!cause?.failed) return "";
   if (cause.action === null) return `${counted(cause.failed, "row")} broke ${cause.name}.`;
   return `${cause.failed === removed ? "All" : formatRate(cause.failed / removed)} of them broke ${cause.name}.`;
 }
@@ -57,7 +64,7 @@ export function explainDrops(checks: ChecksByName, memory: Memory, policy: Polic
   const usual = usualRate(memory);
   return [
     `Dropped ${amount} of ${counted(received, "row")}, over its limit of ${limit}${usual === null ? "" : `; usually ${formatRate(usual)}`}.`,
-    explainCause(checks, memory, removed),
+    explainCause(dropCauseOf(checks, memory), removed),
   ];
 }
 

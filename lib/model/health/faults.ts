@@ -1,7 +1,9 @@
 import { compareText } from "@/lib/model/collections";
 import { NO_VERDICT } from "@/lib/model/databricks";
-import type { CheckState } from "./checks";
+import type { CheckState, ChecksByName } from "./checks";
+import { dropCauseOf } from "./explain";
 import type { Verdict } from "./judge";
+import type { Memory } from "./memory";
 
 /** `stale`, `incomplete`, `surplus`, `jump` and `drift` are monitors' verdicts. The last three leave health as it is. */
 export const FAULT_TYPES = [
@@ -15,6 +17,8 @@ export interface Fault {
   type: FaultType;
   /** The check that failed, broke or is overdue, or the expectation behind a jump. */
   check?: string;
+  /** The rule behind a drop rate that is over its limit. Unlike `check`, it can change while the fault stays the same. */
+  cause?: string;
   /** Judged against the dataset's own history, and not by anything that someone stated. */
   learned?: boolean;
   /** Another tool's monitor has no verdict yet, which nobody on call can mend. */
@@ -30,14 +34,15 @@ function isUndecided({ message }: CheckState): boolean {
 }
 
 /** In a fixed order, so that equal faults have equal text. */
-export function faultsOf({ standing, failing, broken, overdue, stopped, overLimit, episodes }: Verdict): Fault[] {
+export function faultsOf(verdict: Verdict, checks: ChecksByName, memory: Memory): Fault[] {
+  const { standing, failing, broken, overdue, stopped, overLimit, episodes } = verdict;
   if (standing === "retired") return [];
-  const each = (type: FaultType, checks: CheckState[]): Fault[] =>
-    checks.map(({ name }) => ({ type, check: name })).sort((a, b) => compareText(a.check, b.check));
+  const each = (type: FaultType, states: CheckState[]): Fault[] =>
+    states.map(({ name }) => ({ type, check: name })).sort((a, b) => compareText(a.check, b.check));
   return [
     ...each("failed", failing),
     ...(stopped ? [{ type: "stopped" } as const] : []),
-    ...(overLimit ? [{ type: "overLimit" } as const] : []),
+    ...(overLimit ? [{ type: "overLimit", cause: dropCauseOf(checks, memory)?.name } as const] : []),
     ...each(
       "broken",
       broken.filter((check) => !isUndecided(check)),

@@ -5,7 +5,7 @@ import type { CheckState } from "@/lib/model/health/checks";
 import type { Fault } from "@/lib/model/health/faults";
 import { ownSentenceOf } from "@/lib/model/schemas/shared-causes";
 
-export interface Finding extends Pick<Fault, "type" | "check" | "learned"> {
+export interface Finding extends Pick<Fault, "type" | "check" | "cause" | "learned"> {
   isBuild?: boolean;
   /** `because` names a cause that strikes many datasets at once. */
   isShared?: boolean;

@@ -103,7 +103,7 @@ function derive(
   { revision, now }: Transaction,
 ): Derived {
   const lastRunAt = history.runs.at(-1)?.at ?? (rewound ? null : dataset.lastRunAt);
-  const faults = faultsOf(verdict);
+  const faults = faultsOf(verdict, history.checks, history.memory);
   return {
     id: dataset.id,
     health: verdict.standing,

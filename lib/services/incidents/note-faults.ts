@@ -41,9 +41,9 @@ function describeFailed(check: CheckState, { added }: Mark): string {
 
 function findingOf(fault: Fault, judged: Judged): Finding {
   const { checks, memory, policy, mark, lastRunAt, now } = judged;
-  const { type, check: name, learned } = fault;
+  const { type, check: name, cause, learned } = fault;
   const found = (because: string, at: number | null | undefined): Finding => {
-    return { type, check: name, learned, because, at: at ?? now, isNews: now - (at ?? now) <= TIMING.newsFor };
+    return { type, check: name, cause, learned, because, at: at ?? now, isNews: now - (at ?? now) <= TIMING.newsFor };
   };
   const check = name === undefined ? undefined : checks.get(name);
   const shared = check && (type === "failed" || type === "broken") ? sharedCauseOf(check) : undefined;
