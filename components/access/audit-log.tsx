@@ -39,7 +39,7 @@ export function AuditLog({ page, query }: { page: Page<AuditView>; query: AuditQ
                     {formatTime(at)}
                   </time>
                 </td>
-                <td className="wrap-anywhere">{actor}</td>
+                <td className="wrap-anywhere lg:w-56">{actor}</td>
                 <td className="font-mono text-xs whitespace-nowrap">{action}</td>
                 <td className="wrap-anywhere">
                   <span className="font-medium">{subject}</span>{" "}

@@ -59,7 +59,7 @@ export function TeamChoices({ teams, chosen }: { teams: string[]; chosen: string
       type="checkbox"
       options={options}
       chosen={chosen}
-      empty="There are no teams yet."
+      empty="There are none yet. Only stewards need one, to see its quarantined rows."
     />
   );
 }

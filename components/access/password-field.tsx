@@ -25,14 +25,14 @@ export function PasswordField({ label, name, isNew }: PasswordFieldProps): React
           minLength={isNew ? PASSWORD_LENGTH : undefined}
           autoComplete={isNew ? "new-password" : "current-password"}
           spellCheck={false}
-          className="pr-9"
+          className="pr-10"
         />
       </Field>
       <button
         type="button"
         aria-label={shown ? "Hide what is typed" : "Show what is typed"}
         onClick={() => setShown(!shown)}
-        className="absolute top-6 right-0 rounded-md p-2 text-muted hover:text-ink"
+        className="absolute top-6 right-0 grid size-control place-items-center rounded-md text-muted hover:text-ink"
       >
         <Icon className="size-4" />
       </button>

@@ -34,6 +34,12 @@ export function ChannelsView({ channels, settings, owners }: ChannelsViewProps):
           nobody.
         </Notice>
       )}
+      {isLoopback(new URL(settings.origin).hostname) && (
+        <Notice tone={channels.length > 0 ? "warn" : "neutral"}>
+          Links in messages start with {settings.origin}, which opens only on the server's own machine. Set{" "}
+          <code className="font-mono text-xs">SLUICE_PUBLIC_URL</code> to the address that people use.
+        </Notice>
+      )}
       <Card
         flush
         title="Channels"
@@ -67,12 +73,6 @@ export function ChannelsView({ channels, settings, owners }: ChannelsViewProps):
         <RoutingCard settings={settings} teams={served.map(({ name }) => name)} />
         <MailServerCard server={settings.mailServer} />
       </div>
-      {isLoopback(new URL(settings.origin).hostname) && (
-        <Notice tone="neutral">
-          Links in messages start with {settings.origin}, which opens only on the server's own machine. Set{" "}
-          <code className="font-mono text-xs">SLUICE_PUBLIC_URL</code> to the address that people use.
-        </Notice>
-      )}
     </>
   );
 }

@@ -30,7 +30,7 @@ interface FrameProps {
 export function Frame({ label, height, legend, empty, children }: FrameProps): ReactNode {
   return (
     <figure aria-label={label} className="min-w-0 tabular-nums [&_:focus:not(:focus-visible)]:outline-none">
-      <div style={{ height }}>
+      <div style={{ height }} className={empty ? "max-lg:max-h-16" : undefined}>
         {empty ? (
           <p className="grid h-full place-items-center rounded-md border border-dashed px-4 text-center text-muted">
             {empty}

@@ -18,7 +18,7 @@ export function RunbookStep({ step, check, className }: RunbookStepProps): React
   return (
     <p className={clsx("whitespace-pre-line wrap-anywhere", className)}>
       <BookOpen className="mr-1.5 inline size-[1.05em] align-[-0.15em] text-muted" />
-      <span className="font-medium">{check ? `First, for ${check}: ` : "First: "}</span>
+      <span className="font-medium">{check ? `First step for ${check}: ` : "First step: "}</span>
       {step.trim()}
     </p>
   );

@@ -4,7 +4,8 @@ import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { MoreLink } from "@/components/ui/more-link";
 import { StateIcon } from "@/components/ui/status";
-import { counted, formatCount } from "@/lib/model/format";
+import { formatCount } from "@/lib/model/format";
+import { describeReach } from "@/lib/model/impact-words";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { DatasetLinks } from "./links";
 
@@ -15,12 +16,11 @@ interface SurroundingsProps {
 
 export function Downstream({ dataset, links }: SurroundingsProps): ReactNode {
   const { consumers, datasets, first } = dataset.downstream;
-  const reach = [consumers > 0 && counted(consumers, "consumer"), datasets > 0 && counted(datasets, "dataset")];
   const more = consumers + datasets - first.length;
   return (
     <Card
       title={dataset.health === "unhealthy" ? "Who is hit" : "Who depends on it"}
-      hint={first.length > 0 && `${reach.filter(Boolean).join(" and ")} downstream`}
+      hint={first.length > 0 && `${describeReach(dataset.downstream)} downstream`}
       actions={
         <MoreLink href={links.lineage()}>{more > 0 ? `All ${formatCount(consumers + datasets)}` : "Lineage"}</MoreLink>
       }

@@ -24,7 +24,7 @@ function Rows({ items, environment, namesDataset }: RowsProps): ReactNode {
   return (
     <ul className="divide-y">
       {items.map(({ id, a, b, equal, summary, dataset, at, sentBy }) => (
-        <li key={id} className="flex items-start justify-between gap-x-6 px-4 py-3">
+        <li key={id} className="flex items-start justify-between gap-x-6 gap-y-1.5 px-4 py-3 max-sm:flex-col">
           <div className="grid min-w-0 gap-0.5 wrap-anywhere">
             <NameLink href={withQuery(diffLink(id), { environment })} className="justify-self-start">
               {a} → {b}

@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { MoreLink } from "@/components/ui/more-link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge, StateIcon } from "@/components/ui/status";
-import { counted } from "@/lib/model/format";
+import { counted, formatList } from "@/lib/model/format";
 import { describeReach } from "@/lib/model/impact-words";
 import { incidentLink } from "@/lib/model/incidents/vocabulary";
 import { datasetLink, lineageLink, withQuery } from "@/lib/model/links";
@@ -14,6 +14,7 @@ import { describeSpread } from "./parts";
 
 const MEMBERS_A_PAGE = 10;
 const CONSUMERS_SHOWN = 8;
+const OWNERS_SHOWN = 5;
 
 interface ImpactProps {
   incident: IncidentView;
@@ -51,14 +52,16 @@ export function MembersCard({ incident, environment, cursor }: ImpactProps & { c
   );
 }
 
-export function ImpactCard({ incident: { dataset, impact }, environment }: ImpactProps): ReactNode {
-  const { consumers, datasets } = impact;
+export function ImpactCard({ incident: { dataset, impact, state }, environment }: ImpactProps): ReactNode {
+  const { consumers, datasets, owners } = impact;
   const reach = describeReach({ consumers: consumers.length, datasets });
+  const owned =
+    owners.length > 0 ? `. ${owners.length > 1 ? "Owners" : "Owner"}: ${formatList(owners, OWNERS_SHOWN)}` : "";
   const unnamed = consumers.length - CONSUMERS_SHOWN;
   return (
     <Card
-      title="Impact"
-      hint={reach ? `${reach} downstream` : "Nothing known is downstream."}
+      title={state === "resolved" ? "Who was hit" : "Who is hit"}
+      hint={reach ? `${reach} downstream${owned}` : "Nothing known is downstream."}
       actions={reach && <MoreLink href={lineageLink(dataset, { environment })}>Lineage</MoreLink>}
       flush
     >

@@ -73,7 +73,7 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
   return (
     <>
       {header}
-      <Card>
+      <Card className="max-sm:order-last">
         <StatRow>
           <Stat
             label="Not acknowledged"
@@ -91,7 +91,7 @@ export function IncidentList({ incidents: { items, total, totals }, query, owner
           </Stat>
         </StatRow>
       </Card>
-      <div className="flex flex-wrap gap-2">
+      <div className="flex flex-wrap gap-2 max-sm:[&_select]:flex-[40%]">
         <TextFilter name="search" label="Search by dataset or check" />
         <SelectFilter
           name="owner"

@@ -28,7 +28,19 @@ interface IncidentPageProps {
   cursor: number;
 }
 
-function Header({ incident, environment, choices }: IncidentPageProps): ReactNode {
+/** Who has it and what happens next, which is what the reader of an alert asks first. */
+function describeStanding({ incident, choices }: IncidentPageProps): string {
+  const { state, assignee, acknowledgedBy, secondsToResolve } = incident;
+  if (state === "resolved") return `It was resolved after ${formatSeconds(secondsToResolve)}.`;
+  if (state === "acknowledged")
+    return `${assignee?.name ?? acknowledgedBy} has it. It resolves by itself when the data recovers.`;
+  return choices
+    ? "Acknowledge it to stop any reminders."
+    : "Nobody has acknowledged it. That needs the editor role, which an admin can give you.";
+}
+
+function Header(props: IncidentPageProps): ReactNode {
+  const { incident, environment, choices } = props;
   const { id, state, openedAt, dataset } = incident;
   return (
     <PageHeader
@@ -38,7 +50,7 @@ function Header({ incident, environment, choices }: IncidentPageProps): ReactNod
       lead={
         <>
           Incident {id}
-          {environment && ` in ${environment}`}, opened <Ago time={openedAt} />.
+          {environment && ` in ${environment}`}, opened <Ago time={openedAt} />. {describeStanding(props)}
         </>
       }
       actions={
@@ -92,7 +104,9 @@ function Facts({ incident, environment, choices }: IncidentPageProps): ReactNode
 
 export function IncidentPage(props: IncidentPageProps): ReactNode {
   const { incident, choices } = props;
-  const { id, state, historic, sample, needsFollowUp, followUp, silences, members, timeline, alerts } = incident;
+  const { id, state, historic, sample, needsFollowUp, followUp, silences, members, timeline } = incident;
+  // That an email carries no acknowledgement is no news, and would read as a failure.
+  const alerts = incident.alerts.filter(({ kind, state }) => kind !== "acknowledged" || state !== "skipped");
   return (
     <>
       <Header {...props} />
@@ -114,8 +128,8 @@ export function IncidentPage(props: IncidentPageProps): ReactNode {
           </Card>
         </div>
         <div className="grid min-w-0 gap-4 max-lg:contents">
-          <Facts {...props} />
           <ImpactCard {...props} />
+          <Facts {...props} />
           <Card title="Alerts sent" flush>
             {alerts.length > 0 ? (
               <AlertList alerts={alerts} />

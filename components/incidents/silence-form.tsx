@@ -30,7 +30,8 @@ export function SilenceForm({ dataset, environment }: { dataset?: string; enviro
       })}
     >
       <p className="text-muted">
-        Incidents still open, and the gate still closes. What still fails at the end alerts then.
+        A silence only holds back messages: a failure opens an incident and closes the gate as usual. Whatever fails
+        when it ends is sent then.
       </p>
       <Field label="Dataset" hint="A name, or the start of names: sales.*">
         <Input name="dataset" defaultValue={dataset} autoCapitalize="none" />

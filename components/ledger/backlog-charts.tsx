@@ -23,21 +23,16 @@ export function BacklogCharts({ backlog }: { backlog: BacklogView }): ReactNode 
   const total = (countOf: (day: Day) => number): number => days.reduce((sum, day) => sum + countOf(day), 0);
   const closed = CLOSED_STATES.filter((state) => total((day) => day[state]) > 0);
   const [unit, perHour] = days.some(({ medianHours }) => (medianHours ?? 0) > 3) ? ["hours", 1] : ["minutes", 60];
+  const arrived = total((day) => day.arrived);
   const chart = { range, height: HEIGHT };
   return (
     <div className="grid gap-4 lg:grid-cols-3">
-      <Card
-        title="Backlog"
-        hint={`Rows still open at each day's end. ${counted(
-          total((day) => day.arrived),
-          "row",
-        )} arrived.`}
-      >
+      <Card title="Backlog" hint={`${counted(arrived, "row")} arrived.`}>
         <LazyCountChart
           {...chart}
           label="Backlog by day"
           empty="No day ended with a row open."
-          series={[{ name: "Pending or releasing", tone: "warn", points: points((day) => day.backlog) }]}
+          series={[{ name: "Rows still open at the day's end", tone: "warn", points: points((day) => day.backlog) }]}
         />
       </Card>
       <Card

@@ -83,7 +83,8 @@ export function LineageView({ impact, graph, trace, query: place, canEdit }: Lin
         toggleLink={linkWith(place, { lapsed: !place.lapsed, cursor: 0 })}
       />
       <div className="grid grid-cols-1 items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem]">
-        <Card flush className="xl:sticky xl:top-4">
+        {/* A phone shows little of the graph, and a swipe on it pans, so the list comes first. */}
+        <Card flush className="max-sm:order-last xl:sticky xl:top-4">
           <GraphToolbar place={place} columns={graph.columns} />
           <GraphPanel key={linkWith(place, { expand: undefined, cursor: 0 })} graph={graph} place={place} />
         </Card>

@@ -12,7 +12,7 @@ import { moveFocus, placeOf } from "./grid-focus";
 /** Hundreds of cells share their styles from here, and their icons with the legend, to keep the page light. */
 const CELLS =
   "[&_td]:p-0.5 [&_td]:text-center [&_td]:text-faint [&_td_a]:flex [&_td_a]:h-8 [&_td_a]:items-center [&_td_a]:justify-center [&_td_a]:gap-1 [&_td_a]:rounded [&_td_a]:px-1 [&_td_a]:text-xs [&_td_a]:tabular-nums [&_td_a]:ring-current [&_td_a:hover]:ring-1 [&_td_svg]:size-3.5 [&_td_svg]:shrink-0";
-const FLOW_HEADS = "sticky left-0 z-10 bg-surface px-4 py-1 text-left font-normal";
+const FLOW_HEADS = "sticky left-0 z-10 shadow-[1px_0_var(--color-line)] bg-surface px-4 py-1 text-left font-normal";
 
 function scrollToNewest(element: HTMLElement | null): void {
   element?.scrollTo({ left: element.scrollWidth });

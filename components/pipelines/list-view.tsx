@@ -30,7 +30,7 @@ export function ListView({
       <>
         <PageHeader title="Pipelines" lead="How each flow fared in each update." />
         <Card>
-          <EmptyState icon={Workflow} title="No pipelines yet" command="sluice import target" actions={<ImportLink />}>
+          <EmptyState icon={Workflow} title="No pipelines yet" command="sluice import target/" actions={<ImportLink />}>
             They come from dbt results, a Lakeflow event log, OpenLineage events, or run records that name a pipeline.
           </EmptyState>
         </Card>

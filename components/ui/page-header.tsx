@@ -32,7 +32,9 @@ export function PageHeader({ back, title, badges, lead, actions }: PageHeaderPro
         </h1>
         {lead && <p className="mt-0.5 text-muted">{lead}</p>}
       </div>
-      {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
+      {actions && (
+        <div className="flex flex-wrap items-center gap-2 max-sm:w-full max-sm:[&>input]:flex-[50%]">{actions}</div>
+      )}
     </header>
   );
 }

@@ -47,7 +47,7 @@ test("the example leads from a messy delivery to a drop rate, a queue and a stop
   expect([short.code, published(clone).length]).toEqual([1, 1]);
   await page.goto(link);
   await expect(health.getByRole("heading")).toContainText("Unhealthy");
-  await expect(health).toContainText("First, for supplier_totals: Ask the supplier to resend the named day.");
+  await expect(health).toContainText("First step for supplier_totals: Ask the supplier to resend the named day.");
   const differing = rowsOf(page, "Totals of supplier_totals").last().getByRole("cell");
   await expect(differing).toHaveText([/2026-03-17/, "40", "39", "-1"]);
   await expectAccessible(page);

@@ -57,12 +57,14 @@ test("a bad delivery goes from the owner's email and the closed gate to recovery
   await phone.goto(/http\S+\/incidents\/\d+/.exec(alert.text)[0]);
   await expect(phone.getByRole("button", { name: "Acknowledge" })).toBeInViewport();
   await expect(card(phone, "Likely cause")).toContainText("Ask the supplier to resend the named day.");
+  await expect(card(phone, "Who is hit")).toBeInViewport();
   await expect(card(phone, "Alerts sent")).toContainText("sales-data");
   await phone.getByRole("textbox", { name: "Comment" }).fill("Asked for a <b>resend</b>.");
   await press(phone, "Comment");
   await expect(card(phone, "Timeline").getByRole("list")).toContainText("Asked for a <b>resend</b>.");
   await press(phone, "Acknowledge");
   await expect(card(phone, "Response")).toContainText("by editor1@example.com");
+  await expect(phone.getByText("has it. It resolves by itself")).toBeInViewport();
   await expectNoSidewaysScroll(phone);
   await expectAccessible(phone);
 

@@ -62,6 +62,31 @@ test("a failure is an incident at once, and its owner is paged after the group w
   expect(await timelineOf(id)).toContain("Alert for sales. It owns the likely cause.");
 });
 
+test("a drop rate over its limit takes the step of the rule behind it, in the alert and on both pages", async () => {
+  await declare({ orders: "sales", revenue: "finance" }, ["orders>revenue"], {});
+  const load = (cause) => {
+    const checks = ["has_id", "has_email"].map((name) => {
+      const failed = name === cause ? 79 : 1;
+      return { name, action: "drop", failed, passed: 1000 - failed };
+    });
+    return sendRuns(audit("orders", {}, { rows: { received: 1000, dropped: 80 }, checks }));
+  };
+  await load("has_email");
+  await ok("PATCH", "datasets/orders/runbook", { check: "has_email", step: "Call the shop." });
+  await ok("PATCH", "datasets/orders/runbook", { step: "Look at the export." });
+  await pass();
+  const [{ id }] = await incidents();
+  const step = { check: "has_email", step: "Call the shop." };
+  expect(await queuedMessages()).toMatchObject([{ firstStep: step.step }]);
+  expect(await get(`incidents/${id}`)).toMatchObject({ firstStep: step, impact: { owners: ["finance"] } });
+  expect((await get("datasets/orders")).runbook).toEqual(step);
+
+  await load("has_id");
+  await pass();
+  expect((await get(`incidents/${id}`)).firstStep).toEqual({ check: null, step: "Look at the export." });
+  expect(await queuedMessages()).toHaveLength(1);
+});
+
 test("a reconciliation gives its totals and not its keys, and a stale check gives no foreign text", async () => {
   const off = { measure: "rows", expected: "40", loaded: "39", difference: "-1" };
   const comparison = { totals: [off], differences: [{ key: "secret-key", ...off }], more: 0 };

@@ -82,7 +82,7 @@ function recovery({ to }: Telling, incident: Incident, lead: Trouble, briefing: 
   return {
     title: endTitle(lead, briefing),
     sentences: [
-      `It was over ${took} after the incident opened. What had broken: ${incident.because}`,
+      `The incident lasted ${took}. What had broken: ${incident.because}`,
       ...(others.length > 0 ? [`It is over for ${namesOf(others)} too.`] : []),
       ...(incident.failing > 0 ? [`${counted(incident.failing, "dataset")} of other teams must still catch up.`] : []),
       ...(to.own.includes(lead) ? [followUp] : []),

@@ -78,6 +78,7 @@ export async function readIncident(actor: Actor, input: ById): Promise<IncidentV
     members: membersOf(lead, troubles),
     impact: {
       datasets: datasets.length,
+      owners: [...new Set([...consumers, ...datasets].flatMap(({ owner }) => owner ?? []))].sort(compareText),
       consumers: consumers.map((entry) => {
         const { name, type, owner } = entry;
         return { name, key: keyOf(entry), type: type as ConsumerType, owner };
