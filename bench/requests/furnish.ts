@@ -13,6 +13,7 @@ export type Values = Record<string, string | number>;
 interface Answer {
   id: number;
   link: string;
+  version: string;
   looking: boolean;
   items: { id: number; dataset: string }[];
 }
@@ -58,6 +59,7 @@ export async function furnish(client: Client, folder: string, warehouseUrl: stri
   return {
     ...{ queue, row: row.id, action: action.id, schema: schema.id, task: task.id, promotion: promotion.id },
     table: (await first(`schemas/${schema.id}/tables`)).dataset,
+    version: (await call("GET", "datasets/demo.billing.invoices/contract")).version,
     incident: (await first("incidents")).id,
     diff: (await first("diffs")).id,
     invitation: new URL(link).searchParams.get("token") ?? "",

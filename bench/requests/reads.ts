@@ -6,13 +6,12 @@ import { SSO_CALLBACK, SSO_START } from "@/lib/model/sso";
 
 const DATASET = "/api/v1/datasets/{name}";
 const CONTRACTED = "/api/v1/datasets/demo.billing.invoices";
-const PROFILED = "/api/v1/datasets/demo.sales.orders";
 
 /** Where the bare path will not do. A request that starts with `?` is a query for the same path. */
 const REQUESTS: Record<string, string[]> = {
   "/datasets": ["", "?q=table_1&sort=dropRate", "?by=owner"],
   "/datasets/{name}": ["", "?tab=runs", "?check={check}", "?tab=settings"].concat(
-    "/datasets/demo.sales.orders?tab=profile",
+    "/datasets/demo.billing.invoices?tab=profile",
     "/datasets/demo.sales.orders?tab=contract",
   ),
   "/drop-rates": ["", "?range=90d&by=expectation", "?by=owner"],
@@ -26,16 +25,16 @@ const REQUESTS: Record<string, string[]> = {
   "/api/v1/pipelines/{name}": ["/api/v1/pipelines/{pipeline}"],
   "/api/v1/search": ["?q={word}", "?q=ru"],
   [`${DATASET}/impact`]: ["?limit=25"],
-  [`${DATASET}/trace`]: [`${PROFILED}/trace?column=order_id`],
+  [`${DATASET}/trace`]: [`/api/v1/datasets/demo.sales.orders/trace?column=order_id`],
   [`${DATASET}/runs/{id}`]: [`${DATASET}/runs/{run}`],
   [`${DATASET}/checks/{check}/forecast`]: [`${CONTRACTED}/checks/positive_net/forecast`],
   [`${DATASET}/contract`]: [`${CONTRACTED}/contract`],
-  [`${DATASET}/contracts/{version}`]: [`${CONTRACTED}/contracts/1`],
+  [`${DATASET}/contracts/{version}`]: [`${CONTRACTED}/contracts/{version}`],
   [`${DATASET}/approved-contract`]: [`${CONTRACTED}/approved-contract`],
   [`${DATASET}/approved-contract.diff`]: [`${CONTRACTED}/approved-contract.diff`],
-  [`${DATASET}/profile`]: [`${PROFILED}/profile`],
-  [`${DATASET}/profile/history`]: [`${PROFILED}/profile/history?column=order_id`],
-  [`${DATASET}/profile/suggestions`]: [`${PROFILED}/profile/suggestions`],
+  [`${DATASET}/profile`]: [`${CONTRACTED}/profile`],
+  [`${DATASET}/profile/history`]: [`${CONTRACTED}/profile/history?column=invoice_id`],
+  [`${DATASET}/profile/suggestions`]: [`${CONTRACTED}/profile/suggestions`],
   [`${DATASET}/stream`]: ["/api/v1/datasets/bench.clicks/stream"],
   [`${DATASET}/table`]: ["/api/v1/datasets/{table}/table"],
   [`${DATASET}/tasks/{id}`]: ["/api/v1/datasets/bench.parts/tasks/{task}"],
