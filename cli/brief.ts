@@ -6,4 +6,4 @@ export const BRIEF_COMMANDS = "check contract diff gate import init profile quar
 export const BRIEF_SCRIPT = "brief.js";
 export const CODE_CACHE = "brief.cache";
 /** The build sets this variable for a few rehearsals, each of which adds what it compiled to the cache. */
-export const KEEP_CODE_CACHE = "SLUICE_KEEP_CODE_CACHE";
+export const KEEP_CODE_CACHE = "REHEARSING_FOR_CODE_CACHE";

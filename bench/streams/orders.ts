@@ -1,6 +1,8 @@
 // The benchmark's messages and contracts.
+
 import { type Admin, type Connection, produceV9, Writer } from "@platformatic/kafka";
 import { stringify } from "yaml";
+import { sumBy } from "@/lib/model/collections";
 
 export const PARTITIONS = 4;
 /** About the 16 KiB that Java's producer sends at a time. */
@@ -33,7 +35,7 @@ export async function fillTopic(admin: Admin, topic: string, messages: number): 
       const index = batch * BATCH_MESSAGES + position;
       return { topic, partition: batch % PARTITIONS, value: orderOf(index, Date.now() - index) };
     });
-    const bytes = records.reduce((sum, { value }) => sum + value.length, 0);
+    const bytes = sumBy(records, ({ value }) => value.length);
     return { bytes, request: produceV9.createRequest(1, 30_000, records).buffer };
   });
   let [sent, bytes] = [0, 0];

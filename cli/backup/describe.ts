@@ -1,9 +1,10 @@
 import { printProblem } from "@/cli/terminal";
+import { sumBy } from "@/lib/model/collections";
 import { counted, formatTime } from "@/lib/model/format";
 import type { Survey } from "@/lib/services/backup/survey";
 
 export function describeContent({ tables, takenAt }: Survey): string {
-  const rows = tables.reduce((sum, table) => sum + table.rows, 0);
+  const rows = sumBy(tables, (table) => table.rows);
   return `${counted(rows, "row")} as of ${formatTime(Date.parse(takenAt))}`;
 }
 

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
+import { sumBy } from "@/lib/model/collections";
 import { counted, formatList } from "@/lib/model/format";
 import type { AlertingStatus } from "@/lib/model/views/channels";
 
@@ -17,7 +18,7 @@ function Remedy({ canMend, children }: { canMend: boolean; children: string }): 
 export function AlertingNotices({ status, canMend }: { status: AlertingStatus; canMend: boolean }): ReactNode {
   const { broken, unrouted } = status;
   const [only] = broken.length === 1 ? broken : [];
-  const waiting = broken.reduce((sum, channel) => sum + channel.waiting, 0);
+  const waiting = sumBy(broken, (channel) => channel.waiting);
   return (
     <>
       {broken.length > 0 && (

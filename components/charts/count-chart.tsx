@@ -4,6 +4,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Bar, BarChart, CartesianGrid, Tooltip, XAxis, YAxis } from "recharts";
 import type { Tone } from "@/components/ui/status";
+import { sumBy } from "@/lib/model/collections";
 import { formatCompact, formatCount, formatDate } from "@/lib/model/format";
 import { dayOfIso, eachDay } from "@/lib/model/ranges";
 import { DAY } from "@/lib/model/time";
@@ -49,7 +50,7 @@ export function CountChart({
   );
   const all = series.flatMap(({ points }) => points);
   const keys = series.map(({ name, tone }, index): Key => ({ name, color: seriesColor(index, tone) }));
-  const totals = rows.map(({ points }) => points.reduce((sum, point) => sum + (point?.count ?? 0), 0));
+  const totals = rows.map(({ points }) => sumBy(points, (point) => point?.count ?? 0));
   const ticks = roundTicks(0, Math.max(1, ...totals)).filter(Number.isInteger);
 
   function tip({ label: x }: { label?: string | number }): ReactNode {

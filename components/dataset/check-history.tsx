@@ -10,12 +10,13 @@ import { TimePager } from "@/components/ui/pager";
 import { StateBadge } from "@/components/ui/status";
 import { groupBy } from "@/lib/model/collections";
 import { counted, formatCount, formatList, formatTime } from "@/lib/model/format";
+import { failingShare } from "@/lib/model/ledger";
 import { describeRange } from "@/lib/model/ranges";
 import type { CheckView, DatasetView, RetiredCheck } from "@/lib/model/views/dataset";
 import type { CheckResults } from "@/lib/model/views/runs";
 import { CheckBadge } from "./checks";
 import type { DatasetLinks } from "./links";
-import { BrokenRows, failingShare } from "./outcome";
+import { BrokenRows } from "./outcome";
 import { RetireCheck } from "./retire-check";
 import { RunbookStep } from "./runbook-step";
 

@@ -1,16 +1,7 @@
 import type { ReactNode } from "react";
 import { NOTHING } from "@/components/ui/data-table";
 import { counted, formatCount, formatRate } from "@/lib/model/format";
-import { share } from "@/lib/model/ledger";
-
-export interface RowCounts {
-  passed: number | null;
-  failed: number | null;
-}
-
-export function failingShare({ passed, failed }: RowCounts): number | null {
-  return passed === null || failed === null ? null : share(failed, passed + failed);
-}
+import { failingShare, type RowCounts } from "@/lib/model/ledger";
 
 /** "30 of 1,000 (3%)", or as much of it as the source gave. A reconciliation's counts are of `keys`. */
 export function BrokenRows({ passed, failed, keys }: RowCounts & { keys?: boolean }): ReactNode {

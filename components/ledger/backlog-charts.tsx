@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { CountSeries } from "@/components/charts/count-chart";
 import { ROW_STATES } from "@/components/quarantine/states";
 import { Card } from "@/components/ui/card";
+import { sumBy } from "@/lib/model/collections";
 import { counted, formatCount, formatDuration } from "@/lib/model/format";
 import { HOUR } from "@/lib/model/time";
 import type { BacklogView } from "@/lib/model/views/quarantine-ledger";
@@ -20,7 +21,7 @@ export function BacklogCharts({ backlog }: { backlog: BacklogView }): ReactNode 
       const count = countOf(day);
       return count === null ? [] : { day: day.day, count };
     });
-  const total = (countOf: (day: Day) => number): number => days.reduce((sum, day) => sum + countOf(day), 0);
+  const total = (countOf: (day: Day) => number): number => sumBy(days, (day) => countOf(day));
   const closed = CLOSED_STATES.filter((state) => total((day) => day[state]) > 0);
   const [unit, perHour] = days.some(({ medianHours }) => (medianHours ?? 0) > 3) ? ["hours", 1] : ["minutes", 60];
   const arrived = total((day) => day.arrived);

@@ -1,5 +1,6 @@
 import { Fragment, type ReactNode } from "react";
 import { Link } from "@/components/ui/link";
+import { sumBy } from "@/lib/model/collections";
 import { formatCount } from "@/lib/model/format";
 import type { RowStates } from "@/lib/model/views/quarantine-ledger";
 import { LEDGER_STATES, type LedgerState } from "@/lib/model/vocabulary";
@@ -43,7 +44,7 @@ export function Sums({ rows, states, linkTo }: SumsProps): ReactNode {
     ...LEDGER_STATES.map((state): Term => [state, states[state], linkTo(state)]),
     ["external", states.external],
   ];
-  const quarantined = parts.reduce((sum, [, count]) => sum + count, 0);
+  const quarantined = sumBy(parts, ([, count]) => count);
   if (!rows && quarantined === 0) return null;
   return (
     <section aria-label="Ledger" className="flex flex-wrap gap-3 *:grow">

@@ -1,4 +1,5 @@
 // Two profiles of a column, on the same bins.
+import { sumBy } from "@/lib/model/collections";
 import { formatValue } from "@/lib/model/profile/format";
 import { bulkOf, cutsBetween, positionOf, textAt } from "@/lib/model/profile/scale";
 import { type ColumnProfile, isComplete, type Kind, type Values } from "@/lib/model/profile/schema";
@@ -15,7 +16,7 @@ export interface Bin {
 function shareBelow(kind: Kind, values: Values, cut: number): number {
   const { top, basis, percentiles = [] } = values;
   if (isComplete(top, values))
-    return top.reduce((sum, { value, count }) => sum + (positionOf(kind, value) < cut ? count : 0), 0) / basis;
+    return sumBy(top, ({ value, count }) => (positionOf(kind, value) < cut ? count : 0)) / basis;
   const points = percentiles.map((value) => positionOf(kind, value));
   const next = points.findIndex((point) => point >= cut);
   if (next <= 0) return next === 0 ? 0 : 1;

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Bar, CartesianGrid, ComposedChart, Line, Tooltip, XAxis, YAxis } from "recharts";
 import { Frame, type Key, Tip } from "@/components/charts/frame";
 import { GRID, MARGIN, roundTicks, TIME_AXIS, VALUE_AXIS } from "@/components/charts/style";
+import { sumOf } from "@/lib/model/collections";
 import { formatShortDate } from "@/lib/model/format";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import type { StreamView } from "@/lib/model/views/streams";
@@ -51,7 +52,7 @@ export function WindowChart(props: WindowChartProps): ReactNode {
   });
   const heights = stream.windows.map((window) => {
     const values = series.map(({ valueIn }) => valueIn(window) ?? 0);
-    return shape === "bars" ? values.reduce((sum, value) => sum + value, 0) : Math.max(...values);
+    return shape === "bars" ? sumOf(values) : Math.max(...values);
   });
   const top = Math.max(0, ...heights);
   const unit = unitOf(top);

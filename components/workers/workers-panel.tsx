@@ -4,13 +4,14 @@ import { Card } from "@/components/ui/card";
 import { Copyable } from "@/components/ui/copyable";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/link";
+import { sumBy } from "@/lib/model/collections";
 import { counted, formatCount } from "@/lib/model/format";
 import type { WorkersView } from "@/lib/model/views/workers";
 import { StrandedCard, WorkerTable } from "./tables";
 
 function summaryOf({ items, queued }: WorkersView): string {
   const up = items.filter(({ state }) => state === "up");
-  const running = items.reduce((sum, worker) => sum + worker.running.length, 0);
+  const running = sumBy(items, (worker) => worker.running.length);
   return `${up.length} of ${items.length} up, with ${counted(running, "task")} running and ${formatCount(queued)} queued.`;
 }
 

@@ -59,3 +59,11 @@ export function* drain<Item>(items: Item[]): Generator<Item> {
   items.reverse();
   while (items.length > 0) yield items.pop() as Item;
 }
+
+export function sumBy<Item>(items: readonly Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}
+
+export function sumOf(amounts: readonly number[]): number {
+  return sumBy(amounts, (amount) => amount);
+}

@@ -20,6 +20,15 @@ export function share(part: number, whole: number): number | null {
   return whole > 0 ? part / whole : null;
 }
 
+export interface RowCounts {
+  passed: number | null;
+  failed: number | null;
+}
+
+export function failingShare({ passed, failed }: RowCounts): number | null {
+  return passed === null || failed === null ? null : share(failed, passed + failed);
+}
+
 export function dropRate(counts: Omit<Ledger, "accepted">): number | null {
   return share(counts.dropped + counts.quarantined, counts.received);
 }

@@ -1,4 +1,5 @@
 // Whether a column is likely to hold personal data. A wrong yes only masks a column, so doubt counts as yes.
+import { sumBy } from "./collections";
 
 export type PersonalKind =
   | "email addresses"
@@ -49,7 +50,7 @@ function isCardNumber(value: string): boolean {
   const digits = value.replace(/[ -]/g, "");
   if (!/^[2-6]\d{12,18}$/.test(digits)) return /^[A-Z]{2}\d\d[A-Z\d]{11,30}$/.test(value.replaceAll(" ", ""));
   const luhn = [...digits].reverse().map((digit, index) => Number(digit) * (1 + (index % 2)));
-  return luhn.reduce((sum, each) => sum + (each > 9 ? each - 9 : each), 0) % 10 === 0;
+  return sumBy(luhn, (each) => (each > 9 ? each - 9 : each)) % 10 === 0;
 }
 
 /** With the share of values that must match. One email in a column of notes is enough. */

@@ -1,5 +1,6 @@
+import { sumOf } from "@/lib/model/collections";
 import { counted, formatRate } from "@/lib/model/format";
-import { median, sum } from "./statistics";
+import { median } from "./statistics";
 import type { Band } from "./verdict";
 
 /** How many points before the judged one the monitor reads. */
@@ -92,7 +93,7 @@ class UsualRate {
       const deviation = point.removed === 0 ? 0 : (angleOf(rateOf(point)) - centre) / MIDDLE_DEVIATION;
       return deviation * deviation - 1 / (4 * point.received);
     });
-    const baselineRows = sum(baseline.map((point) => point.received));
+    const baselineRows = sumOf(baseline.map((point) => point.received));
     const variance = Math.max(0, median(excess)) * (1 + 8 / baseline.length) + (1 / received + 1 / baselineRows) / 4;
     return Math.max(this.leastHigh, Math.sin(Math.min(Math.PI / 2, centre + REACH * Math.sqrt(variance))) ** 2);
   }
@@ -111,7 +112,7 @@ function withoutJumps(points: readonly DropPoint[]): DropPoint[] {
 /** A rate that has fallen for good is the new usual, or a relapse would pass. */
 function sinceCure(baseline: readonly DropPoint[], usual: number): readonly DropPoint[] {
   const newest = baseline.slice(-LASTING);
-  return new UsualRate(newest, sum(newest.map(({ received }) => received))).allows(usual) ? baseline : newest;
+  return new UsualRate(newest, sumOf(newest.map(({ received }) => received))).allows(usual) ? baseline : newest;
 }
 
 function findingsOf(points: readonly DropPoint[]): Finding[] {

@@ -1,8 +1,9 @@
+import { sumOf } from "@/lib/model/collections";
 import { counted, formatDuration, formatList } from "@/lib/model/format";
 import { DAY, dayOf, HOUR, isoTime, MINUTE } from "@/lib/model/time";
 import { WEEK, WEEKDAYS, wallClock, weekdayOf } from "./calendar";
 import { isNear, type Schedule } from "./freshness-schedule";
-import { modulo, sum } from "./statistics";
+import { modulo } from "./statistics";
 
 const WEEKS_READ = 8;
 
@@ -44,7 +45,7 @@ function usualClock({ times, middleGap }: Schedule, timezone: string): string {
     .slice(-5)
     .map((time) => wallClock(time, timezone));
   const distance = (clock: number): number =>
-    sum(clocks.map((other) => Math.min(modulo(clock - other, DAY), modulo(other - clock, DAY))));
+    sumOf(clocks.map((other) => Math.min(modulo(clock - other, DAY), modulo(other - clock, DAY))));
   const [usual = 0] = clocks.toSorted((a, b) => distance(a) - distance(b));
   return isoTime(Math.round(usual / (5 * MINUTE)) * 5 * MINUTE).slice(11, 16);
 }

@@ -1,6 +1,7 @@
+import { sumOf } from "@/lib/model/collections";
 import { DAY, HOUR, MINUTE } from "@/lib/model/time";
 import { WEEK } from "./calendar";
-import { median, quantile, Recent, sum } from "./statistics";
+import { median, quantile, Recent } from "./statistics";
 
 /** How many earlier days, and earlier weeks, a prediction reads. */
 const CYCLES = 7;
@@ -51,7 +52,7 @@ export class Schedule {
     const replayed = this.replay();
     this.middleGap = median(replayed.map(({ gap }) => gap)) || usualGap;
     const missBy = (interval: number): number =>
-      sum(replayed.map(({ gap, byCalendar }) => Math.min(usualGap, Math.abs(gap - Math.max(interval, byCalendar)))));
+      sumOf(replayed.map(({ gap, byCalendar }) => Math.min(usualGap, Math.abs(gap - Math.max(interval, byCalendar)))));
     this.interval = missBy(this.middleGap) < 0.8 * missBy(0) ? this.middleGap : 0;
 
     const delays = replayed.map(({ gap, byCalendar, index }) => {
@@ -153,7 +154,7 @@ export function learnSchedule(updates: readonly Update[]): Schedule {
   const single = new Schedule(updates, quantile(gaps, 0.75));
   if (single.misfit < OFTEN) return single;
 
-  let timeLeft = sum(gaps) / 2;
+  let timeLeft = sumOf(gaps) / 2;
   const pause = gaps
     .toSorted((a, b) => a - b)
     .find((gap) => {

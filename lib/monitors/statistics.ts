@@ -54,10 +54,6 @@ export function median(values: readonly number[]): number {
   return quantile(values, 0.5);
 }
 
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
-
 /** Unlike `%`, never negative, and quick on numbers as large as times. */
 export function modulo(value: number, divisor: number): number {
   return value - divisor * Math.floor(value / divisor);

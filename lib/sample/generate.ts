@@ -1,3 +1,4 @@
+import { sumBy } from "@/lib/model/collections";
 import { consumerKey } from "@/lib/model/names";
 import type { DeclaredColumnEdge, Definition } from "@/lib/model/report";
 import type { RunRecordInput } from "@/lib/model/run-record";
@@ -71,7 +72,7 @@ function checkOf(night: Night, rule: Rule): Check {
 function routeRows(night: Night): Partial<RunRecordInput> {
   const { rules } = night.table;
   const broken = (action: Rule["action"]): number =>
-    rules.reduce((sum, rule) => sum + (rule.action === action ? failuresOf(night, rule) : 0), 0);
+    sumBy(rules, (rule) => (rule.action === action ? failuresOf(night, rule) : 0));
   const stopped = broken("fail") > 0;
   const quarantine = rules.flatMap((rule, offset) => {
     if (rule.action !== (stopped ? "fail" : "quarantine") || night.age > ROWS_KEPT_DAYS) return [];

@@ -1,5 +1,5 @@
 // The rows of the contracted feed, as a profile. Last night one country was missing, and another came without tax.
-import { compareText, groupBy } from "@/lib/model/collections";
+import { compareText, groupBy, sumOf } from "@/lib/model/collections";
 import type { ColumnProfile, Part, Profile } from "@/lib/model/profile/schema";
 import { summarise, talliesOf } from "@/lib/model/profile/summarise";
 import { DAY, isoTime } from "@/lib/model/time";
@@ -66,7 +66,7 @@ function partOf(invoices: Invoice[]): Part {
   const sorted = (read: (invoice: Invoice) => number): number[] => [...Float64Array.from(invoices.map(read)).sort()];
   const number = (name: string, type: string, places: number, read: (invoice: Invoice) => number): ColumnProfile => {
     const numbers = sorted(read).map((units) => units / 10 ** places);
-    const mean = (numbers.reduce((sum, each) => sum + each, 0) / rows).toFixed(places + 1);
+    const mean = (sumOf(numbers) / rows).toFixed(places + 1);
     return columnOf(
       { name, type, kind: "number" },
       numbers.map((each) => each.toFixed(places)),

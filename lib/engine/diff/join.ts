@@ -1,7 +1,7 @@
 // The join of the rows that their keys pair. One pass gives every count and the examples.
 import { allOf, anyOf } from "@/lib/engine/sql";
 import type { Cell } from "@/lib/engine/warehouse/warehouse";
-import { chunksOf } from "@/lib/model/collections";
+import { chunksOf, sumBy } from "@/lib/model/collections";
 import { type Both, both, type DiffColumn, otherThan, type SideName } from "@/lib/model/diff/schema";
 import { chooseExamples, type Field, packExample } from "./examples";
 import type { Pair, Plan } from "./plan";
@@ -54,7 +54,7 @@ class Aggregates {
 
   count(condition: string | undefined): () => number {
     const cells = this.cells(condition && countWhere(condition));
-    return () => cells().reduce((sum, cell) => sum + Number(cell), 0);
+    return () => sumBy(cells(), (cell) => Number(cell));
   }
 
   examples(plan: Plan, fields: Field[], condition: string): () => Cell[][] {

@@ -1,6 +1,7 @@
 // Reads a share of a topic by seeking: it takes a run of offsets, and passes over as many as keep to that share.
 // A run's length is set before it is fetched, and batches are cut to it. A seek lands more often in a large batch, so
 // taking batches whole would all but hide a producer that sends small ones.
+import { sumBy } from "@/lib/model/collections";
 import { batchesIn } from "./batches";
 import type { Cluster, Topic } from "./cluster";
 import { narrow, type Stretch, stretchOf } from "./stretch";
@@ -48,7 +49,7 @@ export class Sampler {
     if (!first || !last) return [];
     const length = first.end - first.offset;
     this.offsetsPerBatch = (3 * (this.offsetsPerBatch || length) + length) / 4;
-    this.bytesPerOffset = batches.reduce((sum, batch) => sum + batch.bytes, 0) / (last.end - first.offset);
+    this.bytesPerOffset = sumBy(batches, (batch) => batch.bytes) / (last.end - first.offset);
     const runEnd = plan ? offset + plan.take : first.end;
     const to = Math.min(last.end, runEnd);
     this.plans.set(partition, to < runEnd ? { skip: 0, take: runEnd - to } : this.nextPlan(end - to));

@@ -1,4 +1,5 @@
 // A stretch of one partition's offsets. Its messages share one buffer, as the lines of a file do.
+import { sumBy } from "@/lib/model/collections";
 import type { Span } from "@/lib/model/streams/report";
 import type { RecordBatch } from "./batches";
 
@@ -39,7 +40,7 @@ function layOut(batches: RecordBatch[]): { text: Buffer; begins: number[] } {
 
 /** Takes the messages from `from` on, and overwrites the batches. With no batches, it is a stretch up to `to` that was passed over. */
 export function stretchOf({ partition, from, to }: Span, batches: RecordBatch[], readFrom = from): Stretch {
-  const most = batches.reduce((sum, { count }) => sum + count, 0);
+  const most = sumBy(batches, ({ count }) => count);
   const [starts, offsets, times] = [new Uint32Array(most + 1), new Float64Array(most), new Float64Array(most)];
   const tombstones: number[] = [];
   // Values are moved down over the records' framing, which always leaves room for the line feed.
@@ -118,7 +119,7 @@ export function bytesIn({ starts }: Stretch): number {
 }
 
 export function messagesIn(stretches: Stretch[]): number {
-  return stretches.reduce((sum, { offsets }) => sum + offsets.length, 0);
+  return sumBy(stretches, ({ offsets }) => offsets.length);
 }
 
 /** What a reader at these offsets has yet to see. Each partition's stretches must follow on from one another. */

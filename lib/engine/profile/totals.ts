@@ -1,6 +1,8 @@
 // What is measured on all of a column's rows.
+
 import { DUCKDB } from "@/lib/engine/duckdb/dialect";
 import { quoteName } from "@/lib/engine/sql";
+import { sumBy } from "@/lib/model/collections";
 import { isIdentifierName } from "@/lib/model/profile/kept-rules";
 import { expressionOf, patternOf } from "@/lib/model/profile/patterns";
 import type { ColumnProfile, Tally } from "@/lib/model/profile/schema";
@@ -65,7 +67,7 @@ function soleExpression({ tallies }: Sample): string | undefined {
 function selectDistinct(column: ProfiledColumn, samples: Sample[]): Record<string, string> {
   const { name, value } = column;
   if (samples.every(({ every }) => every === 1)) return {};
-  if (samples.reduce((sum, sample) => sum + mostDistinct(sample), 0) <= MOST_COUNTED) {
+  if (sumBy(samples, (sample) => mostDistinct(sample)) <= MOST_COUNTED) {
     const tally = `{value: ${textOf(column, "entry.key")}, count: entry.value}`;
     return { tallies: `list_transform(list_sort(map_entries(histogram(${keyOf(column)}))), lambda entry: ${tally})` };
   }

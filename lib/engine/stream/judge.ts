@@ -8,7 +8,7 @@ import { messagesIn, type Stretch, spansOf } from "@/lib/engine/kafka/stretch";
 import type { Others } from "@/lib/engine/others";
 import { authoredSql, columnsNamedBy, wordsIn } from "@/lib/engine/plan";
 import { type Finding, judgeSchema, resultOf } from "@/lib/engine/verdicts";
-import { known } from "@/lib/model/collections";
+import { known, sumBy } from "@/lib/model/collections";
 import { columnKey } from "@/lib/model/contract/faults";
 import { columnsOf, type Rule } from "@/lib/model/contract/rules";
 import { type Contract, modeOf } from "@/lib/model/contract/schema";
@@ -59,8 +59,7 @@ function namesIn({ contract, rules }: StreamContract): { sure: string[]; words: 
 }
 
 function emptyWindow(stretches: Stretch[]): Judged {
-  const sum = (count: (stretch: Stretch) => number): number =>
-    stretches.reduce((total, each) => total + count(each), 0);
+  const sum = (count: (stretch: Stretch) => number): number => sumBy(stretches, (each) => count(each));
   const [tombstones, unread] = [sum((each) => each.tombstones.length), sum(({ from, readFrom }) => readFrom - from)];
   const counts = { ...NO_COUNTS, messages: messagesIn(stretches), tombstones, unread };
   return { spans: spansOf(stretches), counts, remarks: [], newest: null, quarantine: [] };
@@ -149,8 +148,7 @@ export class WindowJudge {
       if (quarantined > STREAM_LIMITS.quarantinedRows) return overflow(quarantined / STREAM_LIMITS.quarantinedRows);
       const broken = ledger.quarantined > 0 ? await brokenRows(workspace, contract, lines, this.keys.present) : [];
       window.quarantine = [...broken, ...malformedRows(contract, lines.malformed)];
-      const excess =
-        window.quarantine.reduce((sum, row) => sum + charactersIn(row), 0) / STREAM_LIMITS.quarantinedCharacters;
+      const excess = sumBy(window.quarantine, (row) => charactersIn(row)) / STREAM_LIMITS.quarantinedCharacters;
       if (excess > 1 && window.counts.messages > 1) return overflow(excess);
     }
     const results = rules.map((rule) =>
@@ -166,7 +164,7 @@ export class WindowJudge {
     );
     const { delays, newest } = await timeMessages(this.session, contract, { table: workspace.table, lines, stretches });
     if (source.eventTime) {
-      const timed = delays.reduce((sum, [, messages]) => sum + messages, 0);
+      const timed = sumBy(delays, ([, messages]) => messages);
       checks.push({ name: EVENT_TIME, judged: lines.count, failed: lines.count - timed });
     }
     return {

@@ -2,7 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { Cluster } from "@/lib/engine/kafka/cluster";
 import { othersOf } from "@/lib/engine/others";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import type { FindConnection } from "@/lib/model/connection";
 import { isTopic } from "@/lib/model/contract/source";
 import { SluiceError } from "@/lib/model/errors";
@@ -66,7 +66,7 @@ export async function watchContracts(request: WatchRequest): Promise<WatchOutcom
     if (failures.length > 0) throw failures[0];
     return {
       orders: watches.flatMap(({ reporters }) => reporters.flatMap(({ orders }) => orders ?? [])),
-      bytesReceived: clusters.reduce((sum, { bytesReceived }) => sum + bytesReceived, 0),
+      bytesReceived: sumBy(clusters, ({ bytesReceived }) => bytesReceived),
     };
   } finally {
     for (const cluster of clusters) cluster.close();

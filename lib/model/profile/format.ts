@@ -1,3 +1,4 @@
+import { sumBy } from "@/lib/model/collections";
 import { formatCount } from "@/lib/model/format";
 import type { ColumnProfile, Kind, Tally, Values } from "./schema";
 
@@ -37,7 +38,7 @@ export function describeOddValues({ misfits, nonFinite }: ColumnProfile): string
 
 /** What says most of a text column: its top values where they cover much of it, and otherwise its patterns. */
 export function leadersOf({ top, patterns, basis }: Values): { isPatterns: boolean; tallies: Tally[] } {
-  const repeated = top.reduce((sum, { count }) => sum + (count > 1 ? count : 0), 0);
+  const repeated = sumBy(top, ({ count }) => (count > 1 ? count : 0));
   const isPatterns = patterns !== undefined && repeated < basis / 4 && basis > 3;
   return { isPatterns, tallies: isPatterns ? patterns : top };
 }

@@ -1,6 +1,7 @@
 // A profile as the engine makes it and the server takes it. Data values are text, so that no digit is lost.
 
 import * as z from "zod";
+import { sumBy } from "@/lib/model/collections";
 import { DatasetName, eventTime, Label, Text } from "@/lib/model/fields";
 import { PROFILE_LIMITS } from "@/lib/model/limits";
 
@@ -55,20 +56,22 @@ export function filledIn({ nulls, misfits, nonFinite }: ColumnProfile, rows: num
   return rows - nulls - misfits - nonFinite;
 }
 
-function sumOf(tallies: Tally[] = []): number {
-  return tallies.reduce((sum, { count }) => sum + count, 0);
+function tallied(tallies: Tally[] = []): number {
+  return sumBy(tallies, ({ count }) => count);
 }
 
 /** Whether a list of values or patterns leaves none of the basis out. */
 export function isComplete(tallies: Tally[], { basis }: Values): boolean {
-  return sumOf(tallies) === basis;
+  return tallied(tallies) === basis;
 }
 
 function faultIn({ rows, columns }: Part): string | undefined {
   if (new Set(columns.map(({ name }) => name)).size < columns.length) return "two columns have the same name";
   const wrong = columns.find((column) => {
     const { basis = 0, top, patterns } = column.values ?? {};
-    return Math.max(column.distinct, basis) > filledIn(column, rows) || Math.max(sumOf(top), sumOf(patterns)) > basis;
+    return (
+      Math.max(column.distinct, basis) > filledIn(column, rows) || Math.max(tallied(top), tallied(patterns)) > basis
+    );
   });
   return wrong && `the counts of ${wrong.name} do not add up`;
 }

@@ -1,6 +1,6 @@
 // From a column's values and how often each occurs, to its percentiles, histogram, top values and patterns.
 
-import { compareText } from "@/lib/model/collections";
+import { compareText, sumBy } from "@/lib/model/collections";
 import { PROFILE_LIMITS } from "@/lib/model/limits";
 import { patternOf } from "./patterns";
 import { bulkOf, cutsBetween, positionOf, type Scaled, textAt } from "./scale";
@@ -78,7 +78,7 @@ export function summarise(
   tallies: Tally[],
   measured: Omit<Values, "basis" | "top">,
 ): Values | undefined {
-  const basis = tallies.reduce((sum, { count }) => sum + count, 0);
+  const basis = sumBy(tallies, ({ count }) => count);
   if (basis === 0) return undefined;
   const least = measured.sampled ? LEAST_SAMPLED : 2;
   const top =

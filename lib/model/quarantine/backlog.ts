@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy, sumOf } from "@/lib/model/collections";
 import { type DayRange, eachDay } from "@/lib/model/ranges";
 import { dayOf, HOUR, isoDay } from "@/lib/model/time";
 import type { BacklogView } from "@/lib/model/views/quarantine-ledger";
@@ -13,7 +13,7 @@ export interface Movements {
 }
 
 function rowsIn(closings: Closing[]): number {
-  return closings.reduce((sum, closing) => sum + closing[3], 0);
+  return sumBy(closings, (closing) => closing[3]);
 }
 
 function resolving(closings: Closing[]): Pick<BacklogView, "medianHours" | "longestHours"> {
@@ -30,7 +30,7 @@ function resolving(closings: Closing[]): Pick<BacklogView, "medianHours" | "long
 export function backlogByDay({ open, arrivals, closings }: Movements, range: DayRange): Omit<BacklogView, "range"> {
   const since = closings.filter(([at]) => dayOf(at) >= range.first);
   const byDay = groupBy(since, ([at]) => dayOf(at));
-  let backlog = open + rowsIn(since) - arrivals.reduce((sum, rows) => sum + rows, 0);
+  let backlog = open + rowsIn(since) - sumOf(arrivals);
   const days = eachDay(range).map((day) => {
     const closed = byDay.get(day) ?? [];
     const as = (state: Closing[1]): number => rowsIn(closed.filter((closing) => closing[1] === state));

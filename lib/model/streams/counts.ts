@@ -1,5 +1,7 @@
 // What some windows held. Counts add up, in any order, across windows and watchers.
+
 import * as z from "zod";
+import { sumBy } from "@/lib/model/collections";
 import { Label } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
 
@@ -56,7 +58,7 @@ export function bucketOf(delayMs: number): number {
 
 /** In milliseconds. Takes buckets in order. */
 export function delayAt(delays: Delays, quantile: number): number | null {
-  let rank = quantile * delays.reduce((sum, [, messages]) => sum + messages, 0);
+  let rank = quantile * sumBy(delays, ([, messages]) => messages);
   for (const [bucket, messages] of delays) {
     rank -= messages;
     if (rank <= 0) return bucket === 0 ? 0 : Math.round((2 * DELAY_GROWTH ** bucket) / (1 + DELAY_GROWTH));

@@ -1,6 +1,8 @@
 // Loads at an interval that does not divide the day: every 5 hours gives most days 5 loads, and some days 4.
+
+import { sumOf } from "@/lib/model/collections";
 import { DAY } from "@/lib/model/time";
-import { median, sum } from "@/lib/monitors/statistics";
+import { median } from "@/lib/monitors/statistics";
 import type { Load } from "./observe";
 
 const GAPS = { least: 14, most: 40, onTime: 0.8 };
@@ -18,8 +20,8 @@ export function offbeatInterval(loads: Load[]): number | undefined {
   if (gaps.length < GAPS.least) return undefined;
   const usual = median(gaps);
   const onTime = gaps.filter((gap) => Math.abs(gap - usual) <= TOLERANCE * usual);
-  const interval = sum(onTime) / onTime.length;
-  const mean = sum(gaps) / gaps.length;
+  const interval = sumOf(onTime) / onTime.length;
+  const mean = sumOf(gaps) / gaps.length;
   const perDay = DAY / interval;
   // Loads that rest at night or at weekends keep their interval, and still follow the day.
   const keepsUp = mean <= interval * (1 + TOLERANCE);

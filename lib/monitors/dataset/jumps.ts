@@ -1,5 +1,5 @@
 // The drop rate of one dataset's loads, each against those before it.
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import { formatCount } from "@/lib/model/format";
 import type { DayRange } from "@/lib/model/ranges";
 import { DAY, dayOf, HOUR, isoDay } from "@/lib/model/time";
@@ -36,8 +36,8 @@ function pointsOf(runs: SeenRun[], excuses: number[]): Point[] {
     : counted.map((run) => [run]);
   return groups.map((own) => {
     const at = own[0]?.at ?? 0;
-    const received = own.reduce((total, run) => total + (run.received ?? 0), 0);
-    const removed = own.reduce((total, run) => total + (run.removed ?? 0), 0);
+    const received = sumBy(own, (run) => run.received ?? 0);
+    const removed = sumBy(own, (run) => run.removed ?? 0);
     return { at, runs: own, received, removed, expected: excuses.includes(at) };
   });
 }
@@ -81,9 +81,9 @@ function chartOf(points: Point[], { first, last }: DayRange): MonitorPoint[] {
   return Array.from(
     groupBy(judged, ({ at }) => dayOf(at)),
     ([day, own]) => {
-      const received = own.reduce((sum, point) => sum + point.received, 0);
+      const received = sumBy(own, (point) => point.received);
       const mean = (of: (point: (typeof own)[number]) => number | undefined): number =>
-        own.reduce((sum, point) => sum + (of(point) ?? 0) * point.received, 0) / received;
+        sumBy(own, (point) => (of(point) ?? 0) * point.received) / received;
       const band = { low: 0, expected: mean(({ band }) => band?.expected), high: mean(({ band }) => band?.high) };
       return {
         day: isoDay(day),

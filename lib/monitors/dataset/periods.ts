@@ -1,5 +1,5 @@
 // What there is to count in each window: the rows that loads added, a table's growth, or its size.
-import { newestBy } from "@/lib/model/collections";
+import { newestBy, sumBy } from "@/lib/model/collections";
 import type { Measure } from "@/lib/model/monitors";
 import { DAY, dayOf } from "@/lib/model/time";
 import type { Load, Observations, Reading, Size } from "./observe";
@@ -35,8 +35,8 @@ function periodOf(
   return { day, end, dueAt, loads, share, readings, catchUps };
 }
 
-function sumOf(loads: Load[]): number {
-  return loads.reduce((sum, { rows, resends }) => sum + (resends?.at(-1)?.rows ?? rows), 0);
+function rowsIn(loads: Load[]): number {
+  return sumBy(loads, ({ rows, resends }) => resends?.at(-1)?.rows ?? rows);
 }
 
 /** A resend changes the count of the day on which its delivery first came. */
@@ -55,7 +55,7 @@ function runningSums(loads: Load[], start = 0): Reading[] {
 }
 
 function rollingPeriod(window: Window, loads: Load[], measure: Measure): Period {
-  const countIn = (span: Load[]): number => (measure === "size" ? (span.at(-1)?.rows ?? 0) : sumOf(span));
+  const countIn = (span: Load[]): number => (measure === "size" ? (span.at(-1)?.rows ?? 0) : rowsIn(span));
   function catchUps(): Reading[] {
     const near = [...window.loads, ...loads.filter(({ at }) => at >= window.end && at < window.end + ROLLING_STEP)];
     return near

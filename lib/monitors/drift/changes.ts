@@ -1,4 +1,5 @@
 // The ways in which one column can drift. Each must be both large and beyond chance.
+import { sumBy } from "@/lib/model/collections";
 import { counted, formatCount, formatList, formatRate } from "@/lib/model/format";
 import { formatValue } from "@/lib/model/profile/format";
 import { loosened } from "@/lib/model/profile/patterns";
@@ -78,7 +79,7 @@ interface Listing {
 function listingOf(tallies: Tally[], values: Values, keyOf = (value: string): string => value): Listing {
   const counts = new Map<string, number>();
   for (const { value, count } of tallies) counts.set(keyOf(value), (counts.get(keyOf(value)) ?? 0) + count);
-  const rest = values.basis - tallies.reduce((sum, { count }) => sum + count, 0);
+  const rest = values.basis - sumBy(tallies, ({ count }) => count);
   const rarest = Math.max(tallies.at(-1)?.count ?? 0, values.sampled ? 4 : 1);
   const unlisted = counts.size < tallies.length ? rest : Math.min(rest, rarest);
   return { counts, basis: values.basis, unlisted: isComplete(tallies, values) ? 0 : unlisted };
@@ -107,7 +108,7 @@ function surprisingMoves(before: Listing, after: Listing, bar: number): Move[] {
 }
 
 function mixChanges(moves: Move[], noun: "value" | "pattern", leastNew: number): Change[] {
-  const total = (some: Move[]): number => some.reduce((sum, { gain }) => sum + Math.abs(gain), 0);
+  const total = (some: Move[]): number => sumBy(some, ({ gain }) => Math.abs(gain));
   const named = (some: Move[]): string =>
     formatList(
       some.map(({ value }) => JSON.stringify(value)),

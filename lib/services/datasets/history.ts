@@ -1,5 +1,5 @@
 import type { Actor } from "@/lib/model/actor";
-import { compareText, entryOf } from "@/lib/model/collections";
+import { compareText, entryOf, sumBy } from "@/lib/model/collections";
 import type { Day } from "@/lib/model/health/replay";
 import { dropRate } from "@/lib/model/ledger";
 import { EARLIER_DAYS, findRise, type Rule } from "@/lib/model/rise";
@@ -27,7 +27,7 @@ function failuresOf(days: Day[], rules: Rule[]): DatasetHistory["expectations"] 
   return rules
     .flatMap(({ id, name, action }) => {
       const days = byRule.get(id);
-      return days ? { name, action, failed: days.reduce((sum, { failed }) => sum + failed, 0), days } : [];
+      return days ? { name, action, failed: sumBy(days, ({ failed }) => failed), days } : [];
     })
     .sort((a, b) => b.failed - a.failed || compareText(a.name, b.name));
 }

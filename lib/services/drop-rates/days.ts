@@ -1,4 +1,5 @@
 // Drop counts by day, from the rollups.
+import { sumBy } from "@/lib/model/collections";
 import { share } from "@/lib/model/ledger";
 import type { DayRange } from "@/lib/model/ranges";
 import { isoDay } from "@/lib/model/time";
@@ -41,7 +42,7 @@ export function withRate({ received, removed, stopped }: Counts): Drops {
 
 /** Counts are summed first: an average of rates would let a tiny load outweigh a large one. */
 export function sumDrops(parts: Counts[]): Drops {
-  const sum = (name: keyof Counts): number => parts.reduce((total, part) => total + part[name], 0);
+  const sum = (name: keyof Counts): number => sumBy(parts, (part) => part[name]);
   return withRate({ received: sum("received"), removed: sum("removed"), stopped: sum("stopped") });
 }
 

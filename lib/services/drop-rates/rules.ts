@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import type { CheckState } from "@/lib/model/health/checks";
 import { share } from "@/lib/model/ledger";
 import type { DayRange } from "@/lib/model/ranges";
@@ -26,8 +26,8 @@ type Rule = Pick<RankedRule, "name" | "dataset" | "action">;
 
 function tallyRule(rule: Rule, all: FailureDay[], failedOn: (day: FailureDay) => number): BrokenRule {
   const days = all.map((day) => ({ day: day.day, received: day.received, failed: failedOn(day) }));
-  const received = days.reduce((sum, day) => sum + day.received, 0);
-  const failed = days.reduce((sum, day) => sum + day.failed, 0);
+  const received = sumBy(days, (day) => day.received);
+  const failed = sumBy(days, (day) => day.failed);
   return {
     item: { ...rule, received, failed, rate: share(failed, received) },
     series: () => ({
@@ -41,7 +41,7 @@ function tallyRule(rule: Rule, all: FailureDay[], failedOn: (day: FailureDay) =>
 function tallyRules(dataset: string, days: FailureDay[], checks: CheckState[], reasons: ReasonDays): BrokenRule[] {
   const unmatched = groupBy(reasons, ([name]) => ruleOf(name));
   const rowsOn = (alike: [string, Map<number, number>][], day: number): number =>
-    alike.reduce((sum, [, rows]) => sum + (rows.get(day) ?? 0), 0);
+    sumBy(alike, ([, rows]) => rows.get(day) ?? 0);
   const ofChecks = checks.map(({ id, name, action, at }) => {
     const alike = (unmatched.size > 0 && unmatched.get(ruleOf(name))) || [];
     if (alike.length > 0) unmatched.delete(ruleOf(name));

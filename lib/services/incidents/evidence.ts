@@ -6,7 +6,7 @@ import type { Trouble } from "@/lib/model/incidents/board";
 import { describeBond } from "@/lib/model/incidents/bonds";
 import { isSilence } from "@/lib/model/incidents/findings";
 import { TIMING } from "@/lib/model/incidents/vocabulary";
-import { share } from "@/lib/model/ledger";
+import { failingShare } from "@/lib/model/ledger";
 import { hopsFrom } from "@/lib/model/lineage";
 import { datasetLink, lineageLink, type Query } from "@/lib/model/links";
 import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
@@ -58,10 +58,6 @@ function fromLineage(lead: Trouble, members: Trouble[], graph: Graph): Evidence[
   ];
 }
 
-function failingShare(result: ResultRow | undefined): number | null {
-  return result?.failed == null || result.passed === null ? null : share(result.failed, result.failed + result.passed);
-}
-
 /** Warnings count here: a rule that only warns often moves first. */
 function whatMoved(lead: Trouble, results: ResultRow[], before: Map<string, ResultRow>): Evidence[] {
   const linkTo = (check: string): string => datasetLink(lead.name, within(lead, { check }));
@@ -70,7 +66,8 @@ function whatMoved(lead: Trouble, results: ResultRow[], before: Map<string, Resu
     .map(({ name }) => ({ text: `Its schema changed in that run: ${COLUMN_CHANGES.get(name)}.`, path: linkTo(name) }));
   const movers = results
     .flatMap((result) => {
-      const [from, to] = [failingShare(before.get(result.name)), failingShare(result)];
+      const earlier = before.get(result.name);
+      const [from, to] = [earlier ? failingShare(earlier) : null, failingShare(result)];
       return from !== null && to && to >= 2 * from ? { name: result.name, from, to, rise: to - from } : [];
     })
     .sort((a, b) => b.rise - a.rise)

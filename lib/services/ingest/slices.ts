@@ -1,4 +1,4 @@
-import { chunksOf, compareText } from "@/lib/model/collections";
+import { chunksOf, compareText, sumBy } from "@/lib/model/collections";
 import type { Batch, Definition, ParsedInput, Run, SourceEvent } from "@/lib/model/report";
 import { fingerprintRun, isPart, runConflict } from "./conflicts";
 import { piecesOfGroups } from "./groups";
@@ -84,7 +84,7 @@ function sliceBatch({ environment, runs, events, definitions, lookups, tables = 
 }
 
 function countRecords(batches: Batch[]): number {
-  return batches.reduce((sum, { runs, events }) => sum + runs.length + events.length, 0);
+  return sumBy(batches, ({ runs, events }) => runs.length + events.length);
 }
 
 /** Cuts an input into transactions short enough that pages stay quick. An input that contradicts itself is refused. */

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import { dayOf } from "@/lib/model/time";
 import { HEALTHS } from "@/lib/model/vocabulary";
@@ -24,7 +24,7 @@ export async function ownerMetrics(catalogs: Catalog[], now: number): Promise<Fa
       ({ owned, health }) => owned.filter((entry) => entry.health === health).length,
     ),
     byOwner("quarantine_pending_rows", "Quarantined rows that wait for a steward.", ({ owned }) =>
-      owned.reduce((sum, { pending }) => sum + pending, 0),
+      sumBy(owned, ({ pending }) => pending),
     ),
     today("today_received_rows", "Rows received by loads since midnight UTC.", ({ received }) => received),
     today("today_dropped_rows", "Of those, the rows dropped.", ({ dropped }) => dropped),

@@ -1,10 +1,10 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import type { WorkerView } from "@/lib/model/views/workers";
 import { readWorkers } from "@/lib/services/workers/list";
 import { type Family, familiesOver, inSeconds, single } from "./family";
 
 function total(measure: (worker: WorkerView) => number): (namesakes: WorkerView[]) => number {
-  return (namesakes) => namesakes.reduce((sum, worker) => sum + measure(worker), 0);
+  return (namesakes) => sumBy(namesakes, (worker) => measure(worker));
 }
 
 /** By name, which outlives a restart. Processes that share one are added up. */

@@ -1,4 +1,4 @@
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import { type Match, matchNames } from "@/lib/model/namesakes/match";
 import type { SuggestedMerge } from "@/lib/model/views/namesakes";
 import { db } from "@/lib/platform/store/current";
@@ -19,7 +19,7 @@ async function matchCatalog(
 ): Promise<Matched> {
   const aliases = await db().query<{ datasetId: number; name: string }>(sql`
     SELECT "datasetId", name FROM "Alias" WHERE environment = ${environment} AND name LIKE '%@%'`);
-  const signature = [revision.removals, aliases.length, datasets.reduce((sum, { id }) => sum + id, 0)].join();
+  const signature = [revision.removals, aliases.length, sumBy(datasets, ({ id }) => id)].join();
   // Most changes of layout are a new check or edge.
   if (previous?.signature === signature) return previous;
   const onServers = groupBy(aliases, ({ datasetId }) => datasetId);

@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/model/actor";
+import { sumBy } from "@/lib/model/collections";
 import { isEquivalent } from "@/lib/model/contract/guarantees";
 import { modeOf } from "@/lib/model/contract/schema";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
@@ -70,7 +71,7 @@ async function evidenceFor(candidate: Candidate, query: RangeQuery): Promise<Evi
     return !why;
   });
   const total = (amount: (result: PastResult) => number | boolean | null): number =>
-    results.reduce((sum, result) => sum + Number(amount(result)), 0);
+    sumBy(results, (result) => Number(amount(result)));
   const limits = {
     maxDropRate: stated?.contract.maxDropRate ?? null,
     dropLimit: dataset.dropLimit ?? DEFAULT_DROP_LIMIT,

@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/model/actor";
+import { sumBy } from "@/lib/model/collections";
 import { isoTime } from "@/lib/model/time";
 import type { LedgerQuery, LedgerView, LoadLedger, RowStates, Settlement } from "@/lib/model/views/quarantine-ledger";
 import { LEDGER_STATES, type LedgerState } from "@/lib/model/vocabulary";
@@ -19,7 +20,7 @@ const SUMS = literal(LEDGER_STATES.map((state) => `coalesce(sum(b.${state}), 0) 
 export const ROWS_IN_BLOCK = literal(LEDGER_STATES.map((state) => `b.${state}`).join(" + "));
 
 function rowsIn(held: Held): number {
-  return LEDGER_STATES.reduce((sum, state) => sum + held[state], 0);
+  return sumBy(LEDGER_STATES, (state) => held[state]);
 }
 
 function statesOf({ stopped, replaced, quarantined }: Run, held: Held): RowStates {

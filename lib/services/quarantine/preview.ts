@@ -1,4 +1,5 @@
 import type { Actor } from "@/lib/model/actor";
+import { sumBy } from "@/lib/model/collections";
 import { columnsOf, WELL_FORMED } from "@/lib/model/contract/rules";
 import { LIMITS } from "@/lib/model/limits";
 import type { RowValues } from "@/lib/model/masking";
@@ -38,7 +39,7 @@ function verdictOf(
 ): Preview["verdict"] {
   const reasons = new Map<string, number>();
   for (const { reasons: broken, ids } of refused) for (const reason of broken) addTo(reasons, reason, ids.length);
-  const failing = refused.reduce((sum, { ids }) => sum + ids.length, 0);
+  const failing = sumBy(refused, ({ ids }) => ids.length);
   const refers =
     contract.expectations.some(({ references }) => references) ||
     Object.values(contract.columns).some(({ references }) => references);

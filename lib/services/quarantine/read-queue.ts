@@ -1,4 +1,5 @@
 import { type Actor, maySeeRows } from "@/lib/model/actor";
+import { sumBy } from "@/lib/model/collections";
 import { awaitingSteward, clearedColumns } from "@/lib/model/mask-rules";
 import { AGEING_MS } from "@/lib/model/quarantine/ageing";
 import { stateIn } from "@/lib/model/quarantine/row";
@@ -76,7 +77,7 @@ export async function readQueue(actor: Actor, { dataset: name, environment, run 
     ageing,
     counts,
     oldestPendingAt: isoTimeOrNull(reasons.length > 0 ? Math.min(...reasons.map(({ oldestAt }) => oldestAt)) : null),
-    external: ledgers.reduce((sum, { external }) => sum + external, 0),
+    external: sumBy(ledgers, ({ external }) => external),
     reasons: reasons.map(({ name, pending, oldestAt }) => ({
       name,
       pending,

@@ -1,3 +1,4 @@
+import { sumBy } from "@/lib/model/collections";
 import { SluiceError } from "@/lib/model/errors";
 import { counted, formatList } from "@/lib/model/format";
 import type { Db } from "@/lib/platform/store/current";
@@ -19,7 +20,7 @@ export async function refuseSupersedingByMerge(db: Db, one: number, other: numbe
     ORDER BY o.at`);
   if (loads.length === 0) return;
   const rows = counted(
-    loads.reduce((sum, { pending }) => sum + pending, 0),
+    sumBy(loads, ({ pending }) => pending),
     "pending row",
   );
   const which = formatList(loads.map(({ name, delivery }) => `${delivery} of ${name}`));

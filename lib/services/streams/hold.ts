@@ -1,4 +1,5 @@
 // A stream quarantines a few messages at a time. They fill up the run's last block, or a year would make millions.
+import { sumBy } from "@/lib/model/collections";
 import { BLOCK_CHARACTERS, BLOCK_ROWS, charactersIn, pendingWorkOf } from "@/lib/model/quarantine/row";
 import type { QuarantinedRow } from "@/lib/model/report";
 import { sql } from "@/lib/platform/store/statement";
@@ -19,8 +20,7 @@ async function topUp({ tx, actor }: Intake, place: Place, rows: QuarantinedRow[]
     last.map(({ id }) => id),
   );
   if (!block) return rows;
-  let room =
-    BLOCK_CHARACTERS - block.originals.reduce((sum, original) => sum + (original ? charactersIn(original) : 0), 0);
+  let room = BLOCK_CHARACTERS - sumBy(block.originals, (original) => (original ? charactersIn(original) : 0));
   const fitting = rows.slice(0, BLOCK_ROWS - block.works.length).filter((row) => {
     room -= charactersIn(row);
     return room >= 0;

@@ -1,5 +1,7 @@
 // A watcher's report. Its offsets, counts and quarantined messages are stored in one transaction, or not at all.
+
 import type { Actor } from "@/lib/model/actor";
+import { sumBy } from "@/lib/model/collections";
 import type { Contract } from "@/lib/model/contract/schema";
 import { isTopic } from "@/lib/model/contract/source";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
@@ -76,7 +78,7 @@ function notePulse(
   // The partitions of one that cannot read go unchecked, whatever the others do.
   pulse.problem = watchers.find((each) => each.problem && each.version === version)?.problem;
   if (!pulse.problem) pulse.readableAt = now;
-  pulse.lag = partitions.all.reduce((sum, each) => sum + lagOf(each), 0);
+  pulse.lag = sumBy(partitions.all, (each) => lagOf(each));
   pulse.backlog = partitions.backlogAfter(pulse.backlog, streamSettingsOf(contract).staleAfter, now);
   if (hasNews(window)) pulse.heardAt = now;
   if (window?.counts.messages) pulse.judgedAt = now;

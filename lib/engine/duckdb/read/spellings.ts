@@ -1,8 +1,10 @@
 // How a file spells its numbers and dates. It is first read the usual way, and the values that did not fit are the
 // evidence: all of the file's, not a sample's.
+
 import { DUCKDB } from "@/lib/engine/duckdb/dialect";
 import type { Session } from "@/lib/engine/duckdb/session";
 import { quoteName } from "@/lib/engine/sql";
+import { sumBy } from "@/lib/model/collections";
 import { isNumeric } from "@/lib/model/contract/values";
 import { SluiceError } from "@/lib/model/errors";
 import { dateIn, datePartOf, isNumberIn, type Spelling } from "./casts";
@@ -118,7 +120,7 @@ async function findDateFormats(
     const found = evidence.find(({ position }) => position === rawIndex);
     return found && Math.max(found.shortYears, ...found.fits) > (usual[index] ?? 0) ? [{ name, ...found }] : [];
   });
-  const total = (field: "dayFirst" | "monthFirst"): number => respelt.reduce((sum, column) => sum + column[field], 0);
+  const total = (field: "dayFirst" | "monthFirst"): number => sumBy(respelt, (column) => column[field]);
   const refuse = (column: string, why: string): SluiceError =>
     new SluiceError(
       "invalid",

@@ -1,7 +1,9 @@
 // Text files are parsed once into tables, whose row ids then give the order of the records.
+
 import { QueryError, type Session } from "@/lib/engine/duckdb/session";
 import type { SourceFile } from "@/lib/engine/files/find";
 import { quoteName } from "@/lib/engine/sql";
+import { sumBy } from "@/lib/model/collections";
 import { isSluiceError } from "@/lib/model/errors";
 import { type Kept, keepRows } from "./keep";
 import { countMisfitNumbers, findSpellings, type Spellings, showsSpelling } from "./spellings";
@@ -147,7 +149,7 @@ async function joinStaged(session: Session, request: ReadRequest, staged: Staged
     relation,
     isMarked: request.marking !== undefined,
     columns: [...columns.values()],
-    rows: staged.reduce((sum, { rows }) => sum + rows, 0),
+    rows: sumBy(staged, ({ rows }) => rows),
     files: request.files,
     isText: true,
     decimalComma: staged.every(({ decimalComma }) => decimalComma),

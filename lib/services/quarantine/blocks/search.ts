@@ -1,6 +1,6 @@
 // Finds the blocks that a filter can match from their summaries, which are kept in memory, and reads only those.
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { chunksOf } from "@/lib/model/collections";
+import { chunksOf, sumBy } from "@/lib/model/collections";
 import type { Row } from "@/lib/model/quarantine/block";
 import { Matcher, type Summarised } from "@/lib/model/quarantine/filter";
 import { mayHold } from "@/lib/model/quarantine/sieve";
@@ -103,7 +103,7 @@ export async function searchBlocks(
 }
 
 export function rowsIn({ kinds }: Summarised): number {
-  return kinds.reduce((sum, { rows }) => sum + rows, 0);
+  return sumBy(kinds, ({ rows }) => rows);
 }
 
 /** Groups of blocks that are each a transaction's worth. A reader that may stop early starts with fewer rows. */

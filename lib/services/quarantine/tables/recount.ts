@@ -1,6 +1,6 @@
 // Brings loads' counts into line with the rows that have joined them.
 import { withoutFigures } from "@/lib/importers/tables/reformatted-values";
-import { groupBy } from "@/lib/model/collections";
+import { groupBy, sumBy } from "@/lib/model/collections";
 import { type Counts, joinCounts } from "@/lib/model/quarantine/join";
 import { IGNORE_KNOWN, insertRows, updateRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
@@ -43,7 +43,7 @@ function rowsSeen(held: Held[], broken: Broken[] = []): number {
   }
   return Math.min(
     rows,
-    [...named].reduce((sum, rule) => sum + (failures.get(rule) ?? 0), 0),
+    sumBy([...named], (rule) => failures.get(rule) ?? 0),
   );
 }
 
@@ -72,7 +72,7 @@ export async function recount(
   const changed = runs.flatMap((run) => {
     const blocks = heldBy.get(run.id) ?? [];
     const sum = (isSent: boolean): number =>
-      blocks.reduce((total, { rows, reasons }) => total + ((reasons === null) === isSent ? rows : 0), 0);
+      sumBy(blocks, ({ rows, reasons }) => ((reasons === null) === isSent ? rows : 0));
     const [own, rows] = [ownOf.get(run.id) ?? run, sum(false)];
     const { received, dropped, quarantined } =
       rows > 0 || loads.get(run.id)
