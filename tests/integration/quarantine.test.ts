@@ -190,7 +190,8 @@ describe("privacy", () => {
       expect(await status("POST", pathOf("ledger", "/merge"), { from: dataset }, who)).toBe(403);
     }
     // Nor in two steps, by way of no owner.
-    expect(await status("PATCH", pathOf(dataset), { owner: null })).toBe(200);
+    expect(await status("PATCH", pathOf(dataset), { owner: null })).toBe(403);
+    await ok("PATCH", pathOf(dataset), { owner: null });
     expect(await status("PATCH", pathOf(dataset), { owner: "finance" })).toBe(403);
     expect(await status("POST", pathOf(dataset, "/merge"), { from: "ledger" })).toBe(403);
     expect(await status("GET", ROWS, undefined)).toBe(403);
