@@ -196,7 +196,9 @@ describe("privacy", () => {
     expect(await status("POST", pathOf(dataset, "/merge"), { from: "ledger" })).toBe(403);
     expect(await status("GET", ROWS, undefined)).toBe(403);
 
-    expect(await status("POST", pathOf("ledger", "/merge"), { from: "unowned" })).toBe(200);
+    // A dataset with results and no owner is an admin's to give.
+    expect(await status("POST", pathOf("ledger", "/merge"), { from: "unowned" })).toBe(403);
+    await ok("POST", pathOf("ledger", "/merge"), { from: "unowned" });
     await ok("PATCH", pathOf(dataset), { owner: "finance" });
     expect(await status("GET", ROWS, undefined)).toBe(200);
   });
