@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { FactList } from "@/components/ui/fact-list";
 import { Field, Input } from "@/components/ui/field";
 import type { Me } from "@/lib/model/views/access";
 import { ApiForm } from "./api-form";
@@ -40,15 +41,17 @@ export function AccountView({ me }: { me: Me }): ReactNode {
         </Section>
       )}
       <Section title="Access" hint="Admins set roles and teams.">
-        <dl className="grid grid-cols-[4rem_1fr] gap-y-3">
-          <dt className="font-medium">Role</dt>
-          <dd>
-            <RoleBadge role={me.role} />
-            <p className="mt-1 text-xs text-muted">{ROLE_WORDS[me.role].may}</p>
-          </dd>
-          <dt className="font-medium">Teams</dt>
-          <dd className="wrap-anywhere">{me.teams.join(", ") || <span className="text-muted">None</span>}</dd>
-        </dl>
+        <FactList
+          facts={{
+            Role: (
+              <>
+                <RoleBadge role={me.role} />
+                <p className="mt-1 text-xs text-muted">{ROLE_WORDS[me.role].may}</p>
+              </>
+            ),
+            Teams: me.teams.join(", ") || <span className="text-muted">None</span>,
+          }}
+        />
       </Section>
       {me.email && me.hasPassword && (
         <Section title="Password" hint="Changing it signs you out everywhere else. Your API tokens keep working.">

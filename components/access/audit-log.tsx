@@ -1,14 +1,41 @@
 import { ScrollText } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Pager } from "@/components/ui/pager";
-import { Table } from "@/components/ui/table";
 import { TextFilter } from "@/components/ui/url-filter";
 import { formatTime } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
 import type { AuditQuery, AuditView } from "@/lib/model/views/access";
 import type { Page } from "@/lib/model/views/common";
+
+/** No column can be left out, so in a narrow table each gets a line. */
+const STACKED =
+  "@max-2xl:[&_td]:px-4 @max-2xl:[&_td]:py-0 @max-2xl:[&_thead]:sr-only @max-2xl:[&_tr]:grid @max-2xl:[&_tr]:py-2";
+
+const COLUMNS: Column<AuditView>[] = [
+  {
+    heading: "When",
+    className: "whitespace-nowrap text-muted tabular-nums @max-2xl:text-xs @2xl:w-0",
+    cell: ({ at }) => (
+      <time dateTime={at} title={at}>
+        {formatTime(at)}
+      </time>
+    ),
+  },
+  { heading: "Who", className: "wrap-anywhere @4xl:w-56", cell: ({ actor }) => actor },
+  { heading: "Action", className: "font-mono text-xs whitespace-nowrap", cell: ({ action }) => action },
+  {
+    heading: "Subject",
+    className: "wrap-anywhere",
+    cell: ({ subject, detail }) => (
+      <>
+        <span className="font-medium">{subject}</span> {detail && <span className="text-muted">· {detail}</span>}
+      </>
+    ),
+  },
+];
 
 export function AuditLog({ page, query }: { page: Page<AuditView>; query: AuditQuery }): ReactNode {
   const linkTo = (cursor?: string): string => withQuery("/settings/audit", { search: query.search, cursor });
@@ -22,33 +49,7 @@ export function AuditLog({ page, query }: { page: Page<AuditView>; query: AuditQ
       {page.items.length === 0 ? (
         <EmptyState icon={ScrollText} title={query.search ? "No entries match" : "Nothing has been changed yet"} />
       ) : (
-        <Table label="Audit log">
-          <thead className="max-lg:sr-only">
-            <tr>
-              <th>When</th>
-              <th>Who</th>
-              <th>Action</th>
-              <th>Subject</th>
-            </tr>
-          </thead>
-          <tbody>
-            {page.items.map(({ id, at, actor, action, subject, detail }) => (
-              <tr key={id} className="max-lg:grid max-lg:py-2 max-lg:*:px-4 max-lg:*:py-0">
-                <td className="whitespace-nowrap text-muted tabular-nums max-lg:text-xs lg:w-0">
-                  <time dateTime={at} title={at}>
-                    {formatTime(at)}
-                  </time>
-                </td>
-                <td className="wrap-anywhere lg:w-56">{actor}</td>
-                <td className="font-mono text-xs whitespace-nowrap">{action}</td>
-                <td className="wrap-anywhere">
-                  <span className="font-medium">{subject}</span>{" "}
-                  {detail && <span className="text-muted">· {detail}</span>}
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+        <DataTable label="Audit log" rows={page.items} keyOf={({ id }) => id} columns={COLUMNS} className={STACKED} />
       )}
       <Pager
         back={query.cursor && linkTo()}

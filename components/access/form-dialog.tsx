@@ -9,7 +9,7 @@ interface FormDialogProps<Answer> extends ApiFormProps<Answer> {
   label: ReactNode;
   variant: ComponentProps<typeof Button>["variant"];
   title: string;
-  /** Takes the form's place, for an answer that is shown only once. Without it the dialog closes. */
+  /** Takes the form's place, for an answer that is shown only once. With nothing to show, the dialog closes. */
   showAnswer?(answer: Answer): ReactNode;
 }
 
@@ -21,8 +21,12 @@ export function FormDialog<Answer = object>({
   showAnswer,
   ...form
 }: FormDialogProps<Answer>): ReactNode {
-  const [dialog, setDialog] = useState<{ answer?: Answer }>();
+  const [dialog, setDialog] = useState<{ answer?: ReactNode }>();
   const close = (): void => setDialog(undefined);
+  function finish(answer: Answer): void {
+    const shown = showAnswer?.(answer);
+    setDialog(shown ? { answer: shown } : undefined);
+  }
   return (
     <>
       <Button variant={variant} onClick={() => setDialog({})}>
@@ -30,15 +34,15 @@ export function FormDialog<Answer = object>({
       </Button>
       {dialog && (
         <Dialog title={title} onClose={close}>
-          {dialog.answer && showAnswer ? (
+          {dialog.answer ? (
             <>
-              {showAnswer(dialog.answer)}
+              {dialog.answer}
               <Button autoFocus variant="primary" className="justify-self-end" onClick={close}>
                 Done
               </Button>
             </>
           ) : (
-            <ApiForm<Answer> {...form} onCancel={close} onDone={(answer) => setDialog(showAnswer && { answer })} />
+            <ApiForm<Answer> {...form} onCancel={close} onDone={finish} />
           )}
         </Dialog>
       )}

@@ -2,9 +2,9 @@ import { Users } from "lucide-react";
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/link";
-import { Table } from "@/components/ui/table";
+import { NameLink } from "@/components/ui/link";
 import { may } from "@/lib/model/actor";
 import { formatList } from "@/lib/model/format";
 import { withQuery } from "@/lib/model/links";
@@ -17,6 +17,31 @@ function Names({ of, none }: { of: TeamView["members"]; none: string }): ReactNo
       of.map(({ name }) => name),
       4,
     ) || <span className="text-muted">{none}</span>
+  );
+}
+
+function Named({ name, members }: TeamView): ReactNode {
+  return (
+    <>
+      <NameLink href={withQuery("/datasets", { owner: name })}>{name}</NameLink>
+      <p className="text-xs text-muted @md:hidden">
+        <Names of={members} none="No members" />
+      </p>
+    </>
+  );
+}
+
+function RemoveButton({ id, name }: TeamView): ReactNode {
+  return (
+    <ConfirmButton
+      label="Remove"
+      variant="quiet"
+      question={`Remove ${name}?`}
+      method="DELETE"
+      path={`/api/v1/teams/${id}`}
+    >
+      Its stewards stop seeing its quarantined rows. Its members keep their accounts, and its datasets their owner.
+    </ConfirmButton>
   );
 }
 
@@ -33,56 +58,33 @@ export function TeamsView({ teams, users }: { teams: TeamView[]; users: UserView
           Until a dataset's owner has a team with a steward, only admins see its quarantined rows.
         </EmptyState>
       ) : (
-        <Table label="Teams">
-          <thead>
-            <tr>
-              <th>Team</th>
-              <th className="max-sm:hidden">Members</th>
-              <th className="max-lg:hidden">Stewards</th>
-              <th>
-                <span className="sr-only">Actions</span>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {teams.map((team) => (
-              <tr key={team.id}>
-                <td className="wrap-anywhere">
-                  <Link href={withQuery("/datasets", { owner: team.name })} className="font-medium hover:underline">
-                    {team.name}
-                  </Link>
-                  <p className="text-xs text-muted sm:hidden">
-                    <Names of={team.members} none="No members" />
-                  </p>
-                </td>
-                <td className="max-sm:hidden">
-                  <Names of={team.members} none="No members" />
-                </td>
-                <td className="max-lg:hidden">
-                  <Names
-                    of={team.members.filter((member) => may(member, "steward"))}
-                    none="None: only admins see its rows"
-                  />
-                </td>
-                <td className="w-0">
-                  <div className="flex">
-                    <TeamDialog team={team} users={users} />
-                    <ConfirmButton
-                      label="Remove"
-                      variant="quiet"
-                      question={`Remove ${team.name}?`}
-                      method="DELETE"
-                      path={`/api/v1/teams/${team.id}`}
-                    >
-                      Its stewards stop seeing its quarantined rows. Its members keep their accounts, and its datasets
-                      their owner.
-                    </ConfirmButton>
-                  </div>
-                </td>
-              </tr>
-            ))}
-          </tbody>
-        </Table>
+        <DataTable
+          label="Teams"
+          rows={teams}
+          keyOf={({ id }) => id}
+          columns={[
+            { heading: "Team", className: "wrap-anywhere", cell: (team) => <Named {...team} /> },
+            { heading: "Members", from: "md", cell: ({ members }) => <Names of={members} none="No members" /> },
+            {
+              heading: "Stewards",
+              from: "2xl",
+              cell: ({ members }) => (
+                <Names of={members.filter((member) => may(member, "steward"))} none="None: only admins see its rows" />
+              ),
+            },
+            {
+              heading: "Actions",
+              unlabelled: true,
+              className: "w-0",
+              cell: (team) => (
+                <div className="flex">
+                  <TeamDialog team={team} users={users} />
+                  <RemoveButton {...team} />
+                </div>
+              ),
+            },
+          ]}
+        />
       )}
     </Card>
   );

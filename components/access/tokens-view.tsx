@@ -1,12 +1,11 @@
-import clsx from "clsx";
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { DataTable } from "@/components/ui/data-table";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Badge } from "@/components/ui/status";
-import { Table } from "@/components/ui/table";
 import type { Permission } from "@/lib/model/actor";
 import { formatDate } from "@/lib/model/format";
 import type { TokenView } from "@/lib/model/views/access";
@@ -17,48 +16,44 @@ function hasEnded({ state }: TokenView): boolean {
   return state === "revoked" || state === "expired";
 }
 
-function TokenRow({ token, showUser }: { token: TokenView; showUser: boolean }): ReactNode {
-  const { id, name, role, actsAs, state, environment, user, createdAt, lastUsedAt, expiresAt } = token;
-  const ended = hasEnded(token);
+function Named({ token: { name, user, createdAt }, showUser }: { token: TokenView; showUser: boolean }): ReactNode {
   return (
-    <tr className={clsx(ended && "text-muted")}>
-      <td className="wrap-anywhere">
-        <p className="font-medium">{name}</p>
-        <p className="text-xs text-muted">
-          Made {formatDate(createdAt)} {showUser && (user ? `by ${user}` : "with the admin token")}
+    <>
+      <p className="font-medium">{name}</p>
+      <p className="text-xs text-muted">
+        Made {formatDate(createdAt)} {showUser && (user ? `by ${user}` : "with the admin token")}
+      </p>
+    </>
+  );
+}
+
+function Role(token: TokenView): ReactNode {
+  const { role, actsAs } = token;
+  return (
+    <>
+      <RoleBadge role={role} />
+      {!hasEnded(token) && actsAs !== role && (
+        <p className="text-xs text-warn">
+          {actsAs ? `Acts as ${actsAs}, like its user` : "Suspended: its user lacks the role"}
         </p>
-      </td>
-      <td>
-        <RoleBadge role={role} />
-        {!ended && actsAs !== role && (
-          <p className="text-xs text-warn">
-            {actsAs ? `Acts as ${actsAs}, like its user` : "Suspended: its user lacks the role"}
-          </p>
-        )}
-      </td>
-      <td className="max-xl:hidden">{environment ?? <span className="text-muted">Any</span>}</td>
-      <td className="max-sm:hidden">
-        <Ago time={lastUsedAt} />
-      </td>
-      <td className="whitespace-nowrap max-xl:hidden">
-        {expiresAt ? formatDate(expiresAt) : <span className="text-muted">never</span>}
-      </td>
-      <td className="text-right">
-        {ended ? (
-          <Badge>{state === "revoked" ? "Revoked" : "Expired"}</Badge>
-        ) : (
-          <ConfirmButton
-            label="Revoke"
-            variant="quiet"
-            question={`Revoke ${name}?`}
-            method="DELETE"
-            path={`/api/v1/tokens/${id}`}
-          >
-            It stops working at once, and so does any token that was made with it. This cannot be undone.
-          </ConfirmButton>
-        )}
-      </td>
-    </tr>
+      )}
+    </>
+  );
+}
+
+function Revocation(token: TokenView): ReactNode {
+  const { id, name, state } = token;
+  if (hasEnded(token)) return <Badge>{state === "revoked" ? "Revoked" : "Expired"}</Badge>;
+  return (
+    <ConfirmButton
+      label="Revoke"
+      variant="quiet"
+      question={`Revoke ${name}?`}
+      method="DELETE"
+      path={`/api/v1/tokens/${id}`}
+    >
+      It stops working at once, and so does any token that was made with it. This cannot be undone.
+    </ConfirmButton>
   );
 }
 
@@ -78,27 +73,38 @@ export function TokensView({ tokens, role }: { tokens: TokenView[]; role: Permis
             : "Give each pipeline an ingest-only token of its own: it can send results and read nothing."}
         </EmptyState>
       ) : (
-        <Table label="Tokens">
-          <thead>
-            <tr>
-              <th>Name</th>
-              <th>Role</th>
-              <th className="max-xl:hidden">Environment</th>
-              <th className="max-sm:hidden">Last used</th>
-              <th className="max-xl:hidden">Expires</th>
-              <th>
-                <span className="sr-only">Actions</span>
-              </th>
-            </tr>
-          </thead>
-          <tbody>
-            {tokens
-              .toSorted((a, b) => Number(hasEnded(a)) - Number(hasEnded(b)))
-              .map((token) => (
-                <TokenRow key={token.id} token={token} showUser={isAdmin} />
-              ))}
-          </tbody>
-        </Table>
+        <DataTable
+          label="Tokens"
+          rows={tokens.toSorted((a, b) => Number(hasEnded(a)) - Number(hasEnded(b)))}
+          keyOf={({ id }) => id}
+          rowClass={(token) => hasEnded(token) && "text-muted"}
+          columns={[
+            {
+              heading: "Name",
+              className: "wrap-anywhere",
+              cell: (token) => <Named token={token} showUser={isAdmin} />,
+            },
+            { heading: "Role", cell: (token) => <Role {...token} /> },
+            {
+              heading: "Environment",
+              from: "4xl",
+              cell: ({ environment }) => environment ?? <span className="text-muted">Any</span>,
+            },
+            { heading: "Last used", from: "2xl", cell: ({ lastUsedAt }) => <Ago time={lastUsedAt} /> },
+            {
+              heading: "Expires",
+              from: "4xl",
+              className: "whitespace-nowrap",
+              cell: ({ expiresAt }) => (expiresAt ? formatDate(expiresAt) : <span className="text-muted">never</span>),
+            },
+            {
+              heading: "Actions",
+              unlabelled: true,
+              className: "text-right",
+              cell: (token) => <Revocation {...token} />,
+            },
+          ]}
+        />
       )}
     </Card>
   );

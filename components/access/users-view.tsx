@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
-import { Table } from "@/components/ui/table";
+import { DataTable } from "@/components/ui/data-table";
 import { counted, formatDate } from "@/lib/model/format";
 import type { UserView } from "@/lib/model/views/access";
 import { Person } from "./person";
@@ -17,6 +17,22 @@ interface UsersViewProps {
   rolesFromGroups: boolean;
 }
 
+function RemoveButton({ id, name, tokens }: UserView): ReactNode {
+  return (
+    <ConfirmButton
+      label="Remove"
+      variant="quiet"
+      question={`Remove ${name}?`}
+      method="DELETE"
+      path={`/api/v1/users/${id}`}
+    >
+      They are signed out at once.{" "}
+      {tokens > 0 && `Anything that uses their ${counted(tokens, "API token")} stops working. `}
+      Their entries in the audit log stay.
+    </ConfirmButton>
+  );
+}
+
 export function UsersView({ users, teams, myId, passwords, rolesFromGroups }: UsersViewProps): ReactNode {
   return (
     <Card
@@ -29,57 +45,45 @@ export function UsersView({ users, teams, myId, passwords, rolesFromGroups }: Us
       }
       actions={<InviteDialog teams={teams} />}
     >
-      <Table label="Users">
-        <thead className="max-lg:sr-only">
-          <tr>
-            <th>Name</th>
-            <th>Role</th>
-            <th className="max-lg:hidden">Teams</th>
-            <th className="max-xl:hidden">Joined</th>
-            <th>
-              <span className="sr-only">Actions</span>
-            </th>
-          </tr>
-        </thead>
-        <tbody>
-          {users.map((user) => (
-            <tr key={user.id} className="grid-cols-[1fr_auto] items-center max-lg:grid">
-              <td>
-                <Person name={user.name} email={user.email} note={user.id === myId ? "you" : undefined} />
-              </td>
-              <td>
-                <RoleBadge role={user.role} />
-              </td>
-              <td className="wrap-anywhere max-lg:hidden">
-                {user.teams.join(", ") || <span className="text-muted">None</span>}
-              </td>
-              <td className="whitespace-nowrap text-muted max-xl:hidden">{formatDate(user.createdAt)}</td>
-              <td className="col-span-2 w-0 max-lg:w-auto max-lg:pt-0 max-lg:pl-11.5">
-                <div className="flex">
-                  <EditUserDialog user={user} teams={teams} />
-                  {user.id !== myId && (
-                    <>
-                      {passwords && <ResetPasswordDialog user={user} />}
-                      <ConfirmButton
-                        label="Remove"
-                        variant="quiet"
-                        question={`Remove ${user.name}?`}
-                        method="DELETE"
-                        path={`/api/v1/users/${user.id}`}
-                      >
-                        They are signed out at once.{" "}
-                        {user.tokens > 0 &&
-                          `Anything that uses their ${counted(user.tokens, "API token")} stops working. `}
-                        Their entries in the audit log stay.
-                      </ConfirmButton>
-                    </>
-                  )}
-                </div>
-              </td>
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable
+        label="Users"
+        rows={users}
+        keyOf={({ id }) => id}
+        // In a narrow table the three buttons go below the name.
+        className="@max-2xl:[&_thead]:sr-only"
+        rowClass={() => "grid-cols-[1fr_auto] items-center @max-2xl:grid"}
+        columns={[
+          {
+            heading: "Name",
+            cell: ({ id, name, email }) => <Person name={name} email={email} note={id === myId ? "you" : undefined} />,
+          },
+          { heading: "Role", cell: ({ role }) => <RoleBadge role={role} /> },
+          {
+            heading: "Teams",
+            from: "2xl",
+            className: "wrap-anywhere",
+            cell: (user) => user.teams.join(", ") || <span className="text-muted">None</span>,
+          },
+          {
+            heading: "Joined",
+            from: "4xl",
+            className: "whitespace-nowrap text-muted",
+            cell: ({ createdAt }) => formatDate(createdAt),
+          },
+          {
+            heading: "Actions",
+            unlabelled: true,
+            className: "col-span-2 @max-2xl:pt-0 @max-2xl:pl-11.5 @2xl:w-0",
+            cell: (user) => (
+              <div className="flex">
+                <EditUserDialog user={user} teams={teams} />
+                {user.id !== myId && passwords && <ResetPasswordDialog user={user} />}
+                {user.id !== myId && <RemoveButton {...user} />}
+              </div>
+            ),
+          },
+        ]}
+      />
     </Card>
   );
 }

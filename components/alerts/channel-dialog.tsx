@@ -2,13 +2,11 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ApiForm } from "@/components/access/api-form";
-import { SuggestingInput } from "@/components/owners/suggesting-input";
-import { Button } from "@/components/ui/button";
+import { FormDialog } from "@/components/access/form-dialog";
 import { Copyable } from "@/components/ui/copyable";
-import { Dialog } from "@/components/ui/dialog";
 import { Field, Input, Select } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
+import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { CHANNEL_LABELS, CHANNEL_TYPES, type ChannelType } from "@/lib/model/alerts/routing";
 import type { ChannelView, SavedChannel } from "@/lib/model/views/channels";
 import { DestinationFields } from "./destination-fields";
@@ -63,45 +61,38 @@ function toBody(fields: FormData): object {
   return { ...filled(fields), newSigningSecret: fields.has("newSigningSecret") || undefined };
 }
 
+function showSecret({ signingSecret }: SavedChannel): ReactNode {
+  return (
+    signingSecret && (
+      <>
+        <Notice tone="warn">
+          Copy the signing secret now. The receiver checks signatures with it, and it is never shown again.
+        </Notice>
+        <Copyable text={signingSecret} />
+      </>
+    )
+  );
+}
+
 export function ChannelDialog(props: ChannelDialogProps): ReactNode {
   const { channel } = props;
-  const [dialog, setDialog] = useState<{ secret?: string }>();
-  const close = (): void => setDialog(undefined);
   return (
-    <>
-      <Button variant={channel ? "quiet" : "primary"} onClick={() => setDialog({})}>
-        {!channel && <Plus />}
-        {channel ? "Edit" : "New channel"}
-      </Button>
-      {dialog && (
-        <Dialog
-          title={dialog.secret ? "Signing secret" : channel ? `Edit ${channel.name}` : "New channel"}
-          onClose={close}
-        >
-          {dialog.secret ? (
-            <>
-              <Notice tone="warn">
-                Copy it now. The receiver checks signatures with it, and it is never shown again.
-              </Notice>
-              <Copyable text={dialog.secret} />
-              <Button autoFocus variant="primary" className="justify-self-end" onClick={close}>
-                Done
-              </Button>
-            </>
-          ) : (
-            <ApiForm<SavedChannel>
-              method={channel ? "PATCH" : "POST"}
-              path={channel ? `/api/v1/channels/${channel.id}` : "/api/v1/channels"}
-              toBody={toBody}
-              submit={channel ? "Save" : "Add channel"}
-              onCancel={close}
-              onDone={({ signingSecret }) => setDialog(signingSecret ? { secret: signingSecret } : undefined)}
-            >
-              <ChannelFields {...props} />
-            </ApiForm>
-          )}
-        </Dialog>
-      )}
-    </>
+    <FormDialog<SavedChannel>
+      label={
+        <>
+          {!channel && <Plus />}
+          {channel ? "Edit" : "New channel"}
+        </>
+      }
+      variant={channel ? "quiet" : "primary"}
+      title={channel ? `Edit ${channel.name}` : "New channel"}
+      method={channel ? "PATCH" : "POST"}
+      path={channel ? `/api/v1/channels/${channel.id}` : "/api/v1/channels"}
+      toBody={toBody}
+      submit={channel ? "Save" : "Add channel"}
+      showAnswer={showSecret}
+    >
+      <ChannelFields {...props} />
+    </FormDialog>
   );
 }

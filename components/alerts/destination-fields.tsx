@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { SuggestingInput } from "@/components/owners/suggesting-input";
 import { Field, Input, Textarea } from "@/components/ui/field";
+import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { PAGERDUTY_ENDPOINTS } from "@/lib/model/alerts/payloads/pagerduty";
 import type { ChannelType } from "@/lib/model/alerts/routing";
 import type { ChannelView } from "@/lib/model/views/channels";

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { FormDialog } from "@/components/access/form-dialog";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
+import { FactList } from "@/components/ui/fact-list";
 import { Field, Input, Select } from "@/components/ui/field";
 import type { MailServer } from "@/lib/model/views/channels";
 import { filled } from "./filled";
@@ -62,18 +63,7 @@ export function MailServerCard({ server }: { server: MailServer | null }): React
   return (
     <Card title="Mail server" hint="The SMTP server that every email channel uses.">
       <div className="grid gap-4">
-        {facts ? (
-          <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1.5">
-            {Object.entries(facts).map(([name, value]) => (
-              <div key={name} className="contents">
-                <dt className="text-muted">{name}</dt>
-                <dd className="wrap-anywhere">{value}</dd>
-              </div>
-            ))}
-          </dl>
-        ) : (
-          <p className="text-muted">None is set. Only email channels need one.</p>
-        )}
+        {facts ? <FactList facts={facts} /> : <p className="text-muted">None is set. Only email channels need one.</p>}
         <div className="flex gap-1">
           <MailServerDialog server={server} />
           {server && (

@@ -2,9 +2,9 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 import { ApiForm } from "@/components/access/api-form";
-import { SuggestingInput } from "@/components/owners/suggesting-input";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/field";
+import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { sameTeam } from "@/lib/model/names";
 import type { AlertSettingsView } from "@/lib/model/views/channels";
 

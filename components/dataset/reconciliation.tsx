@@ -1,9 +1,8 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { type Column, DataTable } from "@/components/ui/data-table";
 import { Link } from "@/components/ui/link";
-import { Table } from "@/components/ui/table";
 import type { Comparison } from "@/lib/model/comparison";
 import { counted } from "@/lib/model/format";
 import type { CheckView } from "@/lib/model/views/dataset";
@@ -14,22 +13,34 @@ const RECONCILIATIONS_SHOWN = 4;
 const DIFFERENCES_SHOWN = 6;
 /** On a phone a row's name sits above its amounts, and long ones wrap, so that the difference is never out of sight. */
 const STACKED =
-  "max-sm:text-xs max-sm:[&_.numeric]:pl-4 max-sm:[&_.numeric:not(:last-child)]:pr-0 max-sm:[&_.numeric]:whitespace-normal max-sm:[&_.numeric]:wrap-anywhere max-sm:[&_td:first-child]:col-span-3 max-sm:[&_td:first-child]:-mb-3 max-sm:[&_tr]:grid max-sm:[&_tr]:grid-cols-3";
+  "max-sm:text-xs max-sm:[&_.numeric]:pl-4 max-sm:[&_.numeric:not(:last-child)]:pr-0 max-sm:[&_.numeric]:whitespace-normal max-sm:[&_.numeric]:wrap-anywhere max-sm:[&_td:first-child]:col-span-3 max-sm:[&_td:first-child]:-mb-3 max-sm:[&_th:first-child]:sr-only max-sm:[&_tr]:grid max-sm:[&_tr]:grid-cols-3";
 const MISSING = { loaded: "Missing from the load", expected: "Not in the control totals" };
 
-/** The amounts stay text, and ungrouped, so that they keep every digit and can be searched for in a control file. */
-function Amounts({ expected, loaded, difference }: Comparison["totals"][number]): ReactNode {
-  const differs = /[1-9]/.test(difference ?? "");
+/** A total, or with a key one of its differences. */
+type Line = Comparison["totals"][number] & Partial<Comparison["differences"][number]>;
+
+function Measure({ line: { measure, key, missing } }: { line: Line }): ReactNode {
   return (
     <>
-      <td className="numeric">{expected ?? "–"}</td>
-      <td className="numeric">{loaded ?? "–"}</td>
-      <td className={clsx("numeric", differs ? "font-semibold" : "text-muted")}>
-        {differs && !difference?.startsWith("-") ? `+${difference}` : (difference ?? "–")}
-      </td>
+      {measure} <span className="text-muted">{key === undefined ? "in total" : "for"}</span>{" "}
+      <span className="font-medium wrap-anywhere">{key}</span>{" "}
+      {missing && <span className="ml-2 text-xs whitespace-nowrap text-bad">{MISSING[missing]}</span>}
     </>
   );
 }
+
+function Difference({ amount }: { amount: Line["difference"] }): ReactNode {
+  if (!amount || !/[1-9]/.test(amount)) return <span className="text-muted">{amount ?? "–"}</span>;
+  return <span className="font-semibold">{amount.startsWith("-") ? amount : `+${amount}`}</span>;
+}
+
+/** The amounts stay text, and ungrouped, so that they keep every digit and can be searched for in a control file. */
+const COLUMNS: Column<Line>[] = [
+  { heading: "Measure", cell: (line) => <Measure line={line} /> },
+  { heading: "Expected", numeric: true, cell: ({ expected }) => expected ?? "–" },
+  { heading: "Loaded", numeric: true, cell: ({ loaded }) => loaded ?? "–" },
+  { heading: "Difference", numeric: true, cell: ({ difference }) => <Difference amount={difference} /> },
+];
 
 interface ReconciliationProps {
   name: string;
@@ -44,36 +55,14 @@ export function Reconciliation({ name, comparison, restAt }: ReconciliationProps
   const rest = counted(more + differences.length - listed.length, "more difference");
   return (
     <>
-      <Table label={`Totals of ${name}`} className={STACKED}>
-        <thead>
-          <tr>
-            <th className="max-sm:sr-only">Measure</th>
-            <th className="numeric">Expected</th>
-            <th className="numeric">Loaded</th>
-            <th className="numeric">Difference</th>
-          </tr>
-        </thead>
-        <tbody>
-          {totals.map((total) => (
-            <tr key={total.measure}>
-              <td>
-                {total.measure} <span className="text-muted">in total</span>
-              </td>
-              <Amounts {...total} />
-            </tr>
-          ))}
-          {listed.map(({ key, missing, ...amounts }, index) => (
-            <tr key={index} className="bg-bad-soft/40">
-              <td>
-                {amounts.measure} <span className="text-muted">for</span>{" "}
-                <span className="font-medium wrap-anywhere">{key}</span>{" "}
-                {missing && <span className="text-xs ml-2 whitespace-nowrap text-bad">{MISSING[missing]}</span>}
-              </td>
-              <Amounts {...amounts} />
-            </tr>
-          ))}
-        </tbody>
-      </Table>
+      <DataTable<Line>
+        label={`Totals of ${name}`}
+        rows={[...totals, ...listed]}
+        keyOf={(_line, index) => index}
+        columns={COLUMNS}
+        rowClass={({ key }) => key !== undefined && "bg-bad-soft/40"}
+        className={STACKED}
+      />
       {(more > 0 || listed.length < differences.length) && (
         <p className="border-t px-4 py-2 text-xs text-muted">
           {restAt ? (

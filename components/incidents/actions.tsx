@@ -30,7 +30,7 @@ export function AssigneeSelect({ id, assignee, assignees }: AssigneeSelectProps)
   const { send, busy, error } = useApi();
   const people = assignee && !assignees.some((each) => each.id === assignee.id) ? [assignee, ...assignees] : assignees;
   return (
-    <>
+    <div className="grid gap-1">
       <Select
         aria-label="Assignee"
         className="w-full"
@@ -46,7 +46,7 @@ export function AssigneeSelect({ id, assignee, assignees }: AssigneeSelectProps)
         ))}
       </Select>
       {error && <Notice tone="bad">{error}</Notice>}
-    </>
+    </div>
   );
 }
 

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { AlertList } from "@/components/alerts/alert-list";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
+import { FactList } from "@/components/ui/fact-list";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
 import { PageHeader } from "@/components/ui/page-header";
@@ -66,38 +67,27 @@ function Header(props: IncidentPageProps): ReactNode {
   );
 }
 
-function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
-  return (
-    <>
-      <dt className="text-muted">{label}</dt>
-      <dd className="grid min-w-0 gap-1 wrap-anywhere">{children}</dd>
-    </>
-  );
-}
-
 function Facts({ incident, environment, choices }: IncidentPageProps): ReactNode {
   const { id, owner, assignee, openedAt, acknowledgedBy, secondsToAcknowledge, secondsToResolve } = incident;
   return (
     <Card title="Response">
-      <dl className="grid grid-cols-[auto_minmax(0,1fr)] items-baseline gap-x-4 gap-y-2">
-        <Fact label="Owner">
-          <Link href={incidentsLink({ environment, owner: owner ?? NONE })} className="hover:underline">
-            {owner ?? "No owner"}
-          </Link>
-        </Fact>
-        <Fact label="Assignee">
-          {choices ? (
+      <FactList
+        facts={{
+          Owner: (
+            <Link href={incidentsLink({ environment, owner: owner ?? NONE })} className="hover:underline">
+              {owner ?? "No owner"}
+            </Link>
+          ),
+          Assignee: choices ? (
             <AssigneeSelect id={id} assignee={assignee} assignees={choices.assignees} />
           ) : (
             (assignee?.name ?? "Nobody")
-          )}
-        </Fact>
-        <Fact label="Opened">{formatTime(openedAt)}</Fact>
-        <Fact label="Acknowledged">
-          {acknowledgedBy ? `After ${formatSeconds(secondsToAcknowledge)}, by ${acknowledgedBy}` : "No"}
-        </Fact>
-        <Fact label="Resolved">{secondsToResolve === null ? "No" : `After ${formatSeconds(secondsToResolve)}`}</Fact>
-      </dl>
+          ),
+          Opened: formatTime(openedAt),
+          Acknowledged: acknowledgedBy ? `After ${formatSeconds(secondsToAcknowledge)}, by ${acknowledgedBy}` : "No",
+          Resolved: secondsToResolve === null ? "No" : `After ${formatSeconds(secondsToResolve)}`,
+        }}
+      />
     </Card>
   );
 }

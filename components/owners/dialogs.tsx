@@ -4,9 +4,9 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { FormDialog } from "@/components/access/form-dialog";
 import { Field } from "@/components/ui/field";
+import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { datasetApiPath } from "@/lib/model/links";
 import type { OwnerRuleView } from "@/lib/model/views/owners";
-import { SuggestingInput } from "./suggesting-input";
 
 interface RuleDialogProps {
   /** Without it, the dialog adds one. */

@@ -1,5 +1,5 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { Input } from "@/components/ui/field";
+import { Input } from "./field";
 
 /** Free text, with the known values on offer. */
 export function SuggestingInput({ options, ...input }: ComponentProps<"input"> & { options: string[] }): ReactNode {
