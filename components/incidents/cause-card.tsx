@@ -4,6 +4,7 @@ import { RunbookStep } from "@/components/dataset/runbook-step";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
 import { MoreLink } from "@/components/ui/more-link";
+import { Notice } from "@/components/ui/notice";
 import { datasetLink } from "@/lib/model/links";
 import type { IncidentView } from "@/lib/model/views/incidents";
 
@@ -22,10 +23,12 @@ export function CauseCard({
       actions={<MoreLink href={datasetLink(dataset, { environment })}>Open the dataset</MoreLink>}
     >
       <div className="grid gap-3">
-        <p className="text-base wrap-anywhere">{because}</p>
         {isCatchingUp && (
-          <p>It has recovered. The incident stays open while the datasets that it affected are built again.</p>
+          <Notice tone="good">
+            It has recovered. The incident stays open until the datasets that it affected are built again.
+          </Notice>
         )}
+        <p className="text-base wrap-anywhere">{because}</p>
         {firstStep && <RunbookStep step={firstStep.step} className="rounded-md bg-accent-soft px-3 py-2" />}
         {evidence.length > 0 && (
           <ul aria-label="Evidence" className="grid list-disc gap-1 pl-4 wrap-anywhere marker:text-faint">
@@ -34,7 +37,10 @@ export function CauseCard({
                 {path ? (
                   <Link href={path} className="hover:underline">
                     {text}
-                    <ArrowRight className="ml-1 inline size-3.5 align-[-0.15em] text-accent" />
+                    <span className="whitespace-nowrap">
+                      &nbsp;
+                      <ArrowRight className="inline size-3.5 align-[-0.15em] text-accent" />
+                    </span>
                   </Link>
                 ) : (
                   text

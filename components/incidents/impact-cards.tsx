@@ -5,7 +5,7 @@ import { Link } from "@/components/ui/link";
 import { MoreLink } from "@/components/ui/more-link";
 import { PositionPager } from "@/components/ui/position-pager";
 import { Badge, StateIcon } from "@/components/ui/status";
-import { counted, formatList } from "@/lib/model/format";
+import { formatCount, formatList } from "@/lib/model/format";
 import { describeReach } from "@/lib/model/impact-words";
 import { incidentLink } from "@/lib/model/incidents/vocabulary";
 import { datasetLink, lineageLink, withQuery } from "@/lib/model/links";
@@ -13,7 +13,7 @@ import type { IncidentView } from "@/lib/model/views/incidents";
 import { describeSpread } from "./parts";
 
 const MEMBERS_A_PAGE = 10;
-const CONSUMERS_SHOWN = 8;
+const HIT_SHOWN = 6;
 const OWNERS_SHOWN = 5;
 
 interface ImpactProps {
@@ -25,7 +25,7 @@ interface ImpactProps {
 export function MembersCard({ incident, environment, cursor }: ImpactProps & { cursor: number }): ReactNode {
   const { id, members } = incident;
   return (
-    <Card title="Datasets in this incident" hint={describeSpread(incident)} flush>
+    <Card title="Datasets in this incident" hint={describeSpread(incident)} flush className="max-lg:order-1">
       <ul>
         {members.slice(cursor, cursor + MEMBERS_A_PAGE).map(({ name, owner, isCause, because, recoveredAt }) => (
           <li key={name} className="flex gap-2 border-t px-4 py-2.5">
@@ -53,11 +53,15 @@ export function MembersCard({ incident, environment, cursor }: ImpactProps & { c
 }
 
 export function ImpactCard({ incident: { dataset, impact, state }, environment }: ImpactProps): ReactNode {
-  const { consumers, datasets, owners } = impact;
+  const { consumers, datasets, nearest, owners } = impact;
   const reach = describeReach({ consumers: consumers.length, datasets });
   const owned =
     owners.length > 0 ? `. ${owners.length > 1 ? "Owners" : "Owner"}: ${formatList(owners, OWNERS_SHOWN)}` : "";
-  const unnamed = consumers.length - CONSUMERS_SHOWN;
+  const named = [...consumers, ...nearest.map((each) => ({ ...each, key: each.name, type: "dataset" }))].slice(
+    0,
+    HIT_SHOWN,
+  );
+  const unnamed = consumers.length + datasets - named.length;
   return (
     <Card
       title={state === "resolved" ? "Who was hit" : "Who is hit"}
@@ -66,7 +70,7 @@ export function ImpactCard({ incident: { dataset, impact, state }, environment }
       flush
     >
       <ul>
-        {consumers.slice(0, CONSUMERS_SHOWN).map(({ key, name, type, owner }) => (
+        {named.map(({ key, name, type, owner }) => (
           <li
             key={key}
             className="flex flex-wrap items-baseline justify-between gap-x-3 border-t px-4 py-2 wrap-anywhere"
@@ -77,7 +81,7 @@ export function ImpactCard({ incident: { dataset, impact, state }, environment }
             <span className="text-xs text-muted">{`${type} · ${owner ?? "no owner"}`}</span>
           </li>
         ))}
-        {unnamed > 0 && <li className="border-t px-4 py-2 text-muted">and {counted(unnamed, "more consumer")}</li>}
+        {unnamed > 0 && <li className="border-t px-4 py-2 text-muted">and {formatCount(unnamed)} more</li>}
       </ul>
     </Card>
   );

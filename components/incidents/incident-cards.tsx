@@ -39,9 +39,7 @@ export function OpenIncidentsCard({
             <DatasetName name={incident.dataset} href={incidentLink(incident.id)} />
             <span className="min-w-0 wrap-anywhere">{incident.headline}</span>
             <span className="text-xs text-muted wrap-anywhere max-sm:w-full sm:ml-auto">
-              {[describeSpread(incident), incident.owner ?? "no owner", ""]
-                .filter((part, index) => part || index > 0)
-                .join(" · ")}
+              {[describeSpread(incident), incident.owner ?? "no owner"].filter(Boolean).join(" · ")} ·{" "}
               <Ago time={incident.openedAt} />
             </span>
           </li>

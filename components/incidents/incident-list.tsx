@@ -9,7 +9,7 @@ import { SelectFilter, TextFilter } from "@/components/ui/url-filter";
 import { formatCount } from "@/lib/model/format";
 import { incidentsLink } from "@/lib/model/incidents/vocabulary";
 import { NONE } from "@/lib/model/listing";
-import type { Incidents, IncidentsQuery } from "@/lib/model/views/incidents";
+import type { Incidents, IncidentsQuery, SilenceView } from "@/lib/model/views/incidents";
 import { IncidentTable } from "./incident-table";
 import { IncidentsHeader } from "./incidents-header";
 import { formatSeconds } from "./parts";
@@ -52,14 +52,16 @@ interface IncidentListProps {
   incidents: Incidents;
   query: IncidentsQuery;
   owners: string[];
+  silences: SilenceView[];
 }
 
-export function IncidentList({ incidents: { items, total, totals }, query, owners }: IncidentListProps): ReactNode {
+export function IncidentList({ incidents, query, owners, silences }: IncidentListProps): ReactNode {
+  const { items, total, totals } = incidents;
   const { limit, cursor, state = "unresolved", environment, ...chosen } = query;
   const filters = { environment, ...chosen };
   const clear = incidentsLink({ environment, state: state !== "unresolved" && state });
   const isFiltered = Object.values(chosen).some(Boolean);
-  const header = <IncidentsHeader totals={totals} tab={state} filters={filters} />;
+  const header = <IncidentsHeader totals={totals} silences={silences} tab={state} filters={filters} />;
   // Figures and filters over nothing would only hide the way to start.
   if (!isFiltered && totals.open + totals.acknowledged + totals.resolved === 0)
     return (

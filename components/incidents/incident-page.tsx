@@ -31,10 +31,10 @@ interface IncidentPageProps {
 
 /** Who has it and what happens next, which is what the reader of an alert asks first. */
 function describeStanding({ incident, choices }: IncidentPageProps): string {
-  const { state, assignee, acknowledgedBy, secondsToResolve } = incident;
+  const { state, assignee, acknowledgedBy, secondsToResolve, members } = incident;
   if (state === "resolved") return `It was resolved after ${formatSeconds(secondsToResolve)}.`;
   if (state === "acknowledged")
-    return `${assignee?.name ?? acknowledgedBy} has it. It resolves by itself when the data recovers.`;
+    return `${assignee?.name ?? acknowledgedBy} has it. It resolves by itself when ${members.length > 1 ? "all its datasets recover" : "the data recovers"}.`;
   return choices
     ? "Acknowledge it to stop any reminders."
     : "Nobody has acknowledged it. That needs the editor role, which an admin can give you.";
@@ -70,7 +70,7 @@ function Header(props: IncidentPageProps): ReactNode {
 function Facts({ incident, environment, choices }: IncidentPageProps): ReactNode {
   const { id, owner, assignee, openedAt, acknowledgedBy, secondsToAcknowledge, secondsToResolve } = incident;
   return (
-    <Card title="Response">
+    <Card title="Response" className="max-lg:order-1">
       <FactList
         facts={{
           Owner: (
@@ -103,16 +103,17 @@ export function IncidentPage(props: IncidentPageProps): ReactNode {
       {historic && (
         <Notice>These results were already old when they arrived, so nobody is paged unless a new one fails.</Notice>
       )}
-      {state !== "resolved" && silences.length > 0 && (
-        <SilenceList silences={silences} mayEdit={choices !== undefined} />
+      {state === "resolved" && silences.length > 0 && (
+        <Notice tone="warn">A silence is still in force, so a new failure that it covers will page nobody.</Notice>
       )}
-      {/* On a phone the columns dissolve, and the long timeline goes last. */}
+      {silences.length > 0 && <SilenceList silences={silences} mayEdit={choices !== undefined} />}
+      {/* On a phone the columns dissolve, and who is hit follows the cause. */}
       <div className="grid items-start gap-4 lg:grid-cols-[minmax(0,2fr)_minmax(0,1fr)]">
         <div className="grid min-w-0 gap-4 max-lg:contents">
           {(needsFollowUp || followUp) && <FollowUpCard {...props} />}
           <CauseCard {...props} />
           {members.length > 1 && <MembersCard {...props} />}
-          <Card title="Timeline" className="max-lg:order-last">
+          <Card title="Timeline" className="max-lg:order-2">
             <Timeline items={timeline} />
             {choices && <CommentForm id={id} />}
           </Card>
@@ -120,7 +121,7 @@ export function IncidentPage(props: IncidentPageProps): ReactNode {
         <div className="grid min-w-0 gap-4 max-lg:contents">
           <ImpactCard {...props} />
           <Facts {...props} />
-          <Card title="Alerts sent" flush>
+          <Card title="Alerts sent" flush className="max-lg:order-1">
             {alerts.length > 0 ? (
               <AlertList alerts={alerts} />
             ) : (

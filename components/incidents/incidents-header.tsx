@@ -4,7 +4,7 @@ import { Tabs } from "@/components/ui/tabs";
 import { counted, formatCount } from "@/lib/model/format";
 import { incidentsLink } from "@/lib/model/incidents/vocabulary";
 import { type Query, withQuery } from "@/lib/model/links";
-import type { IncidentsQuery, IncidentTotals } from "@/lib/model/views/incidents";
+import type { IncidentsQuery, IncidentTotals, SilenceView } from "@/lib/model/views/incidents";
 
 function describe({ open, acknowledged, followUp }: IncidentTotals): string {
   const unresolved = open + acknowledged;
@@ -16,13 +16,16 @@ function describe({ open, acknowledged, followUp }: IncidentTotals): string {
 
 interface IncidentsHeaderProps {
   totals: IncidentTotals;
+  silences: SilenceView[];
   tab: NonNullable<IncidentsQuery["state"]> | "silences";
   /** Kept from tab to tab. */
   filters: Query;
   actions?: ReactNode;
 }
 
-export function IncidentsHeader({ totals, tab, filters, actions }: IncidentsHeaderProps): ReactNode {
+export function IncidentsHeader({ totals, silences, tab, filters, actions }: IncidentsHeaderProps): ReactNode {
+  const inForce = silences.filter(({ active }) => active).length;
+  const silenced = inForce > 0 ? ` ${counted(inForce, "silence holds", "silences hold")} back alerts.` : "";
   const choice = (
     label: string,
     state: typeof tab,
@@ -38,7 +41,7 @@ export function IncidentsHeader({ totals, tab, filters, actions }: IncidentsHead
   });
   return (
     <>
-      <PageHeader title="Incidents" lead={describe(totals)} actions={actions} />
+      <PageHeader title="Incidents" lead={describe(totals) + silenced} actions={actions} />
       <Tabs
         label="Incidents"
         choices={[

@@ -65,6 +65,11 @@ test("a bad delivery goes from the owner's email and the closed gate to recovery
   await press(phone, "Acknowledge");
   await expect(card(phone, "Response")).toContainText("by editor1@example.com");
   await expect(phone.getByText("has it. It resolves by itself")).toBeInViewport();
+  await press(phone, "Silence");
+  await expect(phone.getByRole("combobox", { name: "For" })).toBeFocused();
+  await phone.getByLabel("Reason").fill("Waiting for the resend");
+  await press(phone, "Add silence");
+  await expect(phone.getByRole("list", { name: "Silences" })).toContainText("Waiting for the resend");
   await expectNoSidewaysScroll(phone);
   await expectAccessible(phone);
 
@@ -77,10 +82,13 @@ test("a bad delivery goes from the owner's email and the closed gate to recovery
   expect(await exitOf("check", "orders.yml")).toBe(0);
 
   await openFromSidebar(page, "Incidents");
+  await expect(page.getByText("1 silence holds back alerts.")).toBeVisible();
   await follow(page, "To follow up 1");
   await expect(page.getByRole("table", { name: "Incidents" })).toContainText("Needs a follow-up");
   await expectAccessible(page);
   await follow(page, DATASET);
+  await expect(page.getByText("A silence is still in force")).toBeVisible();
+  await expect(page.getByRole("list", { name: "Silences" }).getByRole("button", { name: "End" })).toBeVisible();
   await press(page, "Follow up");
   await page.getByRole("dialog").getByLabel("Check").selectOption("row_count");
   await press(page, "Save follow-up");

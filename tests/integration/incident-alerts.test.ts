@@ -78,7 +78,10 @@ test("a drop rate over its limit takes the step of the rule behind it, in the al
   const [{ id }] = await incidents();
   const step = { check: "has_email", step: "Call the shop." };
   expect(await queuedMessages()).toMatchObject([{ firstStep: step.step }]);
-  expect(await get(`incidents/${id}`)).toMatchObject({ firstStep: step, impact: { owners: ["finance"] } });
+  expect(await get(`incidents/${id}`)).toMatchObject({
+    firstStep: step,
+    impact: { owners: ["finance"], nearest: [{ name: "revenue", owner: "finance" }] },
+  });
   expect((await get("datasets/orders")).runbook).toEqual(step);
 
   await load("has_id");

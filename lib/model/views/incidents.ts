@@ -115,7 +115,10 @@ export const IncidentView = IncidentSummary.extend({
   members: z.array(IncidentMember).describe("The cause, then those that fail. At most 1,000."),
   impact: z.object({
     datasets: z.int().describe("Downstream of it, failing or not."),
-    owners: z.array(z.string()).describe("Of those datasets and consumers."),
+    nearest: z
+      .array(z.object({ name: z.string(), owner: z.string().nullable() }))
+      .describe("The 10 of them that are fewest hops from one of the incident's."),
+    owners: z.array(z.string()).describe("Of all those datasets and consumers."),
     consumers: z.array(
       z.object({ name: z.string(), key: z.string(), type: z.enum(CONSUMER_TYPES), owner: z.string().nullable() }),
     ),

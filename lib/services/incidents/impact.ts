@@ -3,7 +3,7 @@ import type { Subject } from "@/lib/model/incidents/board";
 import type { Catalog, Entry } from "@/lib/services/datasets/catalog";
 import type { Graph } from "@/lib/services/lineage/graph";
 
-/** All that is downstream of any of these datasets, once each. */
+/** All that is downstream of any of these datasets, once each. The datasets come nearest first. */
 export function reachedFrom(
   sources: Subject[],
   catalog: Catalog,

@@ -29,6 +29,7 @@ import { settleIncidents } from "./settle";
 import { findSilences, silenceView } from "./silences/find";
 
 const MEMBERS_SHOWN = 1000;
+const NEAREST_SHOWN = 10;
 const OWN_ENTRIES_SHOWN = 200;
 
 function membersOf(lead: Trouble, troubles: Trouble[]): IncidentMember[] {
@@ -78,6 +79,7 @@ export async function readIncident(actor: Actor, input: ById): Promise<IncidentV
     members: membersOf(lead, troubles),
     impact: {
       datasets: datasets.length,
+      nearest: datasets.slice(0, NEAREST_SHOWN).map(({ name, owner }) => ({ name, owner })),
       owners: [...new Set([...consumers, ...datasets].flatMap(({ owner }) => owner ?? []))].sort(compareText),
       consumers: consumers.map((entry) => {
         const { name, type, owner } = entry;

@@ -21,6 +21,7 @@ export default async function SilencesPage({ searchParams }: PageProps): Promise
     <>
       <IncidentsHeader
         totals={totals}
+        silences={silences.items}
         tab="silences"
         filters={{ environment }}
         actions={mayEdit && <SilenceForm environment={environment} />}
