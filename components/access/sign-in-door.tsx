@@ -27,7 +27,11 @@ export function SignInDoor(props: SignInProps): ReactNode {
   return (
     <Door
       title="Sign in"
-      lead="See which tables can be trusted right now."
+      lead={
+        props.next === "/"
+          ? "See which tables can be trusted right now."
+          : "Then you go on to the page that you opened."
+      }
       footer={
         passwords
           ? "No account, or forgotten your password? An admin can send you a link."

@@ -20,7 +20,7 @@ function describeDestination({ type, to, endpoint, name }: ChannelView): string 
 }
 
 function Standing({ brokenSince, lastSentAt, waiting }: ChannelView): ReactNode {
-  if (brokenSince === null && lastSentAt === null) return <StateBadge state="unmonitored" label="Not tried yet" />;
+  if (brokenSince === null && lastSentAt === null) return <StateBadge state="unmonitored" label="Nothing sent yet" />;
   return (
     <>
       {brokenSince ? <StateBadge state="fail" label="Broken" /> : <StateBadge state="pass" label="Working" />}
@@ -63,7 +63,11 @@ export function ChannelRow({ channel, edit }: { channel: ChannelView; edit: Reac
         </div>
       </div>
       <div className="flex flex-wrap items-center gap-x-2">
-        <Standing {...channel} />
+        {outcome?.error && channel.brokenSince === null ? (
+          <StateBadge state="fail" label="Test failed" />
+        ) : (
+          <Standing {...channel} />
+        )}
       </div>
       {/* An edit outdates the last test. */}
       <div className="flex" onSubmitCapture={() => setOutcome(undefined)}>

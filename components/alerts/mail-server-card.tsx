@@ -36,7 +36,7 @@ function MailServerDialog({ server }: { server: MailServer | null }): ReactNode 
             ))}
           </Select>
         </Field>
-        <Field label="Port" hint="Empty for 587, 465 or 25.">
+        <Field label="Port" hint="If empty, 587 for STARTTLS, 465 for TLS and 25 for none.">
           <Input name="port" inputMode="numeric" defaultValue={server?.port} />
         </Field>
         <Field label="User name">

@@ -124,7 +124,7 @@ export function CheckHistory({
               className: "wrap-anywhere",
               cell: ({ run, at, message }) => (
                 <>
-                  <Link href={links.run(run)} className="link tabular-nums">
+                  <Link href={links.run(run)} className="link @max-md:text-xs @md:tabular-nums">
                     {formatTime(at)}
                   </Link>
                   {message && <span className="text-muted"> · {message}</span>}

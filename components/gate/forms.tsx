@@ -56,7 +56,7 @@ export function WriteOffForm({ path, deliveries }: { path: string; deliveries: s
   return (
     <FormDialog
       label="Write off a delivery"
-      variant="quiet"
+      variant="secondary"
       title="Write off a delivery"
       method="POST"
       path={path}
@@ -83,7 +83,7 @@ export function CloseOnForm({ path, settings }: { path: string; settings: GateSe
   return (
     <FormDialog
       label="What closes it"
-      variant="quiet"
+      variant="secondary"
       title="What closes the gate"
       method="PATCH"
       path={path}

@@ -46,7 +46,7 @@ export function GateCard({ dataset, gate, settings, links }: GateCardProps): Rea
         </h2>
         <p className="mr-auto text-muted">{summarise(gate)}</p>
         {settings && (
-          <div className="flex flex-wrap gap-1">
+          <div className="flex flex-wrap gap-2">
             {settings.unpublished.length > 0 && (
               <WriteOffForm path={path("write-offs")} deliveries={settings.unpublished} />
             )}

@@ -36,7 +36,7 @@ export function RulesCard({ owners, canEdit }: { owners: OwnersView; canEdit: bo
             <div className="min-w-0 flex-1 wrap-anywhere">
               <p className="font-medium">{rule.schema}</p>
               <p className="text-xs text-muted">
-                gives {rule.team} {counted(rule.datasets, "dataset")}
+                Owned by {rule.team} · {counted(rule.datasets, "dataset")} by this rule
               </p>
             </div>
             {canEdit && (

@@ -101,7 +101,7 @@ export function WindowChart(props: WindowChartProps): ReactNode {
               isAnimationActive: false,
             };
             // A window between two gaps has no line to be seen by.
-            const dot = { r: 1, fill: color, strokeWidth: 0 };
+            const dot = { r: 1.75, fill: color, strokeWidth: 0 };
             return shape === "bars" ? (
               <Bar key={name} {...shared} stackId="all" fill={color} />
             ) : (

@@ -33,7 +33,9 @@ export function PageHeader({ back, title, badges, lead, actions }: PageHeaderPro
         {lead && <p className="mt-0.5 text-muted">{lead}</p>}
       </div>
       {actions && (
-        <div className="flex flex-wrap items-center gap-2 max-sm:w-full max-sm:[&>input]:flex-[50%]">{actions}</div>
+        <div className="flex flex-wrap items-center gap-2 empty:hidden max-sm:w-full max-sm:[&>input]:flex-[50%]">
+          {actions}
+        </div>
       )}
     </header>
   );

@@ -107,7 +107,11 @@ test("an invited steward joins with their team, and is out as soon as they are r
   await expect(guest).toHaveURL("/sign-in?next=%2Fsettings%2Ftokens");
 });
 
-test("an ingest token is shown once, sends results, and stops when revoked", async ({ page, server }) => {
+test("an ingest token is shown once, sends results, and stops when revoked, as a page does when signed out", async ({
+  page,
+  server,
+  consoleErrors,
+}) => {
   const dialog = page.getByRole("dialog");
   await page.goto("/settings/tokens");
   await press(page, "New token");
@@ -130,6 +134,14 @@ test("an ingest token is shown once, sends results, and stops when revoked", asy
   await press(dialog, "Revoke");
   await expect(row).toContainText("Revoked");
   expect((await pipeline.call("POST", "runs", { runs: [run("sales.orders")] })).status).toBe(401);
+
+  consoleErrors.allow(/401/);
+  await page.context().clearCookies();
+  await press(page, "New token");
+  await dialog.getByLabel("Name").fill("too late");
+  await press(dialog, "Create token");
+  await expect(dialog.getByRole("alert")).toContainText("You have been signed out.");
+  await expect(dialog.getByLabel("Name")).toHaveValue("too late");
 });
 
 test("a script that was not sent by Sluice does not run", async ({ page, consoleErrors }) => {
