@@ -20,10 +20,17 @@ interface Parsed {
   statements?: { node: { where_clause?: unknown } }[];
 }
 
-function expands(node: unknown): boolean {
+type Node = Record<string, unknown>;
+
+/** Outside its subqueries. */
+function hasNode(node: unknown, isWanted: (node: Node) => boolean): boolean {
   if (typeof node !== "object" || node === null) return false;
-  const { function_name: name, columns, subquery: _, ...parts } = node as Record<string, unknown>;
-  return EXPANDING.has(String(name).toLowerCase()) || columns === true || Object.values(parts).some(expands);
+  const { subquery: _, ...parts } = node as Node;
+  return isWanted(parts) || Object.values(parts).some((part) => hasNode(part, isWanted));
+}
+
+function expands({ function_name: name, columns }: Node): boolean {
+  return EXPANDING.has(String(name).toLowerCase()) || columns === true;
 }
 
 function faultIn(json: string, { isExpression }: Piece, ownTables: string[]): string | undefined {
@@ -41,7 +48,11 @@ function faultIn(json: string, { isExpression }: Piece, ownTables: string[]): st
     return `Its SQL does not parse: ${parsed.error_message?.split("\n")[0]}.`;
   if (parsed.error || parsed.statements?.length !== 1)
     return "Its SQL must be one expression, or for a query one SELECT.";
-  if (isExpression && expands(parsed.statements[0]?.node.where_clause))
+  const expression = isExpression ? parsed.statements[0]?.node.where_clause : undefined;
+  // The engine adds columns of its own, and leaves out those that no rule names.
+  if (hasNode(expression, ({ type }) => type === "POSITIONAL_REFERENCE"))
+    return "It must call each column by its name, not by a position like #2.";
+  if (hasNode(expression, expands))
     return "It must give one value for each row, so unnest() and COLUMNS() can only stand in a subquery.";
   const call = calls.find((name) => !HARMLESS_TABLE_FUNCTIONS.has(name));
   if (call) return `It calls ${call}(), but a contract's SQL may only read its own rows.`;

@@ -25,6 +25,7 @@ test.each([
   ["a condition", [{ name: "positive", condition: "A$B <> '0'" }], { positive: "warn" }],
   ["a scope", [{ name: "only_x", column: "note", allowed: ["x"], where: "code > 11" }], { only_x: "warn" }],
   ["a shorthand that throws", [{ name: "known", column: "id", allowed: ["one"] }], { known: "error" }],
+  ["a column's position", [{ name: "fifth", condition: "#5 IS NOT NULL" }], { fifth: "error" }],
   ["a query", [{ name: "copies", query: "SELECT * FROM data EXCEPT SELECT * FROM data" }], { copies: "pass" }],
 ])("counting without keeping rows gives the same results, with %s", async (_, expectations, statuses) => {
   const site = newSite({ "data.csv": ORDERS });
