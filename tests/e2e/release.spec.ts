@@ -30,6 +30,7 @@ async function repairAndRelease(page) {
   await press(group(page, "1 row has amount n/a"), "Replace");
   await page.keyboard.type("88,2,0");
   await expect(card(page, "Preview")).toContainText("Breaks amount_type");
+  await expect(card(page, "Preview")).toContainText("Type a number like 1234.50");
   await expect(page.getByRole("button", { name: "Repair and release" })).toBeDisabled();
   await page.getByRole("textbox", { name: "New value" }).fill("88.20");
   await expect(cellsOf(card(page, "Preview"), "Passes")).toContainText(["n/a", "88.20"]);
@@ -111,6 +112,9 @@ test("otherwise the batch waits, and the next check delivers it once", async ({ 
 
   for (const _again of [false, true]) expect((await runStep(3, server.sluice, clone)).code).toBe(0);
   await expectDeliveredOnce(page, clone);
+  await openQueue(page, DATASET, "&tab=activity");
+  const delivery = card(page, "Actions").getByRole("listitem").filter({ hasText: "Deliver a batch" });
+  await expect(delivery.getByRole("img", { name: "Done", exact: true })).toBeVisible();
 });
 
 const demo = test.extend({ serveArgs: [["--demo"], { option: true }] });

@@ -13,7 +13,9 @@ export function hasEnded({ state }: ActionView): boolean {
 
 /** It did all that was asked. */
 export function wentWell({ state, changed, conflicts, skipped, batch }: ActionView): boolean {
-  return state === "done" && changed > 0 && conflicts + skipped + (batch?.returned ?? 0) === 0;
+  // A pipeline's delivery counts its rows in the batch alone.
+  const handled = changed + (batch ? batch.released + batch.superseded : 0);
+  return state === "done" && handled > 0 && conflicts + skipped + (batch?.returned ?? 0) === 0;
 }
 
 export function ActionIcon({ action }: { action: ActionView }): ReactNode {

@@ -100,7 +100,7 @@ export function ValuesForm({ row, onUnsaved }: { row: RowDetail; onUnsaved(unsav
       }}
     >
       {mayEdit && row.malformed && (
-        <Notice>This line could not be split into columns. To release it, give every column a value, or null.</Notice>
+        <Notice>This line could not be read as a row. To release it, give every column a value, or null.</Notice>
       )}
       <dl className="grid grid-cols-1 gap-1.5">
         {columns.map((column) => {

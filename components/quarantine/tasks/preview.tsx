@@ -82,6 +82,9 @@ function Findings({ preview, column }: { preview: Preview; column?: string }): R
   const { matched, complete, conflicts, skipped, verdict, examples } = preview;
   const notes = [
     verdict && verdict.reasons.length > 0 && `Still broken: ${describeReasons(verdict.reasons)}.`,
+    column !== undefined &&
+      verdict?.reasons.some(({ name }) => name === `${column}_type`) &&
+      "Type a number like 1234.50 and a date like 2026-03-16, however the file spells them.",
     !complete && `These figures are of the first ${counted(matched, "row")} only. The action takes them all.`,
     skipped > 0 && `It would skip ${counted(skipped, "row")}: malformed lines, or rows on which the expression fails.`,
     ...(verdict?.notes ?? []),
