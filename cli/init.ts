@@ -4,15 +4,13 @@ import { draftContract } from "@/lib/engine/draft/draft";
 import { datasetNameOf, placeSource } from "@/lib/engine/draft/place";
 import { writeDraft } from "@/lib/engine/draft/write";
 import { parseContract } from "@/lib/model/contract/parse";
-import type { FileSource } from "@/lib/model/contract/source";
-import { DateFormat } from "@/lib/model/contract/values";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { DatasetName } from "@/lib/model/fields";
 import { counted, formatList } from "@/lib/model/format";
 import { type LimitOptions, limitsOf } from "./check/limits";
 import { startProgress } from "./check/progress";
 import { EXIT } from "./exit";
-import { namingOptions, type ReadingOptions } from "./reading";
+import { namingOptions, type ReadingOptions, sourceFrom } from "./reading";
 import { plain } from "./terminal";
 
 interface InitOptions extends LimitOptions, ReadingOptions {
@@ -36,9 +34,8 @@ function save(out: string, text: string, force: boolean | undefined): void {
 }
 
 export async function init(path: string, options: InitOptions): Promise<void> {
-  const { table, dateFormat, decimal, encoding, force } = options;
-  const given: FileSource = { path, table, dateFormat, decimal, encoding };
-  parseOrExplain(DateFormat.optional(), dateFormat, "--date-format");
+  const { force } = options;
+  const given = sourceFrom(path, options);
   const dataset = parseOrExplain(DatasetName, options.dataset ?? datasetNameOf(given), "--dataset");
   const out = options.out ?? `${dataset.split(/[./\\]/).at(-1) || "contract"}.yml`;
   const { source, files } = placeSource(given, dirname(resolve(out)));
@@ -61,6 +58,7 @@ export async function init(path: string, options: InitOptions): Promise<void> {
   const personal = draft.columns.filter(({ column }) => column?.pii).map(({ name }) => name);
   const lines = [
     `Wrote ${out}: ${counted(draft.columns.length, "column")}, from ${counted(draft.rows, "row")} in ${counted(draft.files, "file")}.`,
+    ...(draft.notes.length > 0 ? [`Read with ${formatList(draft.notes, draft.notes.length)}.`] : []),
     ...(personal.length > 0 ? [`Marked as personal: ${formatList(personal, 20)}.`] : []),
     ...draft.columns
       .filter(({ isSuspect }) => isSuspect)

@@ -25,7 +25,6 @@ export interface DiffOptions extends LimitOptions, ReadingOptions {
   markdown?: string;
   report: boolean;
   environment?: string;
-  null?: string[];
 }
 
 export const STANDARD_OUTPUT = "-";

@@ -1,20 +1,18 @@
 // From a side's name on the command line to where its rows are.
 import { existsSync } from "node:fs";
 import { findConnection } from "@/cli/client/connections";
+import { sourceFrom } from "@/cli/reading";
 import type { FilePlace, TablePlace } from "@/lib/engine/diff/request";
 import { findFiles, formatByEnding, noFiles } from "@/lib/engine/files/find";
 import { ConnectionName } from "@/lib/model/connection";
 import { FileSource } from "@/lib/model/contract/source";
-import { DateFormat } from "@/lib/model/contract/values";
 import type { SideName } from "@/lib/model/diff/schema";
 import { parseOrExplain, SluiceError } from "@/lib/model/errors";
 import { Label, Text } from "@/lib/model/fields";
 import type { DiffOptions } from "./options";
 
 function filesAt(path: string, table: string | undefined, options: DiffOptions): Pick<FilePlace, "source" | "files"> {
-  const { dateFormat, decimal, encoding, null: nulls } = options;
-  parseOrExplain(DateFormat.optional(), dateFormat, "--date-format");
-  const source = parseOrExplain(FileSource, { path, table, dateFormat, decimal, encoding, nulls });
+  const source = parseOrExplain(FileSource, sourceFrom(path, { ...options, table }));
   const files = findFiles(source, ".");
   if (files.length === 0) throw noFiles(source, ".");
   if (files[0]?.format === "duckdb" && !table)

@@ -1,7 +1,7 @@
 // What is profiled, and what may be sent of it.
 import { dirname, resolve } from "node:path";
 import type { LimitOptions } from "@/cli/check/limits";
-import { namingOptions, type ReadingOptions } from "@/cli/reading";
+import { namingOptions, type ReadingOptions, sourceFrom } from "@/cli/reading";
 import { chooseDelivery } from "@/lib/engine/agenda";
 import type { Unread } from "@/lib/engine/draft/infer";
 import { findFiles, noFiles } from "@/lib/engine/files/find";
@@ -10,8 +10,6 @@ import { sourceOf } from "@/lib/engine/source";
 import { newStamp } from "@/lib/engine/stamp";
 import type { Letter } from "@/lib/jobs/check/outbox";
 import type { Contract } from "@/lib/model/contract/schema";
-import type { FileSource } from "@/lib/model/contract/source";
-import { DateFormat } from "@/lib/model/contract/values";
 import { parseOrExplain } from "@/lib/model/errors";
 import { DatasetName, Label } from "@/lib/model/fields";
 import { maskProfile } from "@/lib/model/profile/mask";
@@ -28,7 +26,6 @@ export interface ProfileOptions extends LimitOptions, ReadingOptions {
   report: boolean;
   dataset?: string;
   environment?: string;
-  null?: string[];
 }
 
 export interface Made {
@@ -59,10 +56,8 @@ export async function profileByContract(path: string, options: ProfileOptions, s
 
 /** No contract clears any of its columns, so only counts can be sent. */
 export async function profileByPath(path: string, options: ProfileOptions, settings: Settings): Promise<Made> {
-  const { table, dateFormat, decimal, encoding } = options;
-  parseOrExplain(DateFormat.optional(), dateFormat, "--date-format");
   const dataset = parseOrExplain(DatasetName.optional(), options.dataset, "--dataset");
-  const source: FileSource = { path, table, dateFormat, decimal, encoding, nulls: options.null };
+  const source = sourceFrom(path, options);
   const files = findFiles(source, ".");
   if (files.length === 0) throw noFiles(source, ".");
   const reading = await profileFiles({ source, files, ...settings }, options.segment).catch(namingOptions);

@@ -28,7 +28,6 @@ export function declareDiff(program: Command): void {
     .option("--json", "print the diff as JSON")
     .option("--markdown <file>", "write a report for a release review; - prints it")
     .option("--no-report", "send nothing to a server")
-    .option("--environment <name>", "where the diff belongs (default: the token's, or production)")
-    .option("--null <text>", "in a text file: text that means no value, like NA; may be repeated", collect);
+    .option("--environment <name>", "where the diff belongs (default: the token's, or production)");
   withReadingOptions(command).action(async (a, b, options) => (await import("@/cli/diff")).diff({ a, b }, options));
 }

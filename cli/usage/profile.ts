@@ -14,11 +14,6 @@ export function declareProfile(program: Command): void {
     .option("--no-report", "with a contract: send nothing to a server")
     .option("--dataset <name>", "with a file: send its counts, and no values, to the server under this name")
     .option("--environment <name>", "where the profile belongs (default: the token's, or production)")
-    .option("--table <name>", "the table, in a DuckDB file or an ODCS contract that has several")
-    .option(
-      "--null <text>",
-      "with a file: text that means no value, like NA; may be repeated",
-      (text, all?: string[]) => [...(all ?? []), text],
-    );
+    .option("--table <name>", "the table, in a DuckDB file or an ODCS contract that has several");
   withReadingOptions(command).action(async (path, options) => (await import("@/cli/profile")).profile(path, options));
 }

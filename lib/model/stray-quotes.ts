@@ -11,10 +11,10 @@ function startsWithDigit(line: string): boolean {
 /** Whether each of a record's lines would be a whole row, and start like the others, if its quotes meant nothing. */
 export function spansRows(record: string, delimiter: string, columns: number): boolean {
   const [first = "", ...others] = record.split(BREAK).filter((line) => line !== "");
-  const isRow = (line: string): boolean =>
-    line.split(delimiter).length === columns && startsWithDigit(line) === startsWithDigit(first);
   // With one column, any line is a whole row.
-  return columns > 1 && others.length > 0 && isRow(first) && others.every(isRow);
+  const isRow = (line: string): boolean =>
+    columns === 1 || (line.split(delimiter).length === columns && startsWithDigit(line) === startsWithDigit(first));
+  return others.length > 0 && isRow(first) && others.every(isRow);
 }
 
 function hasBreak(cell: string | null): boolean {

@@ -29,7 +29,7 @@ const LOOKS: [Look, RegExp][] = [
     "time",
     /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.] ?\d\d?[-/.] ?\d{4}|\d\d?\/\d\d?\/\d\d|\d\d[-.]\d\d[-.]\d\d|\d\d?[ -][a-z]{3,9}[ -]\d{2,4}|[a-z]{3,9} \d\d?,? \d{4})($|[T, ]+\d\d?:)/i,
   ],
-  ["number", /^[+\-−]?((\d[\d.,'’\s]*|[.,]\d+)(e[+-]?\d+)?|nan|inf(inity)?)$/i],
+  ["number", /^[+\-−]?((\d[\d.,'’\s]*|[.,]\d+)(e[+-]?\d+)?|nan|inf(inity)?)$|^\(\d[\d.,]*\)$|^\d[\d.,]*-$/i],
   ["boolean", /^(true|false)$/i],
 ];
 const CODE_NAMES = /phone|\b(mobile|tel|fax|zip|zipcode|post(al)? ?code|plz|ssn|card (number|no)|ean|gtin|upc|isbn)$/;
@@ -74,12 +74,12 @@ function selectExtent(name: string, look: Look): string {
   const text = quoteName(name);
   if (look === "time") return `{hasTime: bool_or(contains(${text}, ':'))}`;
   if (look !== "number") return "NULL";
-  const isNumber = `${DUCKDB.matches(text, String.raw`[\d\pZ.,'’+−-]+`)}`;
+  const isNumber = `${DUCKDB.matches(text, String.raw`[\d\pZ.,'’+−()-]+`)}`;
   // Each regular expression stands behind a cheaper test that the usual value fails.
   const isPlain = `${DUCKDB.asNumber(text)} IS NOT NULL AND ${text} NOT LIKE '% '`;
   const places = (mark: Mark): string =>
     `'${mark}': max(CASE WHEN NOT contains(${text}, '${mark}') THEN NULL WHEN ${isPlain} THEN strlen(${text}) - instr(${text}, '${mark}')
-      ELSE length(regexp_extract(${text}, '\\${mark}(\\d+)\\s*$', 1)) END)::INTEGER`;
+      ELSE length(regexp_extract(${text}, '\\${mark}(\\d+)[)-]?\\s*$', 1)) END)::INTEGER`;
   const hasLetter = anyOf([..."eEnN"].map((letter) => `contains(${text}, '${letter}')`));
   return `{hasLeadingZero: bool_or(CASE WHEN ${text} < '1' THEN regexp_matches(${text}, '^\\s*0\\d+([.]\\d+)?\\s*$') END),
     isScientific: bool_or(CASE WHEN ${hasLetter} THEN regexp_matches(${text}, '(?i)^\\s*[+-]?([\\d.,]+e[+-]?\\d+|nan|inf|infinity)\\s*$') END),

@@ -1,9 +1,11 @@
 // The rules that a table's typed rows already keep.
-import { ROW, ROW_BITS, type Table, type TableColumn } from "@/lib/engine/duckdb/read/table";
+import { originOf } from "@/lib/engine/duckdb/outputs";
+import { RAW, ROW, type Table, type TableColumn } from "@/lib/engine/duckdb/read/table";
 import type { Session } from "@/lib/engine/duckdb/session";
-import { quoteName } from "@/lib/engine/sql";
+import { quoteName, textList } from "@/lib/engine/sql";
 import { compareText } from "@/lib/model/collections";
 import { columnKey } from "@/lib/model/contract/faults";
+import { inline } from "@/lib/model/contract/inline";
 import type { Column } from "@/lib/model/contract/schema";
 import { type ColumnType, isNumeric } from "@/lib/model/contract/values";
 import { counted, formatCount } from "@/lib/model/format";
@@ -30,31 +32,38 @@ interface Counts {
   filled: number;
   misfits: number;
   firstMisfit: number | null;
+  /** A misfit that is one of NULL_WORDS. */
+  nullWord: string | null;
   negatives: number;
   roughlyDistinct: number;
   longest: number | null;
 }
 
-function selectCounts({ name, family, mistyped = "false" }: TableColumn): string {
+const NULL_WORDS = ["n/a", "#n/a", "na", "n.a.", "null", "none", "nil", "-", "\\n"];
+
+function selectCounts({ name, family, rawIndex, mistyped = "false" }: TableColumn): string {
   const value = quoteName(name);
   const isNumber = family === "integer" || family === "decimal" || family === "float";
   const negative = isNumber ? `${value} < 0${family === "float" ? ` OR isnan(${value})` : ""}` : "false";
   const isText = family === "text";
+  const misfit = rawIndex ? `${RAW}[${rawIndex}]` : "NULL::VARCHAR";
   return `{filled: count(${value})::DOUBLE, misfits: count(CASE WHEN ${mistyped} THEN 1 END)::DOUBLE,
     firstMisfit: min(CASE WHEN ${mistyped} THEN ${ROW} END)::DOUBLE, negatives: count(CASE WHEN ${negative} THEN 1 END)::DOUBLE,
+    nullWord: min(CASE WHEN list_contains([${textList(NULL_WORDS)}], lower(${misfit})) THEN ${misfit} END),
     roughlyDistinct: approx_count_distinct(${isText || family === "integer" ? value : "0"})::DOUBLE,
     longest: ${isText ? `max(length(${value}::VARCHAR))` : "NULL"}::DOUBLE}`;
 }
 
-/** Says where the values are and never what they are, as they may be personal. */
-function describeMisfits(
-  { files, malformed }: Table,
+/** Says where the values are, since they may be personal. Only a word for no value is quoted. */
+async function describeMisfits(
+  session: Session,
+  table: Table,
   type: ColumnType,
-  { filled, misfits, firstMisfit }: Counts,
-): string {
-  const [file, row] = [files[Math.floor((firstMisfit ?? 0) / 2 ** ROW_BITS)], ((firstMisfit ?? 0) % 2 ** ROW_BITS) + 1];
-  const place = `${malformed.lines > 0 ? "well-formed " : ""}record ${formatCount(row)}${files.length > 1 ? ` of ${file?.name}` : ""}`;
-  return `Nearly all ${isNumeric(type) ? "numbers" : `${type}s`}, but for ${formatCount(misfits)} of ${counted(filled + misfits, "value")}, first in ${place}. Set its type to "${type}" to quarantine such rows.`;
+  { filled, misfits, firstMisfit, nullWord }: Counts,
+): Promise<string> {
+  const origin = await originOf(session, table, firstMisfit ?? 0);
+  const advice = nullWord ? ` If ${nullWord} means no value, add nulls: ${inline([nullWord])} to the source.` : "";
+  return `Nearly all ${isNumeric(type) ? "numbers" : `${type}s`}, but for ${formatCount(misfits)} of ${counted(filled + misfits, "value")}, first at ${origin}. Set its type to "${type}" to quarantine such rows.${advice}`;
 }
 
 async function suggestFor(
@@ -94,7 +103,7 @@ async function suggestFor(
 
   const isSuspect = misfits > 0 && filled >= (filled + misfits) * NEARLY_ALL;
   const notes = [
-    type && isSuspect && describeMisfits(table, type, counts),
+    type && isSuspect && (await describeMisfits(session, table, type, counts)),
     isCode && "Codes rather than amounts, so they stay text and keep any leading zeros.",
     column.allowed &&
       new Set(column.allowed.map(columnKey)).size < column.allowed.length &&

@@ -3,18 +3,18 @@ import { quoteName, quoteText, textList } from "@/lib/engine/sql";
 import { MALFORMED_TEXT, type Rule, WELL_FORMED } from "@/lib/model/contract/rules";
 import { SluiceError } from "@/lib/model/errors";
 import { readParquet, storageOf } from "./dialect";
-import { columnIn, OWN, type ReadRequest, ROW, ROW_BITS, textOf } from "./read/table";
+import { columnIn, OWN, type ReadRequest, ROW, ROW_BITS, type Table, textOf } from "./read/table";
 import type { Session } from "./session";
 import { plainView, positionsOf, type Workspace } from "./workspace";
 
 const [REASONS, ORIGIN, LINE, RECORD] = ["reasons", "origin", "line", "record"].map((name) => OWN + name);
 
-function originAt({ table }: Workspace, row: string, record: string): string {
+function originAt({ table }: Pick<Workspace, "table">, row: string, record: string): string {
   return `[${textList(table.files.map(({ name }) => name))}][(${row} >> ${ROW_BITS}) + 1] || ':' || (${record})`;
 }
 
 /** Adds ORIGIN: the file, and the record's number in it, counting from 1 and counting malformed lines. */
-function withOrigins(workspace: Workspace, relation: string): string {
+function withOrigins(workspace: Pick<Workspace, "table">, relation: string): string {
   const { malformed } = workspace.table;
   const inFile = (row: string): string => `(${row} & ${2 ** ROW_BITS - 1})`;
   if (malformed.lines === 0)
@@ -22,6 +22,11 @@ function withOrigins(workspace: Workspace, relation: string): string {
   const shifts = `(SELECT "after", max(record) - ${inFile('"after"')} AS shift FROM ${malformed.relation} GROUP BY "after")`;
   return `(SELECT r.*, ${originAt(workspace, ROW, `${inFile(ROW)} + 1 + coalesce(m.shift, 0)`)} AS ${ORIGIN} FROM ${relation} r
     ASOF LEFT JOIN ${shifts} m ON r.${ROW} >> ${ROW_BITS} = m."after" >> ${ROW_BITS} AND r.${ROW} >= m."after")`;
+}
+
+export async function originOf(session: Session, table: Table, row: number): Promise<string> {
+  const relation = withOrigins({ table }, `(SELECT ${row}::BIGINT AS ${ROW})`);
+  return (await session.row<{ origin: string }>(`SELECT ${ORIGIN} AS origin FROM ${relation}`)).origin;
 }
 
 /** Where each rule is first broken, by the rule's name. */

@@ -1,5 +1,6 @@
 // One evaluation in progress, and the views of its rows.
-import type { PlannedColumn } from "@/lib/engine/plan";
+import { authoredSql, type PlannedColumn } from "@/lib/engine/plan";
+import { quoteName } from "@/lib/engine/sql";
 import type { Finding } from "@/lib/engine/verdicts";
 import type { Rule } from "@/lib/model/contract/rules";
 import { type Guesses, withGuesses } from "./guesses";
@@ -45,8 +46,18 @@ export function guessedView(workspace: Workspace, rows: Rows): View {
   };
 }
 
+/** DuckDB takes a bare `Amount (EUR)` for a call, and says only that there is no such function. */
+function adviseQuoting({ columns }: Table, rule: Rule): string {
+  const bare = authoredSql(rule)
+    .join("\n")
+    .replace(/"[^"]*"|'[^']*'/g, "")
+    .toLowerCase();
+  const column = columns.find(({ name }) => /\p{L}.*[^\p{L}\p{N}_]/u.test(name) && bare.includes(name.toLowerCase()));
+  return column ? ` In SQL, write ${quoteName(column.name)} with its double quotes.` : "";
+}
+
 export function endInError(workspace: Workspace, rule: Rule, message: string): void {
-  workspace.findings.set(rule, { status: "error", message });
+  workspace.findings.set(rule, { status: "error", message: message + adviseQuoting(workspace.table, rule) });
 }
 
 /** A list for IN, of the rules' positions in `breaks`. */

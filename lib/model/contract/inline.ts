@@ -1,4 +1,4 @@
-import { Document } from "yaml";
+import { Document, visit } from "yaml";
 
 /** On one line, quoted where YAML needs it. Quoting as for YAML 1.1 keeps NO a country in other tools too. */
 export function inline(value: unknown): string {
@@ -9,7 +9,15 @@ export function inline(value: unknown): string {
     doubleQuotedAsJSON: true,
     directives: false,
   } as const;
-  const text = new Document([value], { version: "1.1" }).toString({ ...options, flowCollectionPadding: true });
-  // Only a string with a line break in it takes several lines, and JSON is YAML too.
-  return text.trim().includes("\n") ? JSON.stringify(value) : text.trim().slice(2, -2);
+  const document = new Document([value], { version: "1.1" });
+  visit(document, {
+    Scalar(_, scalar) {
+      // In any other style a line break takes several lines.
+      if (String(scalar.value).includes("\n")) scalar.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document
+    .toString({ ...options, flowCollectionPadding: true })
+    .trim()
+    .slice(2, -2);
 }

@@ -3,7 +3,7 @@ import type { Fault } from "./faults";
 import type { Contract } from "./schema";
 import type { Source } from "./source";
 
-const FOR_FILES = ["format", "delimiter", "encoding", "skip", "multiline"] as const;
+const FOR_FILES = ["format", "delimiter", "encoding", "skip", "multiline", "keepTotals"] as const;
 const FOR_TABLES = ["fallback", "partition", "incremental"] as const;
 
 function faultIn(source: Source): string | undefined {

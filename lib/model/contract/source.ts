@@ -20,6 +20,7 @@ export const FileSource = z.strictObject({
   encoding: Label.optional().meta({ description: "UTF-8 unless set.", examples: ["windows-1252", "utf-16"] }),
   skip: Count.optional().describe("Lines above the header. Found from the header unless set."),
   multiline: Flag.optional().describe("Quoted values have several lines, even where those look like rows."),
+  keepTotals: Flag.optional().describe("A last row that looks like totals is a record like the others."),
   nulls: z.array(Literal).optional().describe("Text that means no value, beside an empty cell."),
 });
 export type FileSource = z.output<typeof FileSource>;

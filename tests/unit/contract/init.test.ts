@@ -56,7 +56,7 @@ test("a spreadsheet's export gives the same columns, and its spellings are writt
   const saved = ORDERS.replaceAll(",", ";")
     .replaceAll(".50", ",50")
     .replace(/;2026-01-(\d\d);/g, ";$1/01/2026;")
-    .replace("order_id", "Order ID");
+    .replace("order_id;day", '"Order\nID";Day');
   const { contract } = await fromCsv(`\ufeffOrders\n\n${saved}`.replaceAll("\n", "\r\n"));
   expect(contract.columns).toEqual((await fromCsv(ORDERS)).contract.columns);
   expect(contract.source).toMatchObject({ decimal: ",", dateFormat: "%d/%m/%Y" });
@@ -66,6 +66,7 @@ test.each([
   ["id;v\n1;1.25\n2;3\n", "decimal(18,2)"],
   ['id,v\n1,"1,25"\n2,"1.000,5"\n', "decimal(18,2)"],
   ['id,v\n1,"1,000.25"\n', "decimal(18,2)"],
+  ["id,v\n1,(5.125)\n2,3.5-\n3,7\n", "decimal(18,3)"],
   ["id,v\n1,1e-7\n2,NaN\n", "double"],
   ["id,v\n1,123456789012345678901234\n", "decimal(38,0)"],
   ["id,v\n1,3 Apr 2026\n", "date"],
@@ -89,8 +90,19 @@ test("an ambiguous date or number asks for an option", async () => {
 test("a column of nearly all numbers stays text, and a comment says where the others are", async () => {
   const { types, text } = await fromCsv(`id,qty\n${lines(50, (i) => `${i},${i % 25 === 6 ? "oops" : i}`)}`);
   expect(types.qty).toBe("text");
-  expect(text).toContain('# Nearly all numbers, but for 2 of 50 values, first in record 7. Set its type to "bigint"');
+  expect(text).toContain('# Nearly all numbers, but for 2 of 50 values, first at t.csv:7. Set its type to "bigint"');
   expect(text).not.toContain("oops");
+});
+
+test("a word for no value is pointed out, and --null then gives the column its type", async () => {
+  const csv = `id,qty\n${lines(20, (i) => `${i},${i === 6 ? "N/A" : i}`)}`;
+  expect((await fromCsv(csv)).text).toContain("If N/A means no value, add nulls: [ N/A ] to the source.");
+  expect((await fromCsv(csv, { null: ["N/A"] })).types.qty).toBe("bigint");
+});
+
+test("values of several lines that look like rows ask for an option", async () => {
+  await expect(fromCsv('note\n"a\nb"\n')).rejects.toThrow("set --multiline.");
+  expect((await fromCsv('note\n"a\nb"\n', { multiline: true })).runs[0]?.rows?.accepted).toBe(1);
 });
 
 test("personal columns are found by name or by value, and none of their values is written", async () => {
@@ -128,8 +140,8 @@ test("a file without a header is refused, since its first row would become the n
 
 test("odd headers and values stay text in the YAML", async () => {
   const values = ["a, b", "x: #y", "null", "two\nlines", " 01"];
-  const { contract } = await fromCsv(`"a""b: {c}",null,"x\ny"\n${lines(20, (i) => `"${values[i % 5]}",1,2`)}`);
-  expect(Object.keys(contract.columns)).toEqual(['a"b: {c}', "null", "x\ny"]);
+  const { contract } = await fromCsv(`"a""b: {c}",null,"x:\ny"\n${lines(20, (i) => `"${values[i % 5]}",1,2`)}`);
+  expect(Object.keys(contract.columns)).toEqual(['a"b: {c}', "null", "x:\ny"]);
   expect(contract.columns['a"b: {c}']?.allowed).toEqual(values.toSorted());
 });
 

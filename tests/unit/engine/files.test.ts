@@ -27,6 +27,11 @@ test.each([
   ["a title in quotes over two lines", `"Prices\nApril",,,\n${CLEAN}`],
   ["a spreadsheet's sep line", `sep=,\n${CLEAN}`],
   ["empty columns at the end", CLEAN.replaceAll("\n", ",,\n")],
+  ["a totals row", `${CLEAN}Total,1234.75,,\n,,,\n`],
+  [
+    "a totals row with a decimal comma and a currency",
+    "id;unit_price;day;city\r\n1;1.234,50;03.04.2026;Köln\r\n2;0,25;13.04.2026;Paris\r\n;;;\r\nSumme:;1.234,75 €;;\r\n",
+  ],
   ["the day first", withDays("03/04/2026", "13/04/2026")],
   ["the month first", withDays("4/3/2026", "4/13/2026")],
   ["months by name", withDays("3 Apr 2026", "13 Apr 2026")],
@@ -75,6 +80,42 @@ test("semicolons do not rule out decimal points", async () => {
     ["1", "1.200"],
     ["2", "0.125"],
   ]);
+});
+
+describe("a last row that begins with Total", () => {
+  const SALES = "brand,litres,city\nAral,5,Bonn\nshort\nEsso,7,Ulm\n";
+
+  test("is quarantined if it has only numbers and gaps, but is not the sum of the others", async () => {
+    const { rows, quarantine, notes } = await loadText(`${SALES}Total,13,\n`, {});
+    expect({ rows, notes }).toEqual({ rows: ledger(4, 2, 0, 2), notes: ["a totals row that does not add up"] });
+    expect(quarantine[1]).toEqual({ origin: "data.csv:4", reasons: ["well_formed"], values: { _line: "Total,13," } });
+  });
+
+  test.each([
+    ["it is as full as the others", "Total,13,Metz\n", {}, 3],
+    ["another row has the word", "Total,0,\nTotal,12,\n", {}, 4],
+    ["the contract says so", "Total,12,\n", { keepTotals: true }, 3],
+  ])("is a record if %s", async (_, end, source, accepted) => {
+    expect(await loadText(SALES + end, { source })).toMatchObject({
+      rows: ledger(accepted + 1, accepted, 0, 1),
+      notes: [],
+    });
+  });
+});
+
+test.each([
+  ["a,1\nb,2\nc,4\n,7\n", 3],
+  ["a,1\nb,2\nc,4\n,8\n", 4],
+  ["a,0\nb,0\nc,1\n,1\n", 4],
+  ["a,1\n,2\nc,4\n,7\n", 4],
+])("the only row without a first cell is left out if it is the sum of several above it: %j", async (lines, rows) => {
+  expect((await loadText(`sku,units\n${lines}`, {})).rows).toEqual(ledger(rows, rows, 0, 0));
+});
+
+test("a rule that leaves the quotes off a column's name is told so", async () => {
+  const expectations = [{ name: "positive", condition: "Amount (EUR) > 0" }];
+  const { checks } = await loadText("id,Amount (EUR)\n1,2\n", { expectations });
+  expect(checks.positive.message).toContain('write "Amount (EUR)" with its double quotes');
 });
 
 describe("a malformed line", () => {
@@ -173,6 +214,15 @@ describe("two stray quotes", () => {
     );
   });
 
+  test("are refused in a file of one column, until the contract says that values have several lines", async () => {
+    const text = 'size\nsmall\n"5 inch\nwide\n6 inch"\n';
+    expect(refusalOf(await loadText(text, {}))).toContain("row 2 has a quoted cell whose lines look like rows");
+    expect((await loadText(text, { source: { multiline: true } })).accepted).toEqual([
+      ["small"],
+      ["5 inch\nwide\n6 inch"],
+    ]);
+  });
+
   test("are not suspected in an address, or where the contract says that values have several lines", async () => {
     const address = await loadText('id,name,qty\n1,"12 Main St, Flat 2\nSpringfield, IL",5\n', { columns });
     expect(address.rows).toEqual(ledger(1, 1, 0, 0));
@@ -196,6 +246,8 @@ test.each([
   ["id,note\n1,a,x\n2,b,x\n3,c,x\n4,d\n", ledger(4, 1, 0, 3)],
   ["id,note\n1,a\n\n2,b,x\n3,c,x\n4,d,x\n", ledger(4, 1, 0, 3)],
   ["name\nAda\nBob; Jr\nCy\n", ledger(3, 3, 0, 0)],
+  ["Who,,Sales,\nname,city,units,net\nAda,Oslo,1,2\n", ledger(1, 1, 0, 0)],
+  ["name,,city,\nAda,x,Oslo,y\nBob,x,Bern,y\n", ledger(2, 2, 0, 0)],
   ["Report\ncountry;2025;2026\nFR;1;2\n", ledger(1, 1, 0, 0)],
   ["Prices, April\n\nid,a,b\n1,2,3\n4,5,6\n", ledger(2, 2, 0, 0)],
 ])("with no columns to go by, titles are passed over and rows never are: %j", async (text, rows) => {

@@ -21,11 +21,18 @@ interface Candidate extends CsvLayout {
 
 const isFilled = (cell: string): boolean => cell.trim() !== "";
 
-/** Whether the rows above a header could be titles: each is a lone first cell, or a gap sets them apart from names. */
-function areTitles(above: string[][], header: string[]): boolean {
-  const holdsNumber = header.some((cell) => /^[\s.,+-]*\d[\d\s.,:/-]*$/.test(cell));
-  const gap = holdsNumber ? -1 : above.findLastIndex((row) => !row.some(isFilled));
-  return above.slice(gap + 1).every((row) => !row.slice(1).some(isFilled));
+const holdsNumber = (row: string[]): boolean => row.some((cell) => /^[\s.,+-]*\d[\d\s.,:/-]*$/.test(cell));
+
+/** Merged cells that group a spreadsheet's columns are saved as a mostly empty row, above a full row of names. */
+function groupsColumns(row: string[], header: string[], below: string[]): boolean {
+  const areNames = header.every(isFilled) && !holdsNumber(header) && holdsNumber(below);
+  return areNames && row.length === header.length && row.filter(isFilled).length * 2 <= row.length;
+}
+
+/** Whether the rows above a header could be titles: lone first cells, groups, or rows that a gap sets apart from names. */
+function areTitles(above: string[][], header: string[], below: string[] = []): boolean {
+  const gap = holdsNumber(header) ? -1 : above.findLastIndex((row) => !row.some(isFilled));
+  return above.slice(gap + 1).every((row) => !row.slice(1).some(isFilled) || groupsColumns(row, header, below));
 }
 
 function candidatesFor(head: string, delimiter: string, wanted: Set<string>): Candidate[] {
@@ -52,6 +59,7 @@ function candidatesFor(head: string, delimiter: string, wanted: Set<string>): Ca
     const mayBeFirst = areTitles(
       rows.slice(0, skip).map((row) => row.header),
       header,
+      withText[position + 1]?.header,
     );
     // A spreadsheet pads its title with empty cells to the table's width.
     const isWide = filled > 1 && filled * 2 > header.length && (position === 0 || alike * 2 >= withText.length);

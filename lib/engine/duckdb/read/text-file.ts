@@ -2,6 +2,7 @@ import { createReadStream, createWriteStream } from "node:fs";
 import { open, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Readable } from "node:stream";
+import { text as readAll } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
 import type { Session } from "@/lib/engine/duckdb/session";
@@ -89,6 +90,13 @@ export async function readHead(file: SourceFile): Promise<string> {
   }
   if (head.slice(0, 100).includes("\0")) throw notUtf8(file);
   return head;
+}
+
+/** The last line that holds more than delimiters. */
+export async function readLastLine(file: SourceFile, delimiter: string): Promise<string> {
+  const start = Math.max(0, (await stat(file.path)).size - HEAD_BYTES);
+  const lines = (await readAll(createReadStream(file.path, { start }))).split(/[\r\n]/);
+  return lines.findLast((line) => line.replaceAll(delimiter, "").replaceAll('"', "").trim() !== "") ?? "";
 }
 
 /** A private copy in UTF-8 with one kind of line ending, which is all that DuckDB reads. */

@@ -13,6 +13,7 @@ import { refuseUnreadable, selectMalformed } from "./malformed";
 import { holdsLineBreaks, refuseSwallowingCells } from "./swallowed";
 import type { ReadRequest } from "./table";
 import { readHead } from "./text-file";
+import { asMalformed, findTotalsRow } from "./totals-row";
 import type { Field } from "./typed";
 
 export interface TextScan {
@@ -59,10 +60,12 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
   // Where the header has a space after each delimiter, those in the rows are not part of the values either.
   const isPadded = header.length > 1 && header.slice(1).every((name) => name.startsWith(" "));
   let rejects = "";
-  function from(): string {
+  function fromAll(): string {
     rejects = session.newName("rejects");
     return `${readCsv(file, header.length, rejects, options)} WHERE ${hasText}`;
   }
+  const totals = request.source.keepTotals ? undefined : await findTotalsRow(session, file, layout, fromAll);
+  const from = (): string => (totals ? `${fromAll()} AND ${totals.others}` : fromAll());
   return {
     fields: header.map((name, index) => ({
       name: name.trim() || `unnamed_${index + 1}`,
@@ -74,12 +77,17 @@ export async function scanCsv(session: Session, file: SourceFile, request: ReadR
       if (!request.source.multiline && (await holdsLineBreaks(session, relation)))
         await refuseSwallowingCells(session, file, layout, from);
     },
-    malformed: () => selectMalformed(session, file, layout, rejects),
+    async malformed() {
+      const lines = await selectMalformed(session, file, layout, rejects);
+      // Without the proof it may be a record, so it is kept for someone to look at.
+      return totals && !totals.addsUp ? asMalformed(totals, lines) : lines;
+    },
     delimiter,
     notes: [
       DELIMITER_NAMES[delimiter] ?? [],
       isPadded ? "spaces around values" : [],
       skip > 0 ? `${counted(skip, "line")} above the header` : [],
+      totals ? `a totals row ${totals.addsUp ? "left out" : "that does not add up"}` : [],
     ].flat(),
   };
 }
