@@ -104,6 +104,7 @@ const NESTED = {
     whole: ["ARRAY[1e0]", "ARRAY[1]", "ARRAY[2]"],
     fine: ["ARRAY[0.1234567890123456789]", "ARRAY[0.12345678901234567890]", "ARRAY[0.12345678901234567880]"],
     times: ["12:00 UTC", "21:00 +09:00", "12:01 UTC"].map((time) => `ARRAY[TIMESTAMP '2026-01-01 ${time}']`),
+    unnamed: ["ARRAY[ROW(1, 5)]", "ARRAY[ROW(BIGINT '1', 5)]", "ARRAY[ROW(2, 5)]"],
     deep: ["01", "01", "02"].map(
       (byte) => `CAST(ROW(MAP(ARRAY[DATE '2026-01-01'], ARRAY[ROW(X'${byte}', NULL)]), NULL, 1)
         AS ROW("a, b)" map(date, row(varbinary, uuid)), time row(at time), n int))`,

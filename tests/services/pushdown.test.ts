@@ -67,12 +67,11 @@ describe.each(ENGINES)("%s", (engine) => {
       computed: "MAX (abs(x) * 2)",
       sound: "max(x) FILTER (WHERE x BETWEEN 1 AND 2)",
     };
-    const expectations = Object.entries(measures).map(([name, measure]) => ({ name, measure, min: 1 }));
-    const { broken, checks } = await check({ source, expectations });
-    expect([broken, checks.sound.message]).toEqual([
-      { plain: "warn", computed: "warn" },
-      expect.stringContaining("1.5"),
-    ]);
+    const expectations = Object.entries(measures).map(([name, measure]) => ({
+      ...{ name, measure, min: 1.5 },
+      ...(name === "sound" && { max: 1.5 }),
+    }));
+    expect((await check({ source, expectations })).broken).toEqual({ plain: "warn", computed: "warn" });
   });
 
   test("a table whose rows up to the mark are others is audited from its first row", async () => {

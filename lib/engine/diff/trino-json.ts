@@ -15,13 +15,22 @@ function partsOf(type: string): string[] {
   return parts.map((part) => part.trim());
 }
 
+/** Trino's cast gives all such fields the key "", and a reader of JSON keeps only the last. */
+function hasUnnamedField(type: string): boolean {
+  if (!/^(array|map|row)\(/.test(type)) return false;
+  return partsOf(type).some((part) => {
+    const fieldType = type.startsWith("row(") ? FIELD.exec(part)?.[2] : part;
+    return fieldType === undefined || hasUnnamedField(fieldType);
+  });
+}
+
 function asText(value: string, type: string): string {
   if (type === "varbinary") return `'\\x' || lower(to_hex(${value}))`;
   const inOneZone = /^timestamp.*zone$/.test(type) ? `at_timezone(${value}, 'UTC')` : value;
   return `rtrim(CAST(${inOneZone} AS varchar))`;
 }
 
-function withRefusedAsText(value: string, type: string, depth: number): string {
+function rebuilt(value: string, type: string, depth: number): string {
   const [key, item] = [`key${depth}`, `item${depth}`];
   const json = (inner: string, innerType = ""): string => trinoJson(inner, innerType, depth + 1);
   const parts = partsOf(type);
@@ -34,7 +43,7 @@ function withRefusedAsText(value: string, type: string, depth: number): string {
   }
   if (!type.startsWith("row(")) return asText(value, type);
   const fields = parts.map((part, index) => {
-    const [, name = "", fieldType = part] = FIELD.exec(part) ?? [];
+    const [, name = `field${index}`, fieldType = part] = FIELD.exec(part) ?? [];
     return { declared: `${name} json`, value: json(`${value}[${index + 1}]`, fieldType) };
   });
   const row = `CAST(ROW(${fields.map((field) => field.value)}) AS ROW(${fields.map((field) => field.declared)}))`;
@@ -42,5 +51,6 @@ function withRefusedAsText(value: string, type: string, depth: number): string {
 }
 
 export function trinoJson(value: string, type: string, depth = 0): string {
-  return `CAST(${REFUSED.test(`${type})`) ? withRefusedAsText(value, type, depth) : value} AS json)`;
+  const castsWell = !REFUSED.test(`${type})`) && !hasUnnamedField(type);
+  return `CAST(${castsWell ? value : rebuilt(value, type, depth)} AS json)`;
 }
