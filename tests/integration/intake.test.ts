@@ -164,6 +164,26 @@ describe("files", () => {
   });
 });
 
+describe("dbt", () => {
+  const manifest = readRecentFixture("dbt/target/manifest.json");
+
+  test("the reason for a table's health has dbt's count, of values where the test groups rows", async () => {
+    await importText("manifest", manifest);
+    await importText("results", readRecentFixture("dbt/target/run_results.json"));
+    expect((await get("datasets/dw.marts.invoices")).because).toBe("unique_invoices_id failed on 3 values.");
+  });
+
+  test("the account names the tables that a newer manifest no longer has", async () => {
+    await importText("manifest", manifest);
+    const newer = JSON.parse(manifest);
+    newer.metadata.generated_at = hoursAgo(0);
+    delete newer.nodes["model.books.forecast"];
+    const notesOf = async () => (await importText("newer", JSON.stringify(newer))).notes;
+    expect(await notesOf()).toEqual(["No longer declared: dw.marts.forecast."]);
+    expect(await notesOf()).toEqual([]);
+  });
+});
+
 describe("OpenLineage names", () => {
   const event = (id, output) => ({
     eventType: "COMPLETE",

@@ -3,11 +3,11 @@ import type { CheckResult, Report, Run, SourceEvent } from "@/lib/model/report";
 
 /** What is kept of one node's result on one table. */
 export interface ResultFact extends Pick<Run, "written" | "total"> {
-  project: string;
+  pipeline: string;
   /** When the invocation ended. */
   endedAt: number;
-  /** A result of the invocation failed, on any table. */
-  anyFailed: boolean;
+  /** What failed in the whole invocation. */
+  failures?: string;
   /** When the node ended. A skipped one has no time. */
   at?: number;
   flow: string;
@@ -23,7 +23,7 @@ export function groupOf(invocation: string, dataset: string): string {
 export function foldInvocation(events: SourceEvent<ResultFact>[], group: string): Report {
   const [invocation, dataset]: [string, string] = JSON.parse(group);
   const results = events.map(({ fact }) => fact);
-  const { project: pipeline = "", endedAt = 0, flow } = results[0] ?? {};
+  const { pipeline = "", endedAt = 0, flow, failures } = results[0] ?? {};
   const run: Run = {
     dataset,
     id: invocation,
@@ -39,6 +39,10 @@ export function foldInvocation(events: SourceEvent<ResultFact>[], group: string)
       (check) => check.name,
     ),
   };
-  const state = results.some(({ anyFailed }) => anyFailed) ? "failed" : "completed";
-  return { runs: [run], updates: [{ pipeline, update: invocation, at: endedAt, state }], definitions: [] };
+  const state = failures ? "failed" : "completed";
+  return {
+    runs: [run],
+    updates: [{ pipeline, update: invocation, at: endedAt, state, message: failures }],
+    definitions: [],
+  };
 }

@@ -23,6 +23,10 @@ export interface NodeLookup {
   isOnSources?: boolean;
   /** Below its threshold, a test may report 0 failures whatever it found. */
   hasThreshold?: boolean;
+  /** A generic test's type, such as `unique`. */
+  testType?: string;
+  /** Its adapter names no statement, and the rows that it reports are the whole table's. */
+  countsWholeTable?: boolean;
 }
 
 export const lookupKey = {

@@ -7,6 +7,7 @@ export const Metadata = z.object({
   invocation_id: LooseLabel,
   project_name: LooseLabel,
   project_id: LooseLabel,
+  adapter_type: LooseLabel,
 });
 
 /** `meta.owner` is only a convention: a name, a list of names, or an object like a group's owner. */

@@ -1,23 +1,17 @@
 import { uniqueBy } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
-import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
+import { fitName } from "@/lib/importers/foreign-text";
 import { batchOf, type ImportContext, SkipTally } from "@/lib/importers/format";
 import { groupBy } from "@/lib/model/collections";
 import { parseOrExplain } from "@/lib/model/errors";
-import { consumerKey, normaliseName } from "@/lib/model/names";
-import type {
-  CheckTraits,
-  DeclaredConsumer,
-  DeclaredDataset,
-  DeclaredEdge,
-  Lookup,
-  ParsedInput,
-} from "@/lib/model/report";
-import { withoutQuoting } from "./evidence";
+import { formatList } from "@/lib/model/format";
+import { consumerKey } from "@/lib/model/names";
+import type { DeclaredConsumer, DeclaredDataset, DeclaredEdge, Lookup, ParsedInput } from "@/lib/model/report";
 import { consumerTypeOf } from "./exposures";
-import { isBuilt, lookupKey, type NodeLookup, resourceType, type Subject } from "./lookups";
+import { lookupKey, type NodeLookup, resourceType } from "./lookups";
 import { Manifest, type Node } from "./manifest-schema";
-import { ProjectGraph, type Table } from "./project-graph";
+import { meaningsOf } from "./meanings";
+import { ProjectGraph } from "./project-graph";
 import { projectOf, scopeOf } from "./scope";
 
 function datasetsOf(manifest: Manifest, graph: ProjectGraph): DeclaredDataset[] {
@@ -57,53 +51,6 @@ function edgesOf(manifest: Manifest, graph: ProjectGraph): DeclaredEdge[] {
   return uniqueBy(edges, ({ from, to }) => `${from}\n${to}`).filter(({ from, to }) => from !== to);
 }
 
-function checkOf(id: string, node: Node): CheckTraits | undefined {
-  if (isBuilt(id)) return { name: "build", kind: "build" };
-  if (resourceType(id) === "source") {
-    const limit = node.freshness?.error_after?.count ?? node.freshness?.warn_after?.count;
-    return limit == null ? undefined : { name: "freshness", kind: "freshness" };
-  }
-  if (resourceType(id) !== "test") return undefined;
-  return {
-    name: node.name,
-    kind: kindOfTest(node.test_metadata?.name ?? node.name),
-    action: node.config?.severity?.toLowerCase() === "warn" ? "warn" : "fail",
-    column: node.column_name,
-    description: node.description,
-  };
-}
-
-/** What the result of each node will mean, by unique_id. */
-function nodesOf(graph: ProjectGraph, project: string): Map<string, NodeLookup> {
-  const nodes = new Map<string, NodeLookup>();
-  const taken = new Set<string>();
-  for (const [id, node] of graph.nodes) {
-    const check = checkOf(id, node);
-    if (!check) continue;
-    const subjectOn = (table: Table): Subject => {
-      const claim = `${table.dataset}\n${check.name}`;
-      const name = taken.has(claim) ? fitName(`${check.name} (${id.split(".").slice(2).join(".")})`) : check.name;
-      taken.add(claim);
-      return { dataset: table.dataset, flow: table.node.name, check: { ...check, name } };
-    };
-    const tables = resourceType(id) === "test" ? graph.tablesTestedBy(node) : [graph.tables.get(id) ?? []].flat();
-    const conditions = check.action === "warn" ? [node.config?.warn_if] : [node.config?.warn_if, node.config?.error_if];
-    const isOnSources = !tables.some((table) => isBuilt(table.id));
-    const read = resourceType(id) === "test" ? graph.tablesBehind(node.depends_on?.nodes) : undefined;
-    nodes.set(id, {
-      project,
-      subjects: uniqueBy(tables, (table) => table.dataset).map(subjectOn),
-      relation: isBuilt(id) && node.relation_name ? normaliseName(node.relation_name) : undefined,
-      reads: read
-        ?.filter((table) => isOnSources || isBuilt(table.id))
-        .map((table) => withoutQuoting(table.node.relation_name ?? table.dataset)),
-      isOnSources: isOnSources || undefined,
-      hasThreshold: conditions.every((condition) => condition && !/^(!=|>|<>)\s*0$/.test(condition)) || undefined,
-    });
-  }
-  return nodes;
-}
-
 function lookupsOf(nodes: Map<string, NodeLookup>, scope: string, metadata: Manifest["metadata"]): Lookup[] {
   const values = new Map<string, unknown>();
   if (metadata.invocation_id) values.set(lookupKey.scopeOfInvocation(metadata.invocation_id), scope);
@@ -123,12 +70,24 @@ async function packageLookupsOf(ids: string[], scope: string, context: ImportCon
   });
 }
 
+/** A developer's `target` folder is easily sent to production, where its tables would count and alert. */
+async function noteOtherTargets(project: string, scope: string, context: ImportContext): Promise<string[]> {
+  const key = lookupKey.scopesOfPackage(`model.${project}`);
+  const known = ((await context.lookup([key])).get(key) as string[] | undefined) ?? [];
+  const others = known.filter((other) => other.startsWith(`dbt:${project}/`));
+  if (others.length === 0 || others.includes(scope)) return [];
+  const targetOf = (each: string): string => each.slice(each.indexOf("/") + 1);
+  return [
+    `This environment now has ${project} in ${targetOf(scope)} as well as in ${formatList(others.map(targetOf))}. Send a developer's or CI's target to an environment of its own.`,
+  ];
+}
+
 export async function readManifest({ value, place }: Located, context: ImportContext): Promise<ParsedInput> {
   const manifest = parseOrExplain(Manifest, value, place);
   const graph = new ProjectGraph(manifest);
   const project = projectOf(manifest);
   const scope = scopeOf(manifest, project);
-  const nodes = nodesOf(graph, project);
+  const nodes = meaningsOf(graph, project, manifest.metadata.adapter_type);
   const at = manifest.metadata.generated_at;
 
   const skipped = new SkipTally();
@@ -158,5 +117,6 @@ export async function readManifest({ value, place }: Located, context: ImportCon
     ...(await packageLookupsOf([...nodes.keys()], scope, context)),
   ];
   const batches = [batchOf({ definitions: [definition], lookups })];
-  return { format: "dbt manifest", unit: "definitions", batches, skipped: skipped.list(), notes: [] };
+  const notes = await noteOtherTargets(project, scope, context);
+  return { format: "dbt manifest", unit: "definitions", batches, skipped: skipped.list(), notes };
 }

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { errorClassOf, LooseCount, LooseLabel, sentenceWithClass } from "@/lib/importers/foreign-text";
+import { describeFailedValues } from "@/lib/model/failed-values";
 import { eventTime, Label } from "@/lib/model/fields";
 import type { CheckResult, Run } from "@/lib/model/report";
 import { isBuilt, type NodeLookup, resourceType } from "./lookups";
@@ -54,19 +55,26 @@ function describeAge({ status, max_loaded_at_time_ago_in_s: seconds, criteria }:
 }
 
 /** Only where the statement says what was counted. Snowflake calls each a SUCCESS, and counts a new table as 1 row. */
-export function rowCountsOf({
-  unique_id: id,
-  status,
-  adapter_response: response,
-}: Result): Pick<Run, "written" | "total"> {
+export function rowCountsOf(
+  { unique_id: id, status, adapter_response: response }: Result,
+  node: NodeLookup,
+): Pick<Run, "written" | "total"> {
   if (!isBuilt(id) || status !== "success") return {};
   const { code = "", rows_affected: rows } = response ?? {};
-  if (["CREATE TABLE", "SELECT"].includes(code) || (resourceType(id) === "seed" && code === "INSERT"))
-    return { total: rows };
+  const isSeeded = resourceType(id) === "seed" && code === "INSERT";
+  if (["CREATE TABLE", "SELECT"].includes(code) || isSeeded || node.countsWholeTable) return { total: rows };
   return ["INSERT", "MERGE"].includes(code) ? { written: rows } : {};
 }
 
-export function outcomeOf(result: Result, node: NodeLookup): Outcome {
+/** A test has a relation only with `store_failures`. */
+function describeTest({ failures, relation_name: stored }: Result, node: NodeLookup): string | undefined {
+  if (!failures) return undefined;
+  const where = stored && `dbt stored the failures in ${stored}.`;
+  return [describeFailedValues(node.testType, failures), where].filter(Boolean).join(" ") || undefined;
+}
+
+export function outcomeOf(result: Result, node: NodeLookup, whyBlocked: string | undefined): Outcome {
+  if (whyBlocked) return { status: "fail", message: whyBlocked };
   const { unique_id: id, status, failures } = result;
   const because = (what: string): string => sentenceWithClass(what, errorClassOf([result.message]));
   if (status === "skipped" || status === "no-op" || status === "reused") return { status: "skipped" };
@@ -84,5 +92,9 @@ export function outcomeOf(result: Result, node: NodeLookup): Outcome {
     return { status: "error", message: because("dbt could not run this check") };
   }
   if (resourceType(id) === "source") return { status, message: describeAge(result) };
-  return { status, failed: failures === 0 && node.hasThreshold ? undefined : failures };
+  return {
+    status,
+    failed: failures === 0 && node.hasThreshold ? undefined : failures,
+    message: describeTest(result, node),
+  };
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Located } from "@/lib/importers/documents";
-import { LooseLabel } from "@/lib/importers/foreign-text";
+import { fitName, LooseLabel } from "@/lib/importers/foreign-text";
 import { batchOf, type ImportContext, SkipTally } from "@/lib/importers/format";
 import { parseOrExplain } from "@/lib/model/errors";
 import { normaliseName } from "@/lib/model/names";
@@ -8,6 +8,7 @@ import type { ParsedInput, SourceEvent } from "@/lib/model/report";
 import { isoTime } from "@/lib/model/time";
 import type { NodeReference } from "./evidence";
 import { groupOf, type ResultFact } from "./fold";
+import { blockedBuilds, describeFailures } from "./invocation";
 import { isBuilt, resourceType } from "./lookups";
 import { Metadata } from "./manifest-schema";
 import { outcomeOf, Result, rowCountsOf } from "./outcomes";
@@ -54,7 +55,7 @@ function referenceTo({ unique_id: id, relation_name, compiled_code }: Result): N
 /** Reads run_results.json or sources.json. */
 export async function readResults(
   { value, place }: Located,
-  format: string,
+  format: "dbt run results" | "dbt source freshness",
   context: ImportContext,
 ): Promise<ParsedInput> {
   const file = parseOrExplain(Results, value, place);
@@ -69,6 +70,8 @@ export async function readResults(
   );
 
   const nodes = await resolveNodes(invocation, results.map(referenceTo), context);
+  const failures = describeFailures(file.results);
+  const blocked = blockedBuilds(file.results);
   const events: SourceEvent<ResultFact>[] = [];
   for (const result of results) {
     const node = nodes.get(result.unique_id);
@@ -80,9 +83,11 @@ export async function readResults(
       );
       continue;
     }
-    const outcome = outcomeOf(result, node);
+    const outcome = outcomeOf(result, node, blocked.get(result.unique_id));
     const at = result.timing?.at(-1)?.completed_at ?? undefined;
-    const shared = { project: node.project, endedAt, anyFailed: false, at, ...rowCountsOf(result) };
+    // Freshness runs on its own schedule, and as the project's latest update it would hide a failed build.
+    const pipeline = format === "dbt source freshness" ? fitName(`${node.project} sources`) : node.project;
+    const shared = { pipeline, endedAt, failures, at, ...rowCountsOf(result, node) };
     // Descriptions reach the store with the manifest, and would only swell every result.
     node.subjects.forEach(({ dataset, flow, check: { description, ...check } }, index) => {
       const fact = { ...shared, flow, check: { ...check, ...outcome } };
@@ -90,7 +95,5 @@ export async function readResults(
       events.push({ source: "dbt", group: groupOf(invocation, dataset), key: result.unique_id, fact, isCopy });
     });
   }
-  const anyFailed = events.some(({ fact: { check } }) => check.status === "fail" || check.status === "error");
-  for (const { fact } of events) fact.anyFailed = anyFailed;
   return { format, unit: "results", batches: [batchOf({ events })], skipped: skipped.list(), notes: [] };
 }

@@ -1,5 +1,6 @@
 import { uniqueBy } from "@/lib/importers/collections";
 import { fitName, kindOfTest } from "@/lib/importers/foreign-text";
+import { describeFailedValues } from "@/lib/model/failed-values";
 import type { CheckResult } from "@/lib/model/report";
 import { severityOf } from "@/lib/model/vocabulary";
 import type { Assertion, Comparison, LineageEvent, Test } from "./event-schema";
@@ -23,6 +24,7 @@ function judge(
   success: boolean,
   { severity, expected, actual }: Comparison,
   sender: Sender,
+  type: string | undefined,
 ): Pick<CheckResult, "action" | "status" | "failed" | "message"> {
   const action = /^warn/i.test(severity ?? "") ? "warn" : "fail";
   const failed = sender === "other" ? undefined : actual;
@@ -32,7 +34,8 @@ function judge(
   if (sender === "dbt" && failed === undefined) {
     return { action, status: "error", message: "dbt skipped this test or could not run it." };
   }
-  return { action, status: failed !== undefined && isUnderErrorThreshold(expected, failed) ? "warn" : action, failed };
+  const status = failed !== undefined && isUnderErrorThreshold(expected, failed) ? "warn" : action;
+  return { action, status, failed, message: describeFailedValues(type, failed) };
 }
 
 /** One result for each name: the worst, where they differ. */
@@ -50,7 +53,7 @@ export function checkOfAssertion(assertion: Assertion, sender: Sender): CheckRes
     name: standsAlone ? label : fitName(`${label} (${column})`),
     kind: kindOfTest(assertion.assertion),
     column,
-    ...judge(assertion.success, assertion, sender),
+    ...judge(assertion.success, assertion, sender, assertion.assertion),
   };
 }
 
@@ -59,7 +62,8 @@ export function checkOfTest(test: Test, sender: Sender): CheckResult {
   const name = (sender !== "other" && /^test\.[^.]+\.(.+?)(?:\.[0-9a-f]{10})?$/.exec(test.name)?.[1]) || test.name;
   const traits = { name, kind: kindOfTest(test.type ?? name) };
   const status = test.status.toLowerCase();
-  if (status === "pass" || status === "fail") return { ...traits, ...judge(status === "pass", test, sender) };
+  if (status === "pass" || status === "fail")
+    return { ...traits, ...judge(status === "pass", test, sender, test.type) };
   if (status === "warn") return { ...traits, status };
   return { ...traits, status: status.startsWith("skip") ? "skipped" : "error" };
 }

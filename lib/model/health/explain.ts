@@ -1,4 +1,5 @@
 import { WELL_FORMED } from "@/lib/model/contract/rules";
+import { failedUnitOf } from "@/lib/model/failed-values";
 import { counted, formatCount, formatDate, formatDuration, formatList, formatRate } from "@/lib/model/format";
 import { ownSentenceOf } from "@/lib/model/schemas/shared-causes";
 import { type CheckState, type ChecksByName, DEFAULT_DROP_LIMIT, intervalOf, type Policy } from "./checks";
@@ -10,19 +11,22 @@ function named(checks: CheckState[]): string {
   return formatList(checks.map(({ name }) => name).sort());
 }
 
+function extentOf(check: CheckState): string {
+  const { kind, passed, failed } = check;
+  // A reconciliation counts keys, not rows.
+  if (!failed || kind === "accuracy") return "";
+  if (passed === null) return ` on ${counted(failed, failedUnitOf(check))}`;
+  return ` on ${formatCount(failed)} of ${counted(failed + passed, "row")}`;
+}
+
 function explainFailures(failing: CheckState[]): string[] {
   const rules = failing
     .filter(({ kind }) => kind !== "build" && kind !== "freshness")
     .filter((check) => !ownSentenceOf(check));
   const stale = failing.filter(({ kind }) => kind === "freshness");
-  const [only] = rules;
-  // A reconciliation counts keys, not rows.
-  const extent = rules.length === 1 && only?.failed && only.kind !== "accuracy" && only.passed !== null;
-  const rows = extent
-    ? ` on ${formatCount(only.failed ?? 0)} of ${counted((only.failed ?? 0) + (only.passed ?? 0), "row")}`
-    : "";
+  const extent = rules.length === 1 && rules[0] ? extentOf(rules[0]) : "";
   return [
-    rules.length > 0 ? `${named(rules)} failed${rows}.` : "",
+    rules.length > 0 ? `${named(rules)} failed${extent}.` : "",
     ...failing.map((check) => ownSentenceOf(check) ?? ""),
     failing.some(({ kind }) => kind === "build") ? "Its build failed." : "",
     stale.length > 0 ? "It is stale." : "",

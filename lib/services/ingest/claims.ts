@@ -40,18 +40,20 @@ function markEarlier(changes: Changes, datasetId: number, before: number | null,
   markChanged(changes, datasetId, Math.min(before ?? Infinity, after ?? Infinity));
 }
 
-/** A dataset is omitted once every scope that named it has dropped it, unless it was observed after that. */
-export async function settleOmissions(changes: Changes, datasetIds: Iterable<number>): Promise<void> {
+/** A dataset is omitted once every scope that named it has dropped it, unless it was observed after that. Names those newly omitted. */
+export async function settleOmissions(changes: Changes, datasetIds: Iterable<number>): Promise<string[]> {
   const claims = await changes.tx.query<{
     id: number;
+    name: string;
     stored: number | null;
     scope: string;
     declaredAt: number;
     omittedAt: number | null;
   }>(sql`
-    SELECT d.id, d."omittedAt" AS stored, c.scope, c."declaredAt", c."omittedAt"
+    SELECT d.id, d.name, d."omittedAt" AS stored, c.scope, c."declaredAt", c."omittedAt"
     FROM "Dataset" d CROSS JOIN "Claim" c WHERE d.id IN ${idList(datasetIds)} AND c."datasetId" = d.id`);
   const changed: { id: number; omittedAt: number | null }[] = [];
+  const omitted: string[] = [];
   for (const [id, own] of groupBy(claims, ({ id }) => id)) {
     const ended = Math.max(
       ...own.filter(({ scope }) => scope !== OBSERVED).map(({ omittedAt }) => omittedAt ?? Infinity),
@@ -60,9 +62,11 @@ export async function settleOmissions(changes: Changes, datasetIds: Iterable<num
     const stored = own[0]?.stored ?? null;
     if (omittedAt === stored) continue;
     changed.push({ id, omittedAt });
+    if (stored === null && own[0]) omitted.push(own[0].name);
     markEarlier(changes, id, stored, omittedAt);
   }
   await updateRows(changes.tx, "Dataset", { omittedAt: "float" }, changed);
+  return omitted;
 }
 
 /** Retires, or brings back, the checks and edges of these scopes. Gives the datasets whose claims changed. */

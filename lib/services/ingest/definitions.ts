@@ -1,4 +1,5 @@
 import { known, newestBy } from "@/lib/model/collections";
+import { formatList } from "@/lib/model/format";
 import type { Definition } from "@/lib/model/report";
 import { IGNORE_KNOWN, insertRows } from "@/lib/platform/store/bulk";
 import { idList } from "@/lib/platform/store/dialect";
@@ -78,5 +79,6 @@ export async function storeDefinitions(intake: Intake, sent: Definition[]): Prom
   const cutoffs = declared.flatMap(({ scope, completeSince: at }) => (at === undefined ? [] : [{ scope, at }]));
   await insertRows(tx, "Cutoff", { scope: "text", at: "float" }, cutoffs, IGNORE_KNOWN);
   const affected = await settleScopes(intake, [...new Set(declared.map(({ scope }) => scope))]);
-  await settleOmissions(intake, new Set([...affected, ...claims.map(({ datasetId }) => datasetId)]));
+  const omitted = await settleOmissions(intake, new Set([...affected, ...claims.map(({ datasetId }) => datasetId)]));
+  if (omitted.length > 0) intake.tally.notes.add(`No longer declared: ${formatList(omitted.sort(), 5)}.`);
 }

@@ -149,3 +149,99 @@ test("only web links are kept", async () => {
   const { definitions } = await importAll(manifest.replace("https://bi.example.com/board", "javascript:alert(1)"));
   expect(definitions[0].consumers[0]).not.toHaveProperty("url");
 });
+
+/** The results of a build in which these nodes ran, as `[unique_id, status, more]`. */
+const ran = (...nodes) => ({
+  ...JSON.parse(results),
+  results: nodes.map(([unique_id, status, more]) => ({ unique_id, status, ...more })),
+});
+const buildsOf = ({ runs }) =>
+  Object.fromEntries(runs.map(({ flow, checks }) => [flow, checks[0].message ?? checks[0].status]));
+
+test("a failed unit test fails the update and the build of its own model, and not those skipped after it", async () => {
+  const imported = await importAll(
+    manifest,
+    ran(
+      ["unit_test.books.invoices.adds_tax", "fail"],
+      ["model.books.invoices", "skipped"],
+      ["model.books.income", "skipped"],
+    ),
+  );
+  expect(buildsOf(imported)).toEqual({
+    invoices: "It was not built, since its unit test adds_tax failed.",
+    income: "skipped",
+  });
+  expect(byDataset(imported)["dw.marts.invoices"]).toEqual({ build: "fail" });
+  expect(imported.updates[0]).toMatchObject({ state: "failed", message: "1 unit test failed." });
+});
+
+test("a unit test of one version of a model does not fail another", async () => {
+  const versioned = manifest
+    .replaceAll('"model.books.invoices"', '"model.books.invoices.v1"')
+    .replaceAll('"model.books.accounts"', '"model.books.invoices.v2"');
+  const file = ran(
+    ["unit_test.books.invoices.adds_tax_v2", "fail"],
+    ["model.books.invoices.v1", "skipped"],
+    ["model.books.invoices.v2", "skipped"],
+  );
+  expect(byDataset(await importAll(versioned, file))).toEqual({
+    "dw.marts.invoices": { build: "skipped" },
+    "dw.marts.accounts": { build: "fail" },
+  });
+});
+
+test("a failed hook fails the update, and the builds only if it kept all from running", async () => {
+  const hook = ["operation.books.books-on-run-start-0", "error"];
+  const stopped = await importAll(manifest, ran(hook, ["model.books.income", "skipped"]));
+  expect(buildsOf(stopped)).toEqual({ income: "It was not built, since a hook failed." });
+  const went = await importAll(
+    manifest,
+    ran(hook, ["model.books.accounts", "error"], ["model.books.income", "skipped"]),
+  );
+  expect(buildsOf(went)).toEqual({ accounts: "The build failed.", income: "skipped" });
+  expect(went.updates[0]).toMatchObject({ state: "failed", message: "1 hook and 1 model failed." });
+});
+
+test("source freshness is a pipeline of its own, so that it hides no failed build", async () => {
+  const { updates } = await importAll(manifest, results, readFixture("dbt/target/sources.json"));
+  expect(new Set(updates.map(({ pipeline, message }) => `${pipeline}: ${message}`))).toEqual(
+    new Set(["books: 1 test and 1 model failed.", "books sources: 1 source failed."]),
+  );
+});
+
+test("a test says when it counts values and not rows, and where dbt stored its failures", async () => {
+  const stored = { relation_name: '"dw"."audit"."t"' };
+  const { runs } = await importAll(
+    manifest,
+    ran(
+      ["test.books.not_null_accounts_id", "pass", { failures: 0, ...stored }],
+      ["test.books.relationships_invoices_account_id", "warn", { failures: 12 }],
+      ["test.books.unique_invoices_id", "fail", { failures: 3, ...stored }],
+    ),
+  );
+  expect(runs.flatMap(({ checks }) => checks.map(({ message }) => message))).toEqual([
+    undefined,
+    undefined,
+    '3 values are repeated. dbt stored the failures in "dw"."audit"."t".',
+  ]);
+});
+
+test("DuckDB's count is the size of a table model, and says nothing of an incremental one", async () => {
+  const on = (adapter_type, materialized) =>
+    edited(manifest, ({ metadata, nodes }) => {
+      metadata.adapter_type = adapter_type;
+      nodes["model.books.invoices"].config = { materialized };
+    });
+  const built = ran(["model.books.invoices", "success", { adapter_response: { rows_affected: 5000 } }]);
+  const totalOn = async (...kind) => (await importAll(on(...kind), built)).runs[0].total;
+  expect(await totalOn("duckdb", "table")).toBe(5000);
+  expect(await totalOn("duckdb", "incremental")).toBeUndefined();
+  expect(await totalOn("snowflake", "table")).toBeUndefined();
+});
+
+test("the account says when a project's second target arrives in an environment", async () => {
+  expect((await importAll(manifest, inDev(manifest))).last.notes).toEqual([
+    expect.stringContaining("books in dw.dbt_dev as well as in dw.marts"),
+  ]);
+  expect((await importAll(manifest, manifest)).last.notes).toEqual([]);
+});
