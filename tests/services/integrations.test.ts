@@ -80,15 +80,17 @@ async function project(environment, files = {}, bin = tools) {
   return { write, execute, run, read, makeShop };
 }
 
-test("dbt: a failing build is sent, and keeps its exit code", async () => {
-  const { run, read } = await project("dbt", {
+test("dbt: a failing build is sent and keeps its exit code, and an earlier command's file is left alone", async () => {
+  const { execute, run, read } = await project("dbt", {
+    "target/sources.json": "earlier",
     "dbt_project.yml": "{ name: shop, profile: shop }",
     "profiles.yml": "shop: { target: dev, outputs: { dev: { type: duckdb, path: shop.duckdb } } }",
     "models/orders.sql": "select 1 as id union all select 1",
     "models/broken.sql": "select no_such_column",
     "models/schema.yml": "models: [{ name: orders, columns: [{ name: id, data_tests: [unique, not_null] }] }]",
   });
-  await run("dbt", 1);
+  expect(await run("dbt", 1)).not.toContain("sources.json");
+  expect((await execute("cat", ["target/sources.json"])).output).toBe("earlier");
   expect(await read("shop.main.orders")).toEqual({
     health: "unhealthy",
     build: "pass",

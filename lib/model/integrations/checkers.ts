@@ -12,17 +12,18 @@ export const DBT: Integration = {
       title: "In place of `dbt build`",
       language: "sh",
       tested: "Tested with dbt Core on DuckDB.",
-      lines: (url) => `rm -f target/run_results.json target/sources.json
-code=0; dbt build || code=$?
+      lines: (url) => `mkdir -p target; touch target/started
+code=0; dbt build "$@" || code=$?
 for file in manifest.json run_results.json sources.json; do
-  [ -f target/$file ] || continue
+  [ target/$file -nt target/started ] || continue
   ${curl(url, "imports?name=$file", "--data-binary @target/$file", "  ")}
 done
 exit $code`,
     },
   ],
   notes: [
-    "The same lines serve `dbt test`, `dbt run` and `dbt source freshness`.",
+    "The same lines serve `dbt test`, `dbt run`, `dbt retry` and `dbt source freshness`, which `dbt build` does not include.",
+    "Give each target a token with an environment of its own, so that a developer's failures do not count in production.",
     "A project that does not parse writes no results. Its checks keep their last status until they are overdue.",
   ],
 };

@@ -3,7 +3,7 @@
 /** `input` is curl's option for the body. Repeats are harmless, so it may retry. */
 export function curl(url: string, path: string, input: string, indent = ""): string {
   return [
-    `curl -sS --fail-with-body --retry 3 -m 600 -H "Authorization: Bearer $SLUICE_TOKEN" \\`,
+    `curl -sS --fail-with-body --retry 3 -m 600 -w '\\n' -H "Authorization: Bearer $SLUICE_TOKEN" \\`,
     `  ${input} "${url}/api/v1/${path}" || true`,
   ].join(`\n${indent}`);
 }
