@@ -75,6 +75,14 @@ describe("the gate", () => {
     expect((await call("GET", "datasets/a/gate?sinse=today")).body.error.message).toContain("sinse");
   });
 
+  test("offers the whole name for a part of one, but not to a token that may only send", async () => {
+    await sendRuns(run("shop.main.orders", "pass"), run("shop.main.old_orders", "pass"));
+    const refusalFor = async (options?) =>
+      (await call("GET", "datasets/orders/gate", undefined, options)).body.error.message;
+    expect(await refusalFor()).toMatch(/such as shop\.main\.orders\.$/);
+    expect(await refusalFor(await addToken("ingest"))).toBe("There is no dataset named orders in production.");
+  });
+
   test("sees a deadline pass without waiting for the sweep", async () => {
     await sendRuns(run("raw", "pass"), run("mart", "pass", { inputs: ["raw"] }));
     expect(await stateOf("mart")).toBe("open");

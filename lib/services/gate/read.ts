@@ -1,5 +1,6 @@
 import { type Actor, may } from "@/lib/model/actor";
 import { known } from "@/lib/model/collections";
+import { SluiceError } from "@/lib/model/errors";
 import { type Finding, pathFrom } from "@/lib/model/gate/decide";
 import type { Override } from "@/lib/model/gate/overrides";
 import { isoTime } from "@/lib/model/time";
@@ -8,6 +9,7 @@ import { db } from "@/lib/platform/store/current";
 import { authoriseIn } from "@/lib/services/authorise";
 import { findDatasetId } from "@/lib/services/datasets/find";
 import { askGate } from "./ask";
+import { describeNearNames } from "./near-names";
 
 const LISTED = 20;
 const PATH_ENDS = 25;
@@ -16,7 +18,10 @@ const PATH_ENDS = 25;
 export async function readGate(actor: Actor, query: GateQuery): Promise<GateView> {
   const mayRead = may(actor, "viewer");
   const environment = authoriseIn(actor, mayRead ? "viewer" : "ingest", query.environment);
-  const id = await findDatasetId(db(), environment, query.name);
+  const id = await findDatasetId(db(), environment, query.name).catch(async (error: unknown) => {
+    if (!mayRead || !(error instanceof SluiceError) || error.code !== "not_found") throw error;
+    throw new SluiceError("not_found", error.message + (await describeNearNames(environment, query.name)));
+  });
   const { catalog, subject, ancestors, overrides, state, reasons, notes } = await askGate(environment, id, query);
   const nameOf = (node: number): string => known(catalog.byId, node).name;
   const forReaders = (text: string | null): string | null => (mayRead ? text : null);
