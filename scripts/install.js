@@ -23,6 +23,7 @@ const isOutOfDate = Object.entries(packagesIn("package-lock.json")).some(
 if (isOutOfDate) {
   console.error("Installing dependencies…");
   // No dependency needs its install script, and Prisma's would download an engine that Sluice does not use.
-  const install = "npm ci --ignore-scripts --include=dev --no-audit --no-fund --global=false --dry-run=false";
+  const install =
+    "npm ci --ignore-scripts --include=dev --no-audit --no-fund --loglevel=error --global=false --dry-run=false";
   if (spawnSync(install, { shell: true, stdio: ["ignore", 2, 2] }).status !== 0) process.exit(2);
 }
