@@ -19,9 +19,9 @@ export default async function OverviewPage({ searchParams }: PageProps): Promise
   const overview = await readOverview(actor, query);
   const isEmpty = overview.coverage === null && overview.retired === 0;
   if (isEmpty) return <Welcome canImport={may(actor, "editor")} isAdmin={may(actor, "admin")} />;
-  const { drops, lastRunAt, range } = overview;
-  const lacksOnlyCounts = drops.days.length === 0 && lastRunAt !== null && lastRunAt >= range.from;
-  const lastCounted = lacksOnlyCounts ? (await readDropRates(actor, { ...query, cursor: 0, limit: 1 })).newest : null;
+  const { drops } = overview;
+  const lastCounted =
+    drops.days.length === 0 ? (await readDropRates(actor, { ...query, cursor: 0, limit: 1 })).newest : null;
   const asked = { actor, environment: query.environment };
   return (
     <OverviewView

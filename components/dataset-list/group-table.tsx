@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type Column, DataTable } from "@/components/ui/data-table";
+import { DatasetName } from "@/components/ui/dataset-name";
 import { Link, NameLink } from "@/components/ui/link";
 import { STATES, TONES } from "@/components/ui/status";
 import { formatCount, formatRate } from "@/lib/model/format";
@@ -23,6 +24,7 @@ function linkTo({ by, group }: RowProps, health?: Health): string {
 }
 
 function GroupName(row: RowProps): ReactNode {
+  if (row.by === "schema" && row.group.name) return <DatasetName name={row.group.name} href={linkTo(row)} />;
   return (
     <NameLink href={linkTo(row)}>
       {row.group.name ?? <span className="font-normal text-muted">No {row.by}</span>}

@@ -1,9 +1,8 @@
-import { LayoutDashboard } from "lucide-react";
 import type { ReactNode } from "react";
+import { NodeIcon } from "@/components/lineage/node-parts";
 import { Card } from "@/components/ui/card";
 import { DatasetName } from "@/components/ui/dataset-name";
 import { MoreLink } from "@/components/ui/more-link";
-import { StateIcon } from "@/components/ui/status";
 import { formatCount } from "@/lib/model/format";
 import { describeReach } from "@/lib/model/impact-words";
 import type { DatasetView } from "@/lib/model/views/dataset";
@@ -34,16 +33,11 @@ export function Downstream({ dataset, links }: SurroundingsProps): ReactNode {
       <ul className="grid gap-1.5">
         {first.map(({ name, type, health, owner }, index) => (
           <li key={index} className="flex items-start gap-2 [&>svg]:mt-0.5">
+            <NodeIcon node={{ type, health }} />
             {type === "dataset" ? (
-              <>
-                <StateIcon state={health} />
-                <DatasetName name={name} href={links.dataset(name)} />
-              </>
+              <DatasetName name={name} href={links.dataset(name)} />
             ) : (
-              <>
-                <LayoutDashboard role="img" aria-label={type} className="size-4 shrink-0 text-accent" />
-                <span className="font-medium wrap-anywhere">{name}</span>
-              </>
+              <span className="font-medium wrap-anywhere">{name}</span>
             )}
             <span className="ml-auto max-w-32 shrink-0 truncate text-xs leading-5 text-muted">
               {owner ?? "no owner"}

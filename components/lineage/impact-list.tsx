@@ -22,7 +22,6 @@ function Contact({ contact }: { contact: string }): ReactNode {
   const href = EMAIL.test(contact) ? `mailto:${contact}` : webAddress(contact);
   return (
     <span className="font-normal">
-      {" · "}
       {href ? (
         <a href={href} rel="noreferrer" className="link">
           {contact}
@@ -44,15 +43,18 @@ function ConsumersOfOwner({
   const title = (
     <>
       {owner ? (
-        <>
-          Tell <span className="text-ink">{owner}</span>
-        </>
+        <>Tell {contacts.includes(owner) ? <Contact contact={owner} /> : <span className="text-ink">{owner}</span>}</>
       ) : (
         "Consumers with no owner"
       )}
-      {contacts.map((contact) => (
-        <Contact key={contact} contact={contact} />
-      ))}
+      {contacts
+        .filter((contact) => contact !== owner)
+        .map((contact) => (
+          <span key={contact}>
+            {" · "}
+            <Contact contact={contact} />
+          </span>
+        ))}
     </>
   );
   return (

@@ -16,7 +16,7 @@ const CONSUMER_ICONS: Record<ConsumerType, LucideIcon> = {
 };
 
 /** A dataset's health, or a consumer's type. */
-export function NodeIcon({ node: { type, health } }: { node: LineageNode }): ReactNode {
+export function NodeIcon({ node: { type, health } }: { node: Pick<LineageNode, "type" | "health"> }): ReactNode {
   if (type === "dataset") return health && <StateIcon state={health} />;
   const Icon = CONSUMER_ICONS[type];
   return <Icon role="img" aria-label={type} className="size-4 shrink-0 text-accent" />;

@@ -67,7 +67,7 @@ function AllClear({ healthy, unmonitored }: Overview): ReactNode {
       Every monitored dataset is healthy.{" "}
       {unmonitored > 0 && (
         <Link href={datasetsLink({ health: "unmonitored", sort: "impact" })} className="link">
-          {counted(unmonitored, "dataset has", "datasets have")} no checks.
+          {counted(unmonitored, "dataset has", "datasets have")} never been checked.
         </Link>
       )}
     </EmptyState>

@@ -28,7 +28,7 @@ function describeHealth(overview: Overview): string {
   return `${of(unhealthy)} unhealthy${unknown > 0 ? `, and ${counted(unknown, "is", "are")} unknown` : ""}.`;
 }
 
-function DropsCard({ overview: { drops, range }, query, lastCounted }: OverviewViewProps): ReactNode {
+function DropsCard({ overview: { drops, range, lastRunAt }, query, lastCounted }: OverviewViewProps): ReactNode {
   const points = drops.days.map((day) => ({
     ...day,
     href: dropRatesLink({ from: day.day, to: day.day, sort: "removed" }),
@@ -40,10 +40,28 @@ function DropsCard({ overview: { drops, range }, query, lastCounted }: OverviewV
       actions={<MoreLink href={dropRatesLink(query)}>By dataset</MoreLink>}
     >
       <div className="grid gap-3">
-        <OlderData range={range} newest={lastCounted} missing="drop rate" />
+        {lastRunAt !== null && lastRunAt >= range.from && (
+          <OlderData range={range} newest={lastCounted} missing="drop rate" />
+        )}
         <RateChart label="Drop rate by day" series={[{ name: "Drop rate", points }]} range={range} height={170} />
       </div>
     </Card>
+  );
+}
+
+function AttentionAndRows(props: OverviewViewProps): ReactNode {
+  const { overview } = props;
+  return (
+    <>
+      <div className="grid gap-4 lg:grid-cols-3">
+        <AttentionCard overview={overview} className="lg:col-span-2" />
+        <div className="grid min-w-0 gap-4">
+          <BacklogCard backlog={overview.quarantine} />
+          <MoversCard movers={overview.movers} />
+        </div>
+      </div>
+      <DropsCard {...props} />
+    </>
   );
 }
 
@@ -63,7 +81,7 @@ function GroupCard({ by, groups }: { by: Grouping; groups: HealthGroups }): Reac
 interface OverviewViewProps {
   overview: Overview;
   query: OverviewQuery;
-  /** The last day with row counts, when the range has runs but none of those. */
+  /** The last day with row counts, when the range has none. */
   lastCounted: string | null;
   notices: ReactNode;
   incidents: ReactNode;
@@ -72,6 +90,8 @@ interface OverviewViewProps {
 export function OverviewView(props: OverviewViewProps): ReactNode {
   const { overview } = props;
   const { range, lastRunAt } = overview;
+  // Tools that only test, such as dbt, give no row counts and quarantine nothing.
+  const hasRows = overview.drops.days.length > 0 || props.lastCounted !== null || overview.quarantine.queues > 0;
   const lastRun = lastRunAt ? ` The last run was ${formatAgo(lastRunAt, Date.now())}.` : "";
   return (
     <>
@@ -80,14 +100,7 @@ export function OverviewView(props: OverviewViewProps): ReactNode {
       {props.notices}
       <HealthCard overview={overview} />
       {props.incidents}
-      <div className="grid gap-4 lg:grid-cols-3">
-        <AttentionCard overview={overview} className="lg:col-span-2" />
-        <div className="grid min-w-0 gap-4">
-          <BacklogCard backlog={overview.quarantine} />
-          <MoversCard movers={overview.movers} />
-        </div>
-      </div>
-      <DropsCard {...props} />
+      {hasRows ? <AttentionAndRows {...props} /> : <AttentionCard overview={overview} />}
       <div className="grid gap-4 min-[1160px]:grid-cols-3">
         {GROUPINGS.map((by) => (
           <GroupCard key={by} by={by} groups={overview.groups[by]} />

@@ -107,7 +107,7 @@ export function Palette({ onClose }: { onClose(): void }): ReactNode {
             >
               <Icon className="size-4 shrink-0 text-muted" />
               <span className="min-w-0 flex-1 wrap-anywhere">
-                <span className="font-medium">{name}</span> {note && <span className="ml-1 text-muted">{note}</span>}
+                <span className="mr-1 font-medium">{name}</span> {note && <span className="text-muted">{note}</span>}
               </span>
               <span className="flex text-xs text-muted capitalize">{tag}</span>
             </Command.Item>

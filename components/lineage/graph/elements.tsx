@@ -38,7 +38,12 @@ export function Box({ data: { node, isCentre, isDimmed, onExpand }, selected }: 
         <NodeIcon node={node} />
         <span className={node.type === "dataset" ? "truncate" : "line-clamp-2 leading-4"}>{title}</span>
       </p>
-      {caption && <p className="truncate pl-5.5 text-xs text-muted">{caption}</p>}
+      {caption && (
+        // Cut at the start, since neighbours share their catalog and differ in their schema.
+        <p dir="rtl" className="truncate pl-5.5 text-left text-xs text-muted">
+          <bdi>{caption}</bdi>
+        </p>
+      )}
       {node.hidden.map(({ side, count, stub }) => (
         <button
           key={side}
