@@ -36,7 +36,11 @@ function watchRequests(page) {
   for (const event of ["requestfinished", "requestfailed"]) page.on(event, (request) => open.delete(request));
   page.on("domcontentloaded", () => open.clear());
   return async () => {
-    do await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve))));
+    // Without a timeout, Chromium now and then never calls back on a page that has nothing left to draw.
+    do
+      await page.evaluate(
+        () => new Promise((resolve) => requestAnimationFrame(() => requestIdleCallback(resolve, { timeout: 500 }))),
+      );
     while (open.size > 0);
   };
 }
