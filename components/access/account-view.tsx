@@ -1,11 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { ApiForm } from "@/components/ui/api-form";
 import { Card } from "@/components/ui/card";
 import { FactList } from "@/components/ui/fact-list";
 import { Field, Input } from "@/components/ui/field";
 import type { Me } from "@/lib/model/views/access";
-import { ApiForm } from "./api-form";
 import { PasswordField } from "./password-field";
 import { RoleBadge } from "./role-badge";
 import { ROLE_WORDS } from "./roles";

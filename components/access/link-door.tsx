@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
+import { ApiForm } from "@/components/ui/api-form";
 import { buttonClass } from "@/components/ui/button";
 import { Field, Input } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { formatList, formatTime } from "@/lib/model/format";
 import type { SignInWays } from "@/lib/model/sso";
 import type { InvitationView } from "@/lib/model/views/access";
-import { ApiForm } from "./api-form";
 import { Door } from "./door";
 import { PasswordField } from "./password-field";
 import { SsoButton } from "./sso-button";

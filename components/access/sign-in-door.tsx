@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
+import { ApiForm } from "@/components/ui/api-form";
 import { Field, Input } from "@/components/ui/field";
 import { Notice } from "@/components/ui/notice";
 import { isAboutAccount, type SignInWays, SSO_PROBLEMS, type SsoProblem } from "@/lib/model/sso";
-import { ApiForm } from "./api-form";
 import { Door } from "./door";
 import { PasswordField } from "./password-field";
 import { SsoButton } from "./sso-button";

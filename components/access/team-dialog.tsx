@@ -3,9 +3,9 @@
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Field, Input } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import type { TeamView, UserView } from "@/lib/model/views/access";
 import { Choices } from "./choices";
-import { FormDialog } from "./form-dialog";
 
 /** Edits `team`, or creates one. */
 export function TeamDialog({ team, users }: { team?: TeamView; users: UserView[] }): ReactNode {

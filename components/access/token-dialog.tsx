@@ -4,11 +4,11 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Copyable } from "@/components/ui/copyable";
 import { Field, Input, Select } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { may, type Permission, TOKEN_ROLES } from "@/lib/model/actor";
 import type { NewToken } from "@/lib/model/views/access";
 import { RoleChoices } from "./choices";
-import { FormDialog } from "./form-dialog";
 
 function toBody(fields: FormData): object {
   return {

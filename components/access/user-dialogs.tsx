@@ -4,11 +4,11 @@ import { UserPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Copyable } from "@/components/ui/copyable";
 import { Field, Input } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { formatTime } from "@/lib/model/format";
 import type { OneTimeLink, UserView } from "@/lib/model/views/access";
 import { ROLES } from "@/lib/model/vocabulary";
 import { RoleChoices, TeamChoices } from "./choices";
-import { FormDialog } from "./form-dialog";
 
 function withTeams(fields: FormData): object {
   return { ...Object.fromEntries(fields), teams: fields.getAll("teams") };

@@ -2,9 +2,9 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Copyable } from "@/components/ui/copyable";
 import { Field, Input, Select } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Notice } from "@/components/ui/notice";
 import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { CHANNEL_LABELS, CHANNEL_TYPES, type ChannelType } from "@/lib/model/alerts/routing";

@@ -1,11 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Card } from "@/components/ui/card";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { FactList } from "@/components/ui/fact-list";
 import { Field, Input, Select } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import type { MailServer } from "@/lib/model/views/channels";
 import { filled } from "./filled";
 

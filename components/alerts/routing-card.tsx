@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useEffect, useState } from "react";
-import { ApiForm } from "@/components/access/api-form";
+import { ApiForm } from "@/components/ui/api-form";
 import { Card } from "@/components/ui/card";
 import { Field, Input, Select } from "@/components/ui/field";
 import { SuggestingInput } from "@/components/ui/suggesting-input";

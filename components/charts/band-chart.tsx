@@ -53,7 +53,8 @@ interface Row {
 
 const UNITS = {
   hours: {
-    tick: (hours: number) => `${formatCompact(hours)} h`,
+    tick: (hours: number) =>
+      hours > 0 && hours < 1 ? `${formatCompact(hours * 60)} min` : `${formatCompact(hours)} h`,
     full: (hours: number) => formatDuration(hours * HOUR),
   },
   rows: { tick: formatCompact, full: formatCount },

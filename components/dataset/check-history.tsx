@@ -134,7 +134,9 @@ export function CheckHistory({
             {
               heading: broken,
               numeric: true,
-              cell: ({ passed, failed }) => <BrokenRows passed={passed} failed={failed} keys={keys} />,
+              cell: ({ passed, failed, message }) => (
+                <BrokenRows passed={passed} failed={failed} message={message} keys={keys} />
+              ),
             },
           ]}
         />

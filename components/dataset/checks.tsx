@@ -83,8 +83,8 @@ export function Checks({ dataset, query, links }: ChecksProps): ReactNode {
               {
                 heading: "Rows broken",
                 numeric: true,
-                cell: ({ passed, failed, comparison }) => (
-                  <BrokenRows passed={passed} failed={failed} keys={comparison !== null} />
+                cell: ({ passed, failed, message, comparison }) => (
+                  <BrokenRows passed={passed} failed={failed} message={message} keys={comparison !== null} />
                 ),
               },
               {

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { ApiForm } from "@/components/access/api-form";
+import { ApiForm } from "@/components/ui/api-form";
 import { Field, Input, Select, Textarea } from "@/components/ui/field";
 import { DEFAULT_DROP_LIMIT } from "@/lib/model/health/checks";
 import { LIMITS } from "@/lib/model/limits";

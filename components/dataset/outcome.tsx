@@ -1,11 +1,19 @@
 import type { ReactNode } from "react";
 import { NOTHING } from "@/components/ui/data-table";
+import { failedUnitOf } from "@/lib/model/failed-values";
 import { counted, formatCount, formatRate } from "@/lib/model/format";
 import { failingShare, type RowCounts } from "@/lib/model/ledger";
 
-/** "30 of 1,000 (3%)", or as much of it as the source gave. A reconciliation's counts are of `keys`. */
-export function BrokenRows({ passed, failed, keys }: RowCounts & { keys?: boolean }): ReactNode {
+interface BrokenRowsProps extends RowCounts {
+  message?: string | null;
+  /** A reconciliation's counts are of keys. */
+  keys?: boolean;
+}
+
+/** "30 of 1,000 (3%)", or as much of it as the source gave. */
+export function BrokenRows({ passed, failed, message = null, keys }: BrokenRowsProps): ReactNode {
   if (failed === null) return NOTHING;
+  if (failedUnitOf({ message }) === "value") return counted(failed, "value");
   if (keys)
     return (
       <>

@@ -96,13 +96,13 @@ export function RunPanel({ run, dataset, start, links }: RunPanelProps): ReactNo
             {
               heading: "Rows broken",
               numeric: true,
-              cell: ({ name, action, passed, failed, comparison }) =>
+              cell: ({ name, action, passed, failed, message, comparison }) =>
                 action === "quarantine" && failed && queue.pending > 0 ? (
                   <Link href={links.queue({ run: id, reason: name })} className="link">
                     <BrokenRows passed={passed} failed={failed} />
                   </Link>
                 ) : (
-                  <BrokenRows passed={passed} failed={failed} keys={comparison !== null} />
+                  <BrokenRows passed={passed} failed={failed} message={message} keys={comparison !== null} />
                 ),
             },
           ]}

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { formatDuration } from "@/lib/model/format";
 import { GATE_OPTIONS, type GateOption, LONGEST_OVERRIDE_HOURS } from "@/lib/model/gate/terms";
 import { LIMITS } from "@/lib/model/limits";

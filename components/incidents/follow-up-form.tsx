@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { incidentApiPath } from "@/lib/model/incidents/vocabulary";
 import { LIMITS } from "@/lib/model/limits";
 import type { IncidentChoices } from "@/lib/model/views/incidents";

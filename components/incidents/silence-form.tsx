@@ -2,8 +2,8 @@
 
 import { BellOff } from "lucide-react";
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field, Input, Select } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { formatDuration } from "@/lib/model/format";
 import { HOUR } from "@/lib/model/time";
 

@@ -2,7 +2,7 @@
 
 import { Pencil } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ApiForm } from "@/components/access/api-form";
+import { ApiForm } from "@/components/ui/api-form";
 import { Button } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { Field, Input } from "@/components/ui/field";

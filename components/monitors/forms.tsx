@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field, Input } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { datasetApiPath } from "@/lib/model/links";
 import { MONITOR_NAMES, MONITORS } from "@/lib/model/monitors";
 import { fractionToPercent, percentToFraction } from "@/lib/model/percent";

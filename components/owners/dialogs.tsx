@@ -2,8 +2,8 @@
 
 import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { datasetApiPath } from "@/lib/model/links";
 import type { OwnerRuleView } from "@/lib/model/views/owners";

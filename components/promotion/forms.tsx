@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { Field, Select, Textarea } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { LIMITS } from "@/lib/model/limits";
 import type { StrongerAction } from "@/lib/model/promotion/terms";
 import { describeEffect } from "@/lib/model/promotion/words";

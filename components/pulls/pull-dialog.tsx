@@ -2,9 +2,9 @@
 
 import { Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { connectionApiPath } from "@/components/connections/paths";
 import { Field, Input, Select } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { SuggestingInput } from "@/components/ui/suggesting-input";
 import { DEFAULT_ENVIRONMENT } from "@/lib/model/names";
 import { PULL_KINDS, PULL_SPECS, type PullKind } from "@/lib/model/pulls";

@@ -2,10 +2,10 @@
 
 import { RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { FormDialog } from "@/components/access/form-dialog";
 import { CallButton } from "@/components/ui/call-button";
 import { ConfirmButton } from "@/components/ui/confirm-button";
 import { Field, Input } from "@/components/ui/field";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { useRefresh } from "@/components/ui/use-refresh";
 import { schemaApiPath } from "@/lib/model/schemas/vocabulary";
 import type { SchemaView } from "@/lib/model/views/schemas";

@@ -386,3 +386,11 @@ test("a team that was paged before the cause was known hears of it once, and aga
     { team: "finance", kind: "affected", title: "revenue is affected by orders, and now has_rate failed" },
   ]);
 });
+
+test("a dbt test that counts values is not said to count rows", () => {
+  const check = { name: "unique_id", kind: null, passed: null, failed: 37 };
+  expect([null, "37 values are repeated."].map((message) => describeFailure({ ...check, message }))).toEqual([
+    "unique_id failed on 37 rows.",
+    "unique_id failed on 37 values.",
+  ]);
+});

@@ -4,6 +4,7 @@ import { useAct } from "@/components/quarantine/actions/acting";
 import { queueLink } from "@/components/quarantine/calls";
 import { useDesk } from "@/components/quarantine/review/desk";
 import { AssigneeOptions } from "@/components/quarantine/tasks/simple";
+import { FactList } from "@/components/ui/fact-list";
 import { Select } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
 import { Notice } from "@/components/ui/notice";
@@ -79,17 +80,5 @@ export function Facts({ row }: { row: RowDetail }): ReactNode {
       </a>
     ),
   };
-  return (
-    <dl className="grid grid-cols-[6rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-1.5 wrap-anywhere sm:grid-cols-[9rem_minmax(0,1fr)]">
-      {Object.entries(facts).map(
-        ([label, fact]) =>
-          fact && (
-            <div key={label} className="contents">
-              <dt className="text-muted">{label}</dt>
-              <dd>{fact}</dd>
-            </div>
-          ),
-      )}
-    </dl>
-  );
+  return <FactList facts={Object.fromEntries(Object.entries(facts).filter(([, fact]) => fact))} />;
 }

@@ -1,5 +1,7 @@
 // A fault, in words that may leave Sluice. They are made from counts: a check's own message can quote a row.
+
 import type { Comparison } from "@/lib/model/comparison";
+import { failedUnitOf } from "@/lib/model/failed-values";
 import { counted, formatCount, formatList, formatRate } from "@/lib/model/format";
 import type { CheckState } from "@/lib/model/health/checks";
 import type { Fault } from "@/lib/model/health/faults";
@@ -82,7 +84,7 @@ export function describeFailure(check: Failure, comparison?: Comparison): string
   if (told) return told;
   if (message && OWN_MESSAGE.test(message)) return `${name} failed: ${message.replace(/^The/, "the")}`;
   if (!failed) return `${name} failed.`;
-  if (passed === null) return `${name} failed on ${counted(failed, "row")}.`;
+  if (passed === null) return `${name} failed on ${counted(failed, failedUnitOf(check))}.`;
   const judged = failed + passed;
   return `${name} failed on ${formatCount(failed)} of ${counted(judged, "row")} (${formatRate(failed / judged)}).`;
 }
