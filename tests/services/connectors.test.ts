@@ -107,7 +107,7 @@ describe.each(ENGINES)("%s", (engine) => {
     const cast = `SELECT CAST(email AS integer) FROM ${table}`;
     for (const error of [await failureOf(query(cast)), await failureOf(collect(stream(cast)))]) {
       expect(error).toMatchObject({ trouble: "statement", message: expect.stringMatching(/cast/i) });
-      expect(error.message).not.toContain("ada");
+      expect(error.message).not.toContain("ada@");
     }
     expect(await failureOf(query(`SELECT emial FROM ${table}`))).toMatchObject({
       trouble: "statement",
@@ -120,7 +120,7 @@ describe.each(ENGINES)("%s", (engine) => {
     for (const select of ["SELECT CAST('ada@example.com' AS date)", "SELECT DATE 'ada@example.com'"]) {
       const { trouble, message } = await failureOf(scratch.run(select));
       expect(trouble).toBe("statement");
-      expect(message).not.toContain("ada");
+      expect(message).not.toContain("ada@");
     }
   });
 

@@ -19,11 +19,12 @@ async function expose(families: Family[]): Promise<string> {
   const texts: string[] = [];
   for (const { name: suffix, help, series } of families) {
     const name = `sluice_${suffix}`;
-    const options = { name, help, labelNames: Object.keys(series[0]?.labels ?? {}), registers: [registry] };
+    const options = { name, help, registers: [registry] };
     const metric = name.endsWith("_total") ? new Counter(options) : new Gauge(options);
-    // Or one without labels would start at 0.
-    metric.remove({});
-    for (const { labels, value } of series) if (value !== null) metric.inc(labels, value);
+    const description = await metric.get();
+    const values = series.flatMap(({ labels, value }) => (value === null ? [] : { labels, value }));
+    // Setting the series one by one would index each by its labels, which is most of the work.
+    metric.get = async () => ({ ...description, values });
     texts.push(await registry.getSingleMetricAsString(name));
     if (series.length > MANY_SERIES) await nextTurn();
   }

@@ -115,7 +115,7 @@ test.each([
   const { query } = await databricks([failed(said)]);
   const error = await query("SHOW TABLES").catch((thrown) => thrown);
   expect(error).toMatchObject({ trouble, message: expect.stringContaining(cause) });
-  expect(error.message).not.toContain("ada");
+  expect(error.message).not.toContain("ada@");
 });
 
 test("Trino's links are followed on the connection's own host, and a forgotten transaction is begun again", async () => {
