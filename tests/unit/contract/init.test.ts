@@ -80,6 +80,12 @@ test("one late value that needs more room, or has a leading zero, decides the ty
   expect(types).toEqual({ a: "decimal(18,3)", b: "text", c: "timestamp" });
 });
 
+test("long ids, of which a spreadsheet rounded one, are not made doubles", async () => {
+  const { types, text } = await fromCsv(`v\n1.23457E+17\n${lines(20, (i) => `1234567890123456${10 + i}`)}`);
+  expect(types.v).toBe("text");
+  expect(text).toContain("but for 1 of 21 values, first at t.csv:1");
+});
+
 test("an ambiguous date or number asks for an option", async () => {
   await expect(fromCsv("id,day\n1,03/04/2026\n")).rejects.toThrow(/could be 3 April or March 4.*--date-format/);
   expect((await fromCsv("id,day\n1,03/04/2026\n", { dateFormat: "MM/DD/YYYY" })).types.day).toBe("date");
