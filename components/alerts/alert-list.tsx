@@ -75,7 +75,7 @@ export function AlertList({ alerts, canDiscard }: { alerts: AlertView[]; canDisc
     <ul className="@container">
       {alerts.map((alert) => (
         <li key={alert.id} className="grid gap-x-6 gap-y-1.5 border-t px-4 py-2.5 @3xl:grid-cols-2">
-          <div className="flex min-w-0 items-start justify-between gap-3">
+          <div className="flex min-w-0 items-start justify-between gap-x-3 gap-y-1 @max-md:flex-col">
             <div className="min-w-0 wrap-anywhere">
               <Link href={alert.path} className="font-medium hover:underline">
                 {alert.title}

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { BookOpen } from "lucide-react";
 import type { ReactNode } from "react";
+import { LinkedText } from "@/components/ui/linked-text";
 import type { CheckView } from "@/lib/model/views/dataset";
 
 export function needsAction({ status }: Pick<CheckView, "status">): boolean {
@@ -19,7 +20,7 @@ export function RunbookStep({ step, check, className }: RunbookStepProps): React
     <p className={clsx("whitespace-pre-line wrap-anywhere", className)}>
       <BookOpen className="mr-1.5 inline size-[1.05em] align-[-0.15em] text-muted" />
       <span className="font-medium">{check ? `First step for ${check}: ` : "First step: "}</span>
-      {step.trim()}
+      <LinkedText text={step.trim()} />
     </p>
   );
 }

@@ -17,6 +17,7 @@ import {
   UserRound,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { LinkedText } from "@/components/ui/linked-text";
 import { TONES, type Tone } from "@/components/ui/status";
 import { formatAgo, formatTime } from "@/lib/model/format";
 import type { EventKind } from "@/lib/model/incidents/vocabulary";
@@ -47,7 +48,7 @@ function Item({ item: { at, kind, actor, text } }: { item: TimelineItem }): Reac
       <Icon className={clsx("size-6 shrink-0 rounded-full p-1.25", TONES[tone].text, TONES[tone].soft)} />
       <div className="min-w-0 flex-1 pt-0.5 wrap-anywhere">
         <p className={clsx("whitespace-pre-line", kind === "comment" && "mb-0.5 rounded-md bg-sunken px-3 py-2")}>
-          {text}
+          {kind === "comment" ? <LinkedText text={text} /> : text}
         </p>
         <p className="text-xs text-muted">
           {actor && `${actor} · `}

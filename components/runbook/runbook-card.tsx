@@ -3,6 +3,7 @@ import type { DatasetLinks } from "@/components/dataset/links";
 import { Ago } from "@/components/ui/ago";
 import { Card } from "@/components/ui/card";
 import { Link } from "@/components/ui/link";
+import { LinkedText } from "@/components/ui/linked-text";
 import { datasetApiPath, withQuery } from "@/lib/model/links";
 import type { DatasetView } from "@/lib/model/views/dataset";
 import type { RunbookEntry } from "@/lib/model/views/runbook";
@@ -55,7 +56,9 @@ export function RunbookCard({ dataset, entries, check, mayEdit, links }: Runbook
               )}
             </p>
             <div>
-              <p className="whitespace-pre-line">{entry.step}</p>
+              <p className="whitespace-pre-line">
+                <LinkedText text={entry.step} />
+              </p>
               <p className="text-xs text-muted">
                 <Source entry={entry} />
               </p>

@@ -7,6 +7,7 @@ import { AssigneeOptions } from "@/components/quarantine/tasks/simple";
 import { FactList } from "@/components/ui/fact-list";
 import { Select } from "@/components/ui/field";
 import { Link } from "@/components/ui/link";
+import { LinkedText } from "@/components/ui/linked-text";
 import { Notice } from "@/components/ui/notice";
 import { useAttempt } from "@/components/ui/use-attempt";
 import { formatTime } from "@/lib/model/format";
@@ -23,7 +24,11 @@ export function Rules({ row: { rules } }: { row: RowDetail }): ReactNode {
             <span className="font-mono text-xs text-muted">{columns.join(", ")}</span>
           </p>
           {asks && <p className="text-muted">{asks}</p>}
-          {runbook && <p>What to do: {runbook}</p>}
+          {runbook && (
+            <p>
+              What to do: <LinkedText text={runbook} />
+            </p>
+          )}
         </li>
       ))}
     </ul>

@@ -34,7 +34,7 @@ export function decide(it: Case, now: number): Decision {
   if (it.recoveredAt !== null) {
     if (it.told === "nothing") return {};
     const steadyAt = it.recoveredAt + (it.isFlapping ? TIMING.relapseWithin : TIMING.groupWait);
-    if (now >= steadyAt) return { send: "resolved", because: "It had been told of the failure." };
+    if (now >= steadyAt) return { send: "resolved", because: "It follows the message about the failure." };
     if (!it.isFlapping) return { until: steadyAt };
     return {
       until: steadyAt,
