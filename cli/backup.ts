@@ -1,7 +1,9 @@
+import { randomUUID } from "node:crypto";
 import { accessSync, constants, createWriteStream, rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { moveIntoPlace } from "@/lib/engine/files/target";
+import { removeLeftovers } from "@/lib/engine/files/temporary";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
 import { readSettings } from "@/lib/platform/settings";
 import { readHeader } from "@/lib/services/backup/file";
@@ -13,6 +15,8 @@ import { EXIT } from "./exit";
 import type { Server } from "./local-server";
 import { explainStoreFailure } from "./server/store-failure";
 import { plain, printProgress } from "./terminal";
+
+const DRAFT_PREFIX = ".sluice-backup-";
 
 /** A slip of the keyboard must not cost the store, or any other file. */
 async function refuseToOverwrite(file: string): Promise<void> {
@@ -52,7 +56,8 @@ async function readStore(draft: string): Promise<void> {
 export async function backup(file: string): Promise<void> {
   await refuseToOverwrite(file);
   accessSync(dirname(file), constants.W_OK);
-  const draft = `${file}.${process.pid}.partial`;
+  removeLeftovers(dirname(file), DRAFT_PREFIX);
+  const draft = join(dirname(file), `${DRAFT_PREFIX}${process.pid}-${randomUUID()}.partial`);
   process.once("exit", () => rmSync(draft, { force: true }));
   for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(EXIT.couldNotTell));
   const server = await findServer();

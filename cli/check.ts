@@ -1,6 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { newTemporaryFolder } from "@/lib/engine/files/temporary";
 import { outcomeOf } from "@/lib/engine/verdicts";
 import { checkFile, outboxOf } from "@/lib/jobs/check/check-file";
 import { linesOf, Outbox, toRecord } from "@/lib/jobs/check/outbox";
@@ -54,9 +54,7 @@ async function withReasons(run: Run, rowsFile: string | undefined): Promise<obje
 
 /** Runs that are not reported still pass through one when JSON is wanted, to give their reasons. */
 function passingOutbox(): Outbox {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return new Outbox(folder);
+  return new Outbox(newTemporaryFolder().path);
 }
 
 export async function check(path: string, options: CheckOptions): Promise<void> {

@@ -1,6 +1,5 @@
 // Takes the batches that wait for a contract's pipeline, delivers them, and acknowledges each.
-import { createWriteStream, mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { createWriteStream } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { call, download } from "@/cli/client/call";
@@ -8,6 +7,7 @@ import { findConnection } from "@/cli/client/connections";
 import type { Server } from "@/cli/local-server";
 import { printProgress } from "@/cli/terminal";
 import type { SessionLimits } from "@/lib/engine/duckdb/watchdog";
+import { newTemporaryFolder } from "@/lib/engine/files/temporary";
 import type { Contract } from "@/lib/model/contract/schema";
 import { type NamedTable, targetTableOf } from "@/lib/model/contract/sections/target";
 import { isSluiceError, SluiceError } from "@/lib/model/errors";
@@ -47,11 +47,9 @@ export async function pullBatch(
   target: Target,
 ): Promise<BatchView | undefined> {
   const url = `/api/v1/quarantine/batches/${encodeURIComponent(batch)}`;
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
-  const tidy = (): void => rmSync(scratch, { recursive: true, force: true });
-  process.once("exit", tidy);
+  const scratch = newTemporaryFolder();
   try {
-    const rowsFile = join(scratch, "rows.jsonl");
+    const rowsFile = join(scratch.path, "rows.jsonl");
     const lines = await download(server, { method: "POST", path: `${url}/pull`, body: { reason } }).catch(
       (error: unknown) => {
         if (!isSluiceError(error) || error.code !== "conflict") throw error;
@@ -69,8 +67,7 @@ export async function pullBatch(
     if (!receipt) return undefined;
     return await call<BatchView>(server, { method: "POST", path: `${url}/acknowledge`, body: receipt });
   } finally {
-    process.off("exit", tidy);
-    tidy();
+    scratch.remove();
   }
 }
 

@@ -1,7 +1,6 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { type DuckDBConnection, DuckDBInstance } from "@duckdb/node-api";
+import { newTemporaryFolder, type TemporaryFolder } from "@/lib/engine/files/temporary";
 import { quoteText, textList } from "@/lib/engine/sql";
 import { diskIsFull } from "@/lib/model/errors";
 import { patternOf } from "./dialect";
@@ -47,8 +46,7 @@ export class Session {
   private constructor(
     private readonly instance: DuckDBInstance,
     private readonly connection: DuckDBConnection,
-    /** Private, and removed at the end. */
-    readonly scratch: string,
+    private readonly folder: TemporaryFolder,
     readonly options: SessionOptions,
   ) {
     this.watchdog = new Watchdog(options.limits);
@@ -57,35 +55,40 @@ export class Session {
       const { percentage } = connection.progress;
       options.onProgress?.(this.doing, percentage > 0 ? percentage / 100 : undefined);
     }, PROGRESS_MS);
-    process.once("exit", this.abandon);
+    process.prependOnceListener("exit", this.abandon);
   }
 
-  /** The scratch folder holds rows, and must not outlive a check that is interrupted. */
+  /** Private, and removed at the end. */
+  get scratch(): string {
+    return this.folder.path;
+  }
+
+  /** A statement that went on could write to the folder while it is being removed. */
   private readonly abandon = (): void => {
     this.connection.interrupt();
-    rmSync(this.scratch, { recursive: true, force: true });
+    this.folder.remove();
   };
 
   static async open(options: SessionOptions): Promise<Session> {
     const { files, outputFiles = [], timezone, limits } = options;
-    const scratch = realpathSync(mkdtempSync(join(tmpdir(), "sluice-")));
+    const folder = newTemporaryFolder();
     const instance = await DuckDBInstance.create(":memory:", {
       autoinstall_known_extensions: "false",
       autoload_known_extensions: "false",
       memory_limit: `${limits.memoryMib}MiB`,
-      temp_directory: join(scratch, "spill"),
+      temp_directory: join(folder.path, "spill"),
       // Each file is read once or twice, so a cache of it would only take memory from the work.
       enable_external_file_cache: "false",
       disabled_optimizers: options.manyRules ? "in_clause" : "",
     });
-    const session = new Session(instance, await instance.connect(), scratch, options);
+    const session = new Session(instance, await instance.connect(), folder, options);
     // DuckDB looks for a database's write-ahead log beside it.
     const readable = files.flatMap((file) => [file, patternOf(file), `${file}.wal`]);
     await session.connection.run(`
       SET TimeZone = ${quoteText(timezone)}; SET Calendar = 'gregorian';
       SET enable_progress_bar = true; SET enable_progress_bar_print = false;
       SET allowed_paths = [${textList([...readable, ...outputFiles])}];
-      SET allowed_directories = [${quoteText(scratch)}];
+      SET allowed_directories = [${quoteText(folder.path)}];
       SET allowed_configs = ['disabled_optimizers'];
       SET enable_external_access = false; SET lock_configuration = true`);
     return session;
