@@ -13,20 +13,22 @@ function onSqlite(): boolean {
   return store().provider === "sqlite";
 }
 
-function elements(json: string): Statement {
-  return onSqlite() ? sql`json_each(${json})` : sql`jsonb_array_elements(CAST(${json} AS jsonb))`;
+function elements(list: unknown[]): Statement {
+  const json = JSON.stringify(list);
+  if (onSqlite()) return sql`json_each(${json})`;
+  // Without the limit PostgreSQL expects 100, and scans a whole table to find one row.
+  return sql`(SELECT value FROM jsonb_array_elements(CAST(${json} AS jsonb)) LIMIT ${list.length}) AS elements`;
 }
 
 /** For `IN`. */
 export function idList(ids: Iterable<number>): Statement {
-  const json = JSON.stringify([...ids]);
-  return sql`(SELECT CAST(value AS integer) FROM ${elements(json)})`;
+  return sql`(SELECT CAST(value AS integer) FROM ${elements([...ids])})`;
 }
 
 /** For `IN`. */
 export function textList(texts: Iterable<string>): Statement {
   const value = literal(onSqlite() ? "value" : "value #>> '{}'");
-  return sql`(SELECT ${value} FROM ${elements(JSON.stringify([...texts]))})`;
+  return sql`(SELECT ${value} FROM ${elements([...texts])})`;
 }
 
 /** A query that gives these rows. It ends in WHERE so that SQLite can parse an ON CONFLICT after it. */
@@ -39,14 +41,12 @@ export function selectRows<Row>(columns: Columns<Row>, rows: readonly Row[]): St
     const value = index < 0 ? "NULL" : onSqlite() ? `value->>'$[${index}]'` : `value->>${index}`;
     return `${onSqlite() ? value : `CAST(${value} AS ${POSTGRES_TYPES[columns[name] as ColumnType]})`} AS "${name}"`;
   });
-  const json = JSON.stringify(
-    rows.map((row) => {
-      const values = new Array<unknown>(sent.length);
-      for (let index = 0; index < sent.length; index++) values[index] = row[sent[index] as keyof Row];
-      return values;
-    }),
-  );
-  return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(json)} WHERE true`;
+  const tuples = rows.map((row) => {
+    const values = new Array<unknown>(sent.length);
+    for (let index = 0; index < sent.length; index++) values[index] = row[sent[index] as keyof Row];
+    return values;
+  });
+  return sql`SELECT ${literal(fields.join(", "))} FROM ${elements(tuples)} WHERE true`;
 }
 
 /** An aggregate that gives the named columns of every row as the text of one JSON list of lists. */

@@ -17,7 +17,9 @@ export async function openPostgresql(url: string): Promise<Store["prisma"]> {
     return (await client.query<{ name: string }>("SELECT current_schema() AS name")).rows[0]?.name;
   });
   const onError = (error: Error): void => log.warn({ error: error.message }, "lost a PostgreSQL connection");
-  const onConnect = (pooled: pg.ClientBase): unknown => pooled.query(`SELECT pg_advisory_lock_shared(${SERVING_LOCK})`);
+  // Compiling a statement takes longer than running any of Sluice's.
+  const onConnect = (pooled: pg.ClientBase): unknown =>
+    pooled.query(`SET jit = off; SELECT pg_advisory_lock_shared(${SERVING_LOCK})`);
   const adapter = new PrismaPg(
     { ...configOf(url), onConnect },
     { schema, onPoolError: onError, onConnectionError: onError },
