@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { LIMITS } from "@/lib/model/limits";
 import { db } from "@/lib/platform/store/current";
+import { readRevision } from "@/lib/services/revision";
 import { call, get, hoursAgo, importText, ok, sendRuns } from "@/tests/support/api";
 import { hasSamples, readRecentFixture, readSample, samplesIn } from "@/tests/support/samples";
 import { storedDataset, storedState } from "@/tests/support/state";
@@ -210,6 +211,44 @@ describe("OpenLineage names", () => {
     });
     expect(await names()).toEqual(["sales.orders"]);
     expect(await countRuns()).toBe(2);
+  });
+});
+
+describe("OpenLineage events that come at the same time", () => {
+  const table = (name) => ({ namespace: "postgres://db:5432", name });
+  const event = (job, eventType, output = `shop.public.t${job % 5}`) => ({
+    eventType,
+    eventTime: new Date(Date.parse(AT) + job * 2000 + (eventType === "START" ? 0 : 1000)).toISOString(),
+    run: { runId: `run-${job}` },
+    job: { namespace: "jobs", name: `job${job % 5}` },
+    inputs: [table("shop.public.source")],
+    outputs: [table(output)],
+  });
+
+  test("give the store that they give one by one, in fewer transactions", async () => {
+    const events = Array.from({ length: 20 }, (_, job) => [
+      event(job, "START"),
+      event(job, job % 3 ? "COMPLETE" : "FAIL"),
+    ]).flat();
+    for (const each of events) await ok("POST", "lineage", each);
+    const oneByOne = await storedState();
+    await resetStore();
+    const before = await readRevision();
+    const answers = await Promise.all([...events, events[7]].map((each) => ok("POST", "lineage", each)));
+    expect(answers).toEqual(answers.map(() => ({ skipped: [], notes: [] })));
+    expect(await storedState()).toEqual(oneByOne);
+    expect((await readRevision()).data - before.data).toBeLessThan(events.length / 2);
+  });
+
+  test("are stored although one of them is refused", async () => {
+    await sendRuns(run("1", { dataset: "shop.public.taken" }));
+    await db().prisma.dataset.updateMany({ data: { sample: true } });
+    const events = Array.from({ length: 10 }, (_, job) =>
+      event(job, "COMPLETE", job === 6 ? "shop.public.taken" : undefined),
+    );
+    const answers = await Promise.all(events.map((each) => call("POST", "lineage", each)));
+    expect(answers.map(({ status }) => status)).toEqual(events.map((_, job) => (job === 6 ? 409 : 200)));
+    expect(await countRuns()).toBe(1 + 9);
   });
 });
 

@@ -2,9 +2,9 @@ import * as z from "zod";
 import { type Endpoint, endpoint } from "@/lib/api/endpoint";
 import { RunRecord } from "@/lib/model/run-record";
 import { Done, InEnvironment } from "@/lib/model/views/common";
-import { ImportAccount, ImportInput } from "@/lib/model/views/imports";
+import { ImportAccount, ImportInput, LineageReceipt } from "@/lib/model/views/imports";
 import { FileAccount } from "@/lib/model/views/namesakes";
-import { receive } from "@/lib/services/imports/receive";
+import { receiveLineage, receiveRuns } from "@/lib/services/imports/receive";
 import { importAndSuggest } from "@/lib/services/namesakes/after-import";
 import { loadSample } from "@/lib/services/sample/load";
 import { removeSample } from "@/lib/services/sample/remove";
@@ -17,7 +17,7 @@ export const INTAKE_ENDPOINTS: Endpoint[] = [
     input: InEnvironment,
     rawBody: z.object({ runs: z.array(RunRecord) }),
     output: ImportAccount,
-    run: (actor, input, request) => receive(actor, "runs", input, request),
+    run: receiveRuns,
   }),
   endpoint({
     method: "POST",
@@ -25,8 +25,8 @@ export const INTAKE_ENDPOINTS: Endpoint[] = [
     summary: "Record an OpenLineage event, or an array of them",
     input: InEnvironment,
     rawBody: "application/json",
-    output: ImportAccount,
-    run: (actor, input, request) => receive(actor, "lineage", input, request),
+    output: LineageReceipt,
+    run: receiveLineage,
   }),
   endpoint({
     method: "POST",

@@ -19,3 +19,7 @@ export const ImportAccount = z.object({
   newestRunAt: IsoTime.nullable().describe("Of the runs that it added."),
 });
 export type ImportAccount = z.output<typeof ImportAccount>;
+
+/** It has no counts, because events that arrive together are stored together. */
+export const LineageReceipt = ImportAccount.pick({ skipped: true, notes: true });
+export type LineageReceipt = z.output<typeof LineageReceipt>;
