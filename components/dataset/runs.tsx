@@ -88,7 +88,7 @@ export function Runs({ page, dropLimit, query, links }: RunsProps): ReactNode {
             {
               heading: "Did not pass",
               from: hasLedgers ? "4xl" : "2xl",
-              className: "w-full max-w-0 min-w-28 truncate text-muted",
+              className: "w-full max-w-0 truncate text-muted",
               cell: (run) => <Problems run={run} links={links} />,
             },
             ...(hasLedgers ? ledgerColumns(dropLimit, links) : []),

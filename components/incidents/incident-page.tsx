@@ -121,7 +121,7 @@ export function IncidentPage(props: IncidentPageProps): ReactNode {
         <div className="grid min-w-0 gap-4 max-lg:contents">
           <ImpactCard {...props} />
           <Facts {...props} />
-          <Card title="Alerts sent" flush className="max-lg:order-1">
+          <Card title="Alerts" flush className="max-lg:order-1">
             {alerts.length > 0 ? (
               <AlertList alerts={alerts} />
             ) : (

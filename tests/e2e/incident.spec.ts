@@ -58,7 +58,7 @@ test("a bad delivery goes from the owner's email and the closed gate to recovery
   await expect(phone.getByRole("button", { name: "Acknowledge" })).toBeInViewport();
   await expect(card(phone, "Likely cause")).toContainText("Ask the supplier to resend the named day.");
   await expect(card(phone, "Who is hit")).toBeInViewport();
-  await expect(card(phone, "Alerts sent")).toContainText("sales-data");
+  await expect(card(phone, "Alerts")).toContainText("sales-data");
   await phone.getByRole("textbox", { name: "Comment" }).fill("Asked for a <b>resend</b>.");
   await press(phone, "Comment");
   await expect(card(phone, "Timeline").getByRole("list")).toContainText("Asked for a <b>resend</b>.");

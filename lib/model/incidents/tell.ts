@@ -22,7 +22,7 @@ const SENT: Partial<Record<MessageKind, string>> = {
 
 function teamsOf(decided: { it: Case }[]): string {
   return formatList(
-    decided.map(({ it }) => it.team ?? "no owner"),
+    decided.map(({ it }) => it.team ?? "the owner (none is set)"),
     5,
   );
 }
