@@ -66,6 +66,7 @@ interface Extent {
   hasLeadingZero?: boolean;
   isScientific?: boolean;
   hasLongId?: boolean;
+  hasRounded?: boolean;
   length?: number;
   "."?: number;
   ","?: number;
@@ -85,13 +86,14 @@ function selectExtent(name: string, look: Look): string {
   return `{hasLeadingZero: bool_or(CASE WHEN ${text} < '1' THEN regexp_matches(${text}, '^\\s*0\\d+([.]\\d+)?\\s*$') END),
     isScientific: bool_or(CASE WHEN ${hasLetter} THEN regexp_matches(${text}, '(?i)^\\s*[+-]?([\\d.,]+e[+-]?\\d+|nan|inf|infinity)\\s*$') END),
     hasLongId: bool_or(CASE WHEN strlen(${text}) > 15 THEN regexp_matches(${text}, '^\\s*\\d{16,}\\s*$') END),
+    hasRounded: bool_or(CASE WHEN contains(${text}, 'E+') THEN regexp_matches(${text}, '^\\s*\\d([.,]\\d{1,5})?E\\+\\d\\d\\s*$') END),
     length: max(CASE WHEN strlen(${text}) <= 15 THEN 0 WHEN length(${text}) > 15 AND ${isNumber} THEN length(${text}) ELSE 0 END)::INTEGER, ${places(".")}, ${places(",")}}`;
 }
 
 function numberType(extent: Extent, mark: Mark): ColumnType {
   const [places, length] = [extent[mark] ?? 0, extent.length ?? 0];
   // Among long ids, 1.23457E+17 is one that a spreadsheet rounded. A double would round all the others too.
-  const isRoundedIds = extent.isScientific && extent.hasLongId;
+  const isRoundedIds = extent.hasRounded && extent.hasLongId;
   if (!isRoundedIds && (extent.isScientific || places > 8)) return "double";
   if (places === 0 || isRoundedIds) return length > 19 ? "decimal(38,0)" : "bigint";
   return `decimal(${length > 0 || places > 3 ? 38 : 18},${Math.max(2, places)})`;

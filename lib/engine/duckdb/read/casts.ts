@@ -134,7 +134,7 @@ function plainly(text: string, type: ColumnType, spelling: Spelling, direct: str
         ? `lower(${text}) IN ('true', 'false')`
         : type === "double"
           ? `${isUsual(text, type, direct)} AND (${text} >= '1' OR ${text} = '0' OR prefix(${text}, '0.') OR prefix(${text}, '-'))
-            AND (strlen(${text}) <= 15 OR contains(${text}, '.'))`
+            AND (strlen(${text}) <= 15 OR contains(${text}, '.')) AND NOT contains(${text}, 'E+')`
           : `${isUsual(text, type, direct)} ${type === "bigint" ? "" : `AND strlen(${text}) <= 15`}`;
   return `CASE WHEN ${isPlain} THEN ${direct} END`;
 }
