@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import * as z from "zod";
 import { Count, Label, storable } from "@/lib/model/fields";
 import { LIMITS } from "@/lib/model/limits";
+import { normaliseName } from "@/lib/model/names";
 import type { Kind } from "@/lib/model/vocabulary";
 
 // Other tools do not know our limits, so their descriptive text is made to fit instead of failing the import.
@@ -14,6 +15,11 @@ export function digest(text: string): string {
 export function fitName(name: string): string {
   if (name.length <= LIMITS.nameLength) return name;
   return `${storable(name.slice(0, LIMITS.nameLength - 23))}~${digest(name).toLowerCase()}`;
+}
+
+/** A name that is only a pair of quotes would be empty, and its dataset could not be opened. */
+export function datasetNamed(name: string): string {
+  return fitName(normaliseName(name)) || "(unnamed)";
 }
 
 /** Absent for null and for anything that does not fit: use it only where the field is a nicety. */

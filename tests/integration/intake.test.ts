@@ -185,6 +185,12 @@ describe("dbt", () => {
   });
 });
 
+test("a table whose name is only a pair of quotes can be opened", async () => {
+  const row = { source_table_full_name: "a.b.c", target_table_full_name: '""', entity_type: "JOB", event_time: AT };
+  await importText("lineage", JSON.stringify(row));
+  expect(await get("datasets/(unnamed)")).toMatchObject({ name: "(unnamed)" });
+});
+
 describe("OpenLineage names", () => {
   const event = (id, output) => ({
     eventType: "COMPLETE",

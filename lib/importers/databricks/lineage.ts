@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { remembering } from "@/lib/importers/collections";
 import type { Located } from "@/lib/importers/documents";
-import { fitName, LooseLabel } from "@/lib/importers/foreign-text";
+import { datasetNamed, fitName, LooseLabel } from "@/lib/importers/foreign-text";
 import { batchOf, type Format, type ImportContext, SkipTally } from "@/lib/importers/format";
 import { needsHints } from "@/lib/importers/hints";
 import { nameDataset } from "@/lib/importers/openlineage/names";
@@ -11,7 +11,7 @@ import { DASHBOARD_TYPES } from "@/lib/model/databricks";
 import { parseOrExplain } from "@/lib/model/errors";
 import { eventTime } from "@/lib/model/fields";
 import { EVERY_COLUMN } from "@/lib/model/lineage";
-import { consumerKey, normaliseName } from "@/lib/model/names";
+import { consumerKey } from "@/lib/model/names";
 import type { DeclaredConsumer, Definition, ParsedInput } from "@/lib/model/report";
 import { embedded, exportRows, hasColumn, OptionalName } from "./rows";
 
@@ -61,10 +61,7 @@ function dashboardOf({ entity_type, entity_id, entity_metadata }: Access): Decla
   return { key: fitName(consumerKey(`databricks/${id}`)), name: fitName(`Dashboard ${id}`), type: "dashboard" };
 }
 
-const nameTable = remembering(
-  (name: string) => name,
-  (name) => fitName(normaliseName(name)) || name,
-);
+const nameTable = remembering((name: string) => name, datasetNamed);
 
 /** Spelt as OpenLineage's, so that the two agree. Undefined for a path that is in no known kind of storage. */
 function namePath(path: string): string | undefined {

@@ -1,6 +1,5 @@
 import { remembering } from "@/lib/importers/collections";
-import { errorClassOf, fitName, LooseLabel } from "@/lib/importers/foreign-text";
-import { normaliseName } from "@/lib/model/names";
+import { datasetNamed, errorClassOf, LooseLabel } from "@/lib/importers/foreign-text";
 import type { Action, UpdateState } from "@/lib/model/vocabulary";
 import type { LogEvent } from "./event-schema";
 import type { Failure, LakeflowFact } from "./facts";
@@ -25,7 +24,7 @@ function complete(name: string, catalog: string | undefined, schema: string | un
   const local = name.replace(/^live\./i, "");
   const parts = local.replace(/`[^`]*`/g, "").split(".").length;
   const prefix = parts === 1 && schema ? [catalog, schema] : [parts === 2 ? catalog : undefined];
-  return fitName(normaliseName([...prefix, local].filter(Boolean).join(".")) || name);
+  return datasetNamed([...prefix, local].filter(Boolean).join("."));
 }
 
 const completeOnce = remembering((...parts: Parameters<typeof complete>) => parts.join("\0"), complete);
