@@ -4,6 +4,7 @@ import { diffContracts } from "@/lib/model/contract/diff";
 import { describeGuarantee } from "@/lib/model/contract/guarantees";
 import { parseContract } from "@/lib/model/contract/parse";
 import { rulesOf } from "@/lib/model/contract/rules";
+import { LIMITS } from "@/lib/model/limits";
 import { byteDamage, valueDamage, withBytesChanged, withValuesChanged } from "@/tests/support/fuzz/mutations";
 import { expectClear, FUZZ_TIMEOUT, fuzz, outcomeOf, unlessItHangs } from "@/tests/support/fuzz/run";
 import { readFixture } from "@/tests/support/samples";
@@ -19,6 +20,7 @@ describe.each(["file.yml", "table.yml", "topic.yml", "shop.odcs.yml"])("%s", { t
 
   async function expectContractOrFault(text) {
     const { result, refusal } = await outcomeOf(() => read(text));
+    if (text.length > LIMITS.contractBytes) return expect(refusal).toMatch(/a contract can be up to/);
     if (refusal) return expect(refusal).toMatch(WITH_LINE);
     const { contract, unenforced } = result;
     for (const line of unenforced) {
