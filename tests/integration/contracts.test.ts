@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isoTime } from "@/lib/model/time";
 import { ContractEntry, ContractView } from "@/lib/model/views/contract";
 import { RunView } from "@/lib/model/views/runs";
 import { contractVersion } from "@/lib/platform/contract-version";
@@ -27,7 +28,7 @@ const B = `dataset: ${dataset}\ncolumns:\n  amount: { type: bigint }\n`;
 const C = `${B}rowCount: { min: 1 }\n`;
 const NAMES = new Map(Object.entries({ A, B, C }).map(([name, text]) => [contractVersion(text), name]));
 const NOW = Date.now();
-const ago = (hours) => new Date(NOW - hours * 3_600_000).toISOString();
+const ago = (hours) => isoTime(NOW - hours * 3_600_000);
 
 const send = (text, hours, who?) => ok("POST", "contracts", { text, at: ago(hours) }, who);
 const runOf = (text, hours, rest = {}) => ({

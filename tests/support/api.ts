@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { handleRequest } from "@/lib/api/handle";
+import { isoTime } from "@/lib/model/time";
 import { ADMIN_TOKEN } from "./store";
 
 /** Calls the API in this process. A path without a leading slash is under /api/v1. */
@@ -27,4 +28,4 @@ export async function ok(method, path, body?, options?) {
 export const get = (path, options?) => ok("GET", path, undefined, options);
 export const sendRuns = (...runs) => ok("POST", "runs", { runs });
 export const importText = (name, text) => ok("POST", `imports?name=${encodeURIComponent(name)}`, text);
-export const hoursAgo = (hours) => new Date(Date.now() - hours * 3_600_000).toISOString();
+export const hoursAgo = (hours) => isoTime(Date.now() - hours * 3_600_000);
