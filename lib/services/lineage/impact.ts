@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/model/actor";
 import { compareText, entryOf } from "@/lib/model/collections";
 import { hopsFrom, type Side } from "@/lib/model/lineage";
 import { byImpact } from "@/lib/model/reach";
+import { isoTime } from "@/lib/model/time";
 import type { Impact, ImpactItem, ImpactQuery, OwnerToTell } from "@/lib/model/views/lineage";
 import { pageAt } from "@/lib/model/views/position";
 import type { Entry } from "@/lib/services/datasets/catalog";
@@ -76,6 +77,6 @@ export async function readImpact(actor: Actor, input: ImpactQuery): Promise<Impa
       unhealthy: unhealthy.length,
       nearestUnhealthy: unhealthy.slice(0, NEAREST_UNHEALTHY).map(toItem),
     },
-    lapsedAt: lapsedAt === undefined ? null : new Date(lapsedAt).toISOString(),
+    lapsedAt: lapsedAt === undefined ? null : isoTime(lapsedAt),
   };
 }

@@ -2,6 +2,7 @@ import type { Actor } from "@/lib/model/actor";
 import { compareText } from "@/lib/model/collections";
 import { isCalled, wordsOf } from "@/lib/model/match";
 import { byImpact } from "@/lib/model/reach";
+import { isoTime } from "@/lib/model/time";
 import type { Starts, StartsQuery } from "@/lib/model/views/lineage";
 import { pageAt } from "@/lib/model/views/position";
 import { authoriseIn } from "@/lib/services/authorise";
@@ -18,7 +19,7 @@ function summarise(ranked: readonly Entry[], graph: Graph): Pick<Starts, "linked
     if (health === "unhealthy") linked.unhealthy += 1;
   }
   const lastSeen = [...graph.lapsedAt.values()].reduce((a, b) => Math.max(a, b), 0);
-  return { linked, lapsedAt: graph.lapsedAt.size > 0 ? new Date(lastSeen).toISOString() : null };
+  return { linked, lapsedAt: graph.lapsedAt.size > 0 ? isoTime(lastSeen) : null };
 }
 
 /** All that has lineage: the unhealthy first, then by what is at stake downstream. */

@@ -1,4 +1,4 @@
-import { DAY } from "@/lib/model/time";
+import { DAY, isoTime } from "@/lib/model/time";
 import type { UpdateView } from "@/lib/model/views/pipelines";
 import type { UpdateState } from "@/lib/model/vocabulary";
 import { db } from "@/lib/platform/store/current";
@@ -35,7 +35,7 @@ export async function describeUpdates(updates: StoredUpdate[]): Promise<(update:
   const shown = new Map(troubled.map(({ updateId, failed }) => [updateId, failed ? "failed" : "unknown"] as const));
   return ({ id, key, at, state, message }) => ({
     id: key,
-    at: new Date(at).toISOString(),
+    at: isoTime(at),
     state: state === "running" && at < Date.now() - SILENT_UPDATE ? "unknown" : (state ?? shown.get(id) ?? "completed"),
     message,
   });
