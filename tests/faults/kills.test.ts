@@ -16,8 +16,12 @@ const AIMS = Object.entries({
   release: "releases left running",
   answer: "kills just after an answer",
   runs: "kills during runs",
+  lineage: "kills during lineage",
+  lineageAnswer: "kills just after an answer to an event",
   anything: "kills",
 });
+/** The aims that follow an answer, with the kind of call that it is to. */
+const ANSWERS = { answer: "runs", lineageAnswer: "lineage" };
 const KILLS = Number(process.env.SLUICE_TEST_KILLS || AIMS.length);
 /** For the aims that every kill so far has missed. */
 const SPARE_KILLS = 20;
@@ -39,7 +43,7 @@ async function killDuring(aim, workload, random, kill) {
   const { clients } = workload;
   if (aim === "delivery") return untilDelivery(workload, kill);
   // A write that is acknowledged before it is stored would be lost here.
-  if (aim === "answer") return new Promise((resolve) => clients.onNextWrite(() => resolve(kill())));
+  if (aim in ANSWERS) return new Promise((resolve) => clients.onNextAnswer(ANSWERS[aim], () => resolve(kill())));
   const isAtIt = () => aim === "anything" || clients.kindsUnderWay().includes(aim);
   await sleep(random() * 1500);
   do {
@@ -70,17 +74,17 @@ test.concurrent.for(["SQLite", "PostgreSQL"])(
     const { expect } = context;
     const env = store === "PostgreSQL" ? await newStoreOnPostgres() : {};
     const workload = await startWorkload(context, { env, seed: SEED, withAlerts: true });
-    const { clients, loads, paging } = workload;
+    const { clients, loads, lineage, paging } = workload;
     const random = randomFrom(SEED);
     const hits = new Map();
     const hit = (what, which) => hits.set(what, (hits.get(what) ?? new Set()).add(which));
     const missed = () => AIMS.filter(([, sign]) => !hits.has(sign));
 
     for (let number = 0; number < KILLS || (missed().length > 0 && number < KILLS + SPARE_KILLS); number++) {
-      const [aim] = number < KILLS ? AIMS[number % AIMS.length] : missed()[0];
+      const [aim, sign] = number < KILLS ? AIMS[number % AIMS.length] : missed()[0];
       await killDuring(aim, workload, random, async () => {
         hit("kills", number);
-        if (aim === "answer") hit("kills just after an answer", number);
+        if (aim in ANSWERS) hit(sign, number);
         for (const kind of clients.kindsUnderWay()) hit(`kills during ${kind}`, number);
         const ended = workload.server.stop("SIGKILL");
         paging.dropHeld();
@@ -96,7 +100,7 @@ test.concurrent.for(["SQLite", "PostgreSQL"])(
     expect(clients.refusals).toEqual([]);
 
     const landed = Object.fromEntries([...hits].map(([what, { size }]) => [what, size]).sort());
-    const counts = { ...landed, ...loads.found, ...loads.counts(), ...paging.counts() };
+    const counts = { ...landed, ...loads.found, ...loads.counts(), ...lineage.counts(), ...paging.counts() };
     console.log(store, counts);
     expect(missed()).toEqual([]);
     expect(counts["alerts sent again"]).toBeGreaterThan(0);

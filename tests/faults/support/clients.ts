@@ -14,7 +14,7 @@ export class Clients {
   private waiting = [];
   private lanes = [];
   private failure;
-  private afterWrite = [];
+  private afterAnswer = new Map();
 
   /** Repeats `cycle` until `finish`. */
   addLane(cycle) {
@@ -38,7 +38,9 @@ export class Clients {
       failedIn = this.round;
       const answer = await this.api.call(method, path, body).catch(() => undefined);
       if (answer?.status === 200) {
-        if (kind === "runs") for (const listener of this.afterWrite.splice(0)) listener();
+        const listener = this.afterAnswer.get(kind);
+        this.afterAnswer.delete(kind);
+        listener?.();
         return answer.body;
       }
       if (answer?.status === 503) this.refusals.push({ kind, message: answer.body.error.message });
@@ -46,9 +48,9 @@ export class Clients {
     }
   }
 
-  /** Calls `listener` the moment that runs are next acknowledged. */
-  onNextWrite(listener) {
-    this.afterWrite.push(listener);
+  /** Calls `listener` the moment that a call of this kind is next acknowledged. */
+  onNextAnswer(kind, listener) {
+    this.afterAnswer.set(kind, listener);
   }
 
   /** Notes that work of this kind is under way. */

@@ -2,6 +2,7 @@ import { mkdirSync, realpathSync } from "node:fs";
 import { randomFrom } from "../../support/profiles";
 import { removeFolder, startServer, temporaryFolder } from "../../support/server";
 import { Clients } from "./clients";
+import { Lineage } from "./lineage";
 import { Loads } from "./loads";
 import { Paging } from "./paging";
 
@@ -12,10 +13,12 @@ export async function startWorkload({ onTestFinished }, { seed = 1, withAlerts =
     startServer({ dataDir: `${folder}/data`, args: ["--allow-folder", `${folder}/feeds`], ...options });
   const clients = new Clients();
   const loads = new Loads(clients, randomFrom(seed));
+  const lineage = new Lineage(clients, randomFrom(seed));
   const paging = withAlerts ? new Paging(clients) : undefined;
   const workload = {
     clients,
     loads,
+    lineage,
     paging,
     server: undefined,
     async startAgain() {
@@ -27,6 +30,7 @@ export async function startWorkload({ onTestFinished }, { seed = 1, withAlerts =
       await clients.finish(api);
       await loads.verifyLedgers(api);
       await loads.verifyTargets();
+      await lineage.verify(api);
       await paging?.verify(api);
     },
   };
@@ -42,6 +46,7 @@ export async function startWorkload({ onTestFinished }, { seed = 1, withAlerts =
   await paging?.setUp(workload.server.api);
   clients.resume(workload.server.api);
   loads.start();
+  lineage.start();
   paging?.start();
   return workload;
 }
