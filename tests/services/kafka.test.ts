@@ -147,11 +147,10 @@ test("a 1% sample fetches under 5% of the bytes, and estimates the whole", async
   const { bytesReceived } = await watch(topic.contract({ source: { sample: "1%" } }));
   expect(bytesReceived).toBeLessThan(0.05 * 1000 * batch.join("").length);
   const { estimated, totals: figures } = await stream();
-  expect([estimated, figures.messages, figures.failures]).toEqual([
-    true,
-    100_000,
-    [{ check: "id_required", failed: 20_000, rate: 0.2 }],
-  ]);
+  expect([estimated, figures.messages]).toEqual([true, 100_000]);
+  // The end of the topic can cut the last run short, and with it the pattern.
+  const rate = expect.closeTo(0.2, 2);
+  expect(figures.failures).toEqual([{ check: "id_required", failed: expect.closeTo(20_000, -3), rate }]);
   expect(await totals()).toMatchObject({ received: 0, pending: 0 });
 });
 

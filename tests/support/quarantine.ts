@@ -8,6 +8,7 @@ import { SluiceError } from "@/lib/model/errors";
 import { LEDGER_STATES } from "@/lib/model/vocabulary";
 import { readContractFile } from "@/lib/platform/contract-file";
 import { db, store } from "@/lib/platform/store/current";
+import { Lease } from "@/lib/services/quarantine/actions/lease";
 import { runActions } from "@/lib/services/quarantine/actions/run";
 import { call, get, ok } from "./api";
 import { newSite, sql } from "./engine";
@@ -119,11 +120,17 @@ export async function killedAfter(transactions, work) {
   const $transaction = (...given) =>
     left-- > 0 ? prisma.$transaction(...given) : Promise.reject(new SluiceError("unavailable", "Killed."));
   store().prisma = new Proxy(prisma, { get: (real, name) => (name === "$transaction" ? $transaction : real[name]) });
+  const [take, release] = [vi.spyOn(Lease, "take"), vi.spyOn(Lease.prototype, "release")];
+  const holdsNoLease = () =>
+    take.mock.settledResults.every(
+      ({ type, value }) =>
+        type === "rejected" || (type === "fulfilled" && (!value || release.mock.contexts.includes(value))),
+    );
   let isOver = false;
   const working = work().finally(() => (isOver = true));
-  await vi.waitUntil(() => isOver || left < 0, { timeout: 60_000, interval: 5 });
-  // Lets the dead server's code run into its last failure.
-  for (let before; before !== left; await new Promise((resolve) => setTimeout(resolve, 30))) before = left;
+  // The dead server's code runs into its last failure before it lets go, and must not outlive the kill.
+  await vi.waitUntil(() => (isOver || left < 0) && holdsNoLease(), { timeout: 60_000, interval: 5 });
+  for (const spy of [take, release]) spy.mockRestore();
   store().prisma = prisma;
   await db().prisma.quarantineAction.updateMany({ data: { leaseUntil: 0 } });
   for (const { datasetId } of await db().prisma.quarantineAction.findMany({ where: { endedAt: null } }))
