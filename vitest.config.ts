@@ -30,6 +30,7 @@ export default defineConfig({
         include: [`tests/${name}/**/*.test.ts`],
         testTimeout: timeout,
         hookTimeout: timeout,
+        tags: [{ name: "long", description: "CI leaves these out of `npm run test:services`." }],
         isolate: false,
         setupFiles: "tests/support/between-files.ts",
       },

@@ -1,3 +1,4 @@
+// @module-tag long
 import { expect, test } from "vitest";
 import { startPostgres } from "@/scripts/postgres";
 import { runSluice } from "../support/server";

@@ -1,4 +1,5 @@
 // The server is killed while a command's file is on its way in or out.
+// @module-tag long
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";

@@ -1,5 +1,6 @@
 // Every endpoint against every kind of caller. Who may is stated here, and not taken from the source.
 // A new endpoint needs a row. Rows run in order, on one store.
+// @module-tag long
 import { beforeAll, expect, test } from "vitest";
 import { ENDPOINTS } from "@/lib/api/endpoints/all";
 import { db } from "@/lib/platform/store/current";

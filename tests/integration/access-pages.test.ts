@@ -1,4 +1,5 @@
 // The built server: every page against every kind of caller, and what it does for every request.
+// @module-tag long
 import { readdirSync, readFileSync } from "node:fs";
 import { get } from "node:http";
 import { text } from "node:stream/consumers";

@@ -1,3 +1,4 @@
+// @module-tag long
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { DAY, dayOf, HOUR, isoTime } from "@/lib/model/time";

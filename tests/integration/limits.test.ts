@@ -1,4 +1,5 @@
 // Input past each limit, sent to the built server and command line under a cap on memory.
+// @module-tag long
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from "node:fs";

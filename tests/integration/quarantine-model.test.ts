@@ -1,4 +1,5 @@
 // Random sequences of everything that can happen to a queue, against a model of what each row's state must be.
+// @module-tag long
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { call, get, ok } from "../support/api";

@@ -308,7 +308,7 @@ describe("each row is delivered once", () => {
     expect(await balancedLedger()).toMatchObject({ released: 2, superseded: 0, pending: 1 });
   });
 
-  test.each([true, false])("after a kill at each step of a release (keyed: %s)", async (keyed) => {
+  test.each([true, false])("after a kill at each step of a release (keyed: %s)", { tags: "long" }, async (keyed) => {
     const pipeline = newPipeline({ key: keyed ? ["id"] : undefined });
     let step = 1;
     for (let wasKilled = true; wasKilled; step++) {

@@ -1,4 +1,5 @@
 // The built server, killed while a receiver holds its answer back. Each case waits out a real lease.
+// @module-tag long
 import { join } from "node:path";
 import { test, vi } from "vitest";
 import { makeCertificate } from "../support/certificate";

@@ -1,3 +1,4 @@
+// @module-tag long
 import { beforeAll, describe, expect, test } from "vitest";
 import { summarise } from "@/lib/model/diff/words";
 import { columnOf, KEY_TABLES, mismatchesOf, runDiff, VALUE_TOLERANCES, valueTables } from "../support/diffs";

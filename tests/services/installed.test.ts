@@ -27,10 +27,7 @@ async function makeRepository(folder) {
   return `git+${pathToFileURL(repository)}`;
 }
 
-test.each([
-  ["npm pack", packArchive],
-  ["a git URL", makeRepository],
-])("installed outside the checkout from %s, it serves, imports and checks", async (_source, prepare) => {
+async function installAndUse(prepare) {
   const folder = temporaryFolder();
   onTestFinished(() => removeFolder(folder));
   const project = join(folder, "project");
@@ -63,4 +60,8 @@ test.each([
   const assets = new Set(page.match(/(?<=(src|href)=")\/[^"]+\.(js|css|svg)(?=")/g));
   expect(new Set([...assets].map((path) => path.split(".").at(-1)))).toEqual(new Set(["js", "css", "svg"]));
   for (const asset of assets) expect((await fetch(server.url + asset)).status, asset).toBe(200);
-});
+}
+
+test("installed outside the checkout from npm pack, it serves, imports and checks", () => installAndUse(packArchive));
+
+test("so it does from a git URL, which builds it first", { tags: "long" }, () => installAndUse(makeRepository));

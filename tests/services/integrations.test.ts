@@ -1,4 +1,5 @@
 // Runs the very lines of the Integrations page, with the real tools, against a real server.
+// @module-tag long
 import { execFile } from "node:child_process";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";

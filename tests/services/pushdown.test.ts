@@ -9,7 +9,14 @@ import { ledger, newSite } from "../support/engine";
 import { acceptedSql, check, tablesIn } from "../support/pushdown";
 import { addChannel, startReceiver } from "../support/receivers";
 import { runSluice, startServer } from "../support/server";
-import { connectionTo, ENGINES, findTestConnection, OPTIONS, withScratchSchema } from "../support/warehouses";
+import {
+  connectionTo,
+  ENGINES,
+  findTestConnection,
+  longOnLakehouse,
+  OPTIONS,
+  withScratchSchema,
+} from "../support/warehouses";
 
 const ORDERS = {
   types: { id: "bigint", day: "date", placed: "timestamptz", amount: "decimal(8,2)", note: "text" },
@@ -27,133 +34,134 @@ const postgres = withScratchSchema("postgresql");
 const trino = withScratchSchema("trino");
 const inPostgres = tablesIn(postgres);
 
-describe.each(ENGINES)("%s", (engine) => {
-  const { save, load } = tablesIn(withScratchSchema(engine));
+for (const engine of ENGINES)
+  describe(engine, longOnLakehouse(engine), () => {
+    const { save, load } = tablesIn(withScratchSchema(engine));
 
-  test("a partition is a delivery, whose rules see no other row and whose keys must be new", async () => {
-    const expectations = [{ ...POSITIVE, where: "note IS NULL OR note = 'b'" }];
-    const monday = await load(
-      ORDERS,
-      { source: { partition: "day" }, key: "id", expectations },
-      { partition: "2026-03-16" },
-    );
-    expect(monday).toMatchObject({ delivery: "2026-03-16", rows: ledger(2, 1, 0, 1) });
-    expect(monday.quarantine).toMatchObject([
-      { reasons: ["positive"], values: { id: "2", amount: "-1.00", note: null } },
-    ]);
+    test("a partition is a delivery, whose rules see no other row and whose keys must be new", async () => {
+      const expectations = [{ ...POSITIVE, where: "note IS NULL OR note = 'b'" }];
+      const monday = await load(
+        ORDERS,
+        { source: { partition: "day" }, key: "id", expectations },
+        { partition: "2026-03-16" },
+      );
+      expect(monday).toMatchObject({ delivery: "2026-03-16", rows: ledger(2, 1, 0, 1) });
+      expect(monday.quarantine).toMatchObject([
+        { reasons: ["positive"], values: { id: "2", amount: "-1.00", note: null } },
+      ]);
 
-    const newest = await load(ORDERS, { source: { partition: "placed" }, timezone: "Europe/Paris", key: "id" });
-    expect(newest).toMatchObject({ delivery: "2026-03-17", rows: ledger(3, 2, 0, 1) });
-    expect(newest.quarantine).toMatchObject([{ reasons: ["unique_key"], values: { note: "d" } }]);
-    expect(newest.accepted.map(([id]) => id).sort()).toEqual(["2", "3"]);
-  });
+      const newest = await load(ORDERS, { source: { partition: "placed" }, timezone: "Europe/Paris", key: "id" });
+      expect(newest).toMatchObject({ delivery: "2026-03-17", rows: ledger(3, 2, 0, 1) });
+      expect(newest.quarantine).toMatchObject([{ reasons: ["unique_key"], values: { note: "d" } }]);
+      expect(newest.accepted.map(([id]) => id).sort()).toEqual(["2", "3"]);
+    });
 
-  test("rows since the last run start after its last time, to the microsecond", async () => {
-    const rows = ["08:00:00.000001", "08:00:00.000002"].map((time) => [`2026-03-16 ${time}`, `2026-03-16 ${time}Z`]);
-    const source = await save({ types: { plain: "timestamp", zoned: "timestamptz" }, rows });
-    for (const incremental of ["plain", "zoned"]) {
-      const contract = { source: { ...source, incremental }, mode: "load", timezone: "Asia/Tokyo" };
-      const { mark, rows } = await check(contract);
-      const earlier = mark.value.replace(".000002", ".000001");
-      const later = await check(contract, { findMark: async () => earlier });
-      expect([rows.received, later.rows.received]).toEqual([2, 1]);
-    }
-  });
+    test("rows since the last run start after its last time, to the microsecond", async () => {
+      const rows = ["08:00:00.000001", "08:00:00.000002"].map((time) => [`2026-03-16 ${time}`, `2026-03-16 ${time}Z`]);
+      const source = await save({ types: { plain: "timestamp", zoned: "timestamptz" }, rows });
+      for (const incremental of ["plain", "zoned"]) {
+        const contract = { source: { ...source, incremental }, mode: "load", timezone: "Asia/Tokyo" };
+        const { mark, rows } = await check(contract);
+        const earlier = mark.value.replace(".000002", ".000001");
+        const later = await check(contract, { findMark: async () => earlier });
+        expect([rows.received, later.rows.received]).toEqual([2, 1]);
+      }
+    });
 
-  test("NaN is the greatest value of a measure", async () => {
-    const source = await save({ types: { x: "double" }, rows: [["1.5"], ["NaN"], [null], ["Infinity"], ["NaN"]] });
-    const measures = {
-      plain: "max(x)",
-      computed: "MAX (abs(x) * 2)",
-      sound: "max(x) FILTER (WHERE x BETWEEN 1 AND 2)",
-    };
-    const expectations = Object.entries(measures).map(([name, measure]) => ({
-      ...{ name, measure, min: 1.5 },
-      ...(name === "sound" && { max: 1.5 }),
-    }));
-    expect((await check({ source, expectations })).broken).toEqual({ plain: "warn", computed: "warn" });
-  });
+    test("NaN is the greatest value of a measure", async () => {
+      const source = await save({ types: { x: "double" }, rows: [["1.5"], ["NaN"], [null], ["Infinity"], ["NaN"]] });
+      const measures = {
+        plain: "max(x)",
+        computed: "MAX (abs(x) * 2)",
+        sound: "max(x) FILTER (WHERE x BETWEEN 1 AND 2)",
+      };
+      const expectations = Object.entries(measures).map(([name, measure]) => ({
+        ...{ name, measure, min: 1.5 },
+        ...(name === "sound" && { max: 1.5 }),
+      }));
+      expect((await check({ source, expectations })).broken).toEqual({ plain: "warn", computed: "warn" });
+    });
 
-  test("a table whose rows up to the mark are others is audited from its first row", async () => {
-    const source = { ...(await save(ORDERS)), incremental: "id" };
-    const { mark } = await check({ source });
-    const refilled = await save({ ...ORDERS, rows: ORDERS.rows.map((row) => row.with(4, "new")) });
-    const again = (table) => check({ source: { ...source, ...table } }, { findMark: async () => mark.value });
-    expect(await again(source)).toMatchObject({ total: undefined, notes: [] });
-    expect(await again(refilled)).toMatchObject({ total: 5, notes: ["all rows, as id has started again"] });
-  });
+    test("a table whose rows up to the mark are others is audited from its first row", async () => {
+      const source = { ...(await save(ORDERS)), incremental: "id" };
+      const { mark } = await check({ source });
+      const refilled = await save({ ...ORDERS, rows: ORDERS.rows.map((row) => row.with(4, "new")) });
+      const again = (table) => check({ source: { ...source, ...table } }, { findMark: async () => mark.value });
+      expect(await again(source)).toMatchObject({ total: undefined, notes: [] });
+      expect(await again(refilled)).toMatchObject({ total: 5, notes: ["all rows, as id has started again"] });
+    });
 
-  test("days are the contract's zone's, in any session", async () => {
-    const table = {
-      types: { at: "timestamptz", day: "date" },
-      rows: [
-        ["2026-03-16 23:00:00Z", "2026-03-17"],
-        ["2026-03-16 23:30:00Z", "2026-03-17"],
-      ],
-    };
-    const timezone = "Europe/Paris";
-    const { accepted } = await load(table, { timezone, columns: { at: "date", day: "timestamp" } });
-    expect(accepted.map(([at, day]) => [at, Date.parse(day)])).toEqual([
-      ["2026-03-17", Date.parse("2026-03-16T23:00Z")],
-    ]);
-    expect((await load(table, { timezone, source: { partition: "at" } })).rows.received).toBe(2);
-  });
-
-  test("a reconciliation and a reference reach a table in another system, and a file", async () => {
-    const copy = await inPostgres.save({ ...ORDERS, rows: ORDERS.rows.slice(1, 4) });
-    const findConnection = (name) => findTestConnection(name === "copy" ? "postgresql" : name);
-    const measures = { orders: "count(*)", total: "sum(amount)", mean: "avg(amount)" };
-    const { broken, checks, quarantine } = await check(
-      {
-        source: await save(ORDERS),
-        mode: "load",
-        columns: {
-          id: { references: { ...copy, connection: "copy" }, action: "quarantine" },
-          note: { references: { path: "notes.csv" } },
-        },
-        schema: { extra: "ignore" },
-        reconcile: [
-          { name: "copy", measures, by: { day: "day" }, against: { ...copy, connection: "copy" }, action: "warn" },
-          { name: "control", measures: { total: "sum(amount)" }, against: { path: "totals.csv" } },
+    test("days are the contract's zone's, in any session", async () => {
+      const table = {
+        types: { at: "timestamptz", day: "date" },
+        rows: [
+          ["2026-03-16 23:00:00Z", "2026-03-17"],
+          ["2026-03-16 23:30:00Z", "2026-03-17"],
         ],
-      },
-      { findConnection },
-      newSite({ "notes.csv": "note\na\nc\n", "totals.csv": "total\n12.00\n" }),
-    );
-    expect(broken).toEqual({ id_reference: "warn 1", note_reference: "warn 2", copy: "warn 2" });
-    expect(checks.copy.comparison.differences[0]).toMatchObject({
-      key: "2026-03-15",
-      measure: "orders",
-      missing: "expected",
+      };
+      const timezone = "Europe/Paris";
+      const { accepted } = await load(table, { timezone, columns: { at: "date", day: "timestamp" } });
+      expect(accepted.map(([at, day]) => [at, Date.parse(day)])).toEqual([
+        ["2026-03-17", Date.parse("2026-03-16T23:00Z")],
+      ]);
+      expect((await load(table, { timezone, source: { partition: "at" } })).rows.received).toBe(2);
     });
-    expect(quarantine).toMatchObject([{ reasons: ["id_reference", "note_reference"], values: { id: "4" } }]);
-  });
 
-  test("repaired rows are judged in the engine's own SQL, with the table's types", async () => {
-    const source = await save(ORDERS);
-    const { contract } = parseContract(toYaml({ dataset: "a", source, mode: "load", expectations: [POSITIVE] }), {
-      name: "a.yml",
+    test("a reconciliation and a reference reach a table in another system, and a file", async () => {
+      const copy = await inPostgres.save({ ...ORDERS, rows: ORDERS.rows.slice(1, 4) });
+      const findConnection = (name) => findTestConnection(name === "copy" ? "postgresql" : name);
+      const measures = { orders: "count(*)", total: "sum(amount)", mean: "avg(amount)" };
+      const { broken, checks, quarantine } = await check(
+        {
+          source: await save(ORDERS),
+          mode: "load",
+          columns: {
+            id: { references: { ...copy, connection: "copy" }, action: "quarantine" },
+            note: { references: { path: "notes.csv" } },
+          },
+          schema: { extra: "ignore" },
+          reconcile: [
+            { name: "copy", measures, by: { day: "day" }, against: { ...copy, connection: "copy" }, action: "warn" },
+            { name: "control", measures: { total: "sum(amount)" }, against: { path: "totals.csv" } },
+          ],
+        },
+        { findConnection },
+        newSite({ "notes.csv": "note\na\nc\n", "totals.csv": "total\n12.00\n" }),
+      );
+      expect(broken).toEqual({ id_reference: "warn 1", note_reference: "warn 2", copy: "warn 2" });
+      expect(checks.copy.comparison.differences[0]).toMatchObject({
+        key: "2026-03-15",
+        measure: "orders",
+        missing: "expected",
+      });
+      expect(quarantine).toMatchObject([{ reasons: ["id_reference", "note_reference"], values: { id: "4" } }]);
     });
-    const setting = {
-      contract,
-      base: ".",
-      limits: { seconds: 50, memoryMib: 256 },
-      findConnection: findTestConnection,
-    };
-    const row = (id, values) => ({
-      id,
-      values: { placed: "2026-03-16T08:00:00+09:00", amount: "10.00", note: "it's", ...values },
+
+    test("repaired rows are judged in the engine's own SQL, with the table's types", async () => {
+      const source = await save(ORDERS);
+      const { contract } = parseContract(toYaml({ dataset: "a", source, mode: "load", expectations: [POSITIVE] }), {
+        name: "a.yml",
+      });
+      const setting = {
+        contract,
+        base: ".",
+        limits: { seconds: 50, memoryMib: 256 },
+        findConnection: findTestConnection,
+      };
+      const row = (id, values) => ({
+        id,
+        values: { placed: "2026-03-16T08:00:00+09:00", amount: "10.00", note: "it's", ...values },
+      });
+      const broken = await withWarehouse(connectionTo(engine), OPTIONS, (warehouse) =>
+        judgeGivenRows(setting, warehouse, source, rulesOf(contract), [
+          row(1, {}),
+          row(2, { amount: "-1" }),
+          row(3, { day: "soon" }),
+        ]),
+      );
+      expect(Object.fromEntries(broken)).toEqual({ 2: ["positive"], 3: ["day_type"] });
     });
-    const broken = await withWarehouse(connectionTo(engine), OPTIONS, (warehouse) =>
-      judgeGivenRows(setting, warehouse, source, rulesOf(contract), [
-        row(1, {}),
-        row(2, { amount: "-1" }),
-        row(3, { day: "soon" }),
-      ]),
-    );
-    expect(Object.fromEntries(broken)).toEqual({ 2: ["positive"], 3: ["day_type"] });
   });
-});
 
 test("a contract runs on Trino's tpch catalog", async () => {
   const tpch = (table) => ({ connection: "trino", table: `tpch.tiny.${table}` });

@@ -11,7 +11,13 @@ import { act, ask, balancedLedger, dataset, killedAfter, newPipeline, rowsOf } f
 import { daysAgo, importLog, loads, update } from "../support/quarantine-tables";
 import { storedRows } from "../support/state";
 import { withEmptyStore } from "../support/store";
-import { connectionTo, ENGINES, findTestConnection as findConnection, withScratchSchema } from "../support/warehouses";
+import {
+  connectionTo,
+  ENGINES,
+  findTestConnection as findConnection,
+  longOnLakehouse,
+  withScratchSchema,
+} from "../support/warehouses";
 
 withEmptyStore();
 
@@ -54,81 +60,82 @@ function pipelineOn(engine, changes, options = undefined) {
   };
 }
 
-describe.each(ENGINES)("on %s", (engine) => {
-  const scratch = withScratchSchema(engine);
-  const list = (...items) => (engine === "databricks" ? `array(${items})` : `ARRAY[${items}]`);
-  const listType = { postgresql: "text[]", trino: "array(varchar)", databricks: "array<string>" }[engine];
-  const instant = (time) =>
-    `CAST('${stamp(time)}' AS ${engine === "databricks" ? "timestamp" : "timestamp(6) with time zone"})`;
+for (const engine of ENGINES)
+  describe(`on ${engine}`, longOnLakehouse(engine), () => {
+    const scratch = withScratchSchema(engine);
+    const list = (...items) => (engine === "databricks" ? `array(${items})` : `ARRAY[${items}]`);
+    const listType = { postgresql: "text[]", trino: "array(varchar)", databricks: "array<string>" }[engine];
+    const instant = (time) =>
+      `CAST('${stamp(time)}' AS ${engine === "databricks" ? "timestamp" : "timestamp(6) with time zone"})`;
 
-  test("a pipeline's quarantine table is pulled once, and released rows go to its re-entry table once", async () => {
-    const extra = { placed: "timestamptz", tags: listType };
-    const table = await scratch.create("orders", { ...COLUMNS, ...extra }, [[7, 1, "EUR", "a@x", null, null]]);
-    const held = await scratch.create("held", { ...COLUMNS, ...extra, why: listType, at: "timestamptz" });
-    const reentry = await scratch.create("reentry", { ...COLUMNS, ...extra });
-    const text = DIALECTS[engine].quoteText(AWKWARD);
-    const quarantine = (time, ...rows) =>
-      scratch.run(
-        `INSERT INTO ${held} VALUES ${rows.map(
-          ([id, currency]) =>
-            `(${id}, 0.10, '${currency}', ${text}, ${instant("2026-03-01T10:00:00.123456Z")}, ${list("'a b'")}, ${list("'has_email'", "'odd'")}, ${instant(time)})`,
-        )}`,
+    test("a pipeline's quarantine table is pulled once, and released rows go to its re-entry table once", async () => {
+      const extra = { placed: "timestamptz", tags: listType };
+      const table = await scratch.create("orders", { ...COLUMNS, ...extra }, [[7, 1, "EUR", "a@x", null, null]]);
+      const held = await scratch.create("held", { ...COLUMNS, ...extra, why: listType, at: "timestamptz" });
+      const reentry = await scratch.create("reentry", { ...COLUMNS, ...extra });
+      const text = DIALECTS[engine].quoteText(AWKWARD);
+      const quarantine = (time, ...rows) =>
+        scratch.run(
+          `INSERT INTO ${held} VALUES ${rows.map(
+            ([id, currency]) =>
+              `(${id}, 0.10, '${currency}', ${text}, ${instant("2026-03-01T10:00:00.123456Z")}, ${list("'a b'")}, ${list("'has_email'", "'odd'")}, ${instant(time)})`,
+          )}`,
+        );
+      const isUpper = {
+        postgresql: "currency ~ '^[A-Z]+$'",
+        trino: "regexp_like(currency, '^[A-Z]+$')",
+        databricks: "currency RLIKE '^[A-Z]+$'",
+      }[engine];
+      const pipeline = pipelineOn(
+        engine,
+        {
+          source: { connection: engine, table },
+          target: { table: reentry },
+          quarantineFrom: { table: held, reasons: "why", id: "id", time: "at" },
+          expectations: [{ name: "upper", condition: isUpper, action: "quarantine" }],
+        },
+        { allowed: false },
       );
-    const isUpper = {
-      postgresql: "currency ~ '^[A-Z]+$'",
-      trino: "regexp_like(currency, '^[A-Z]+$')",
-      databricks: "currency RLIKE '^[A-Z]+$'",
-    }[engine];
-    const pipeline = pipelineOn(
-      engine,
-      {
-        source: { connection: engine, table },
-        target: { table: reentry },
-        quarantineFrom: { table: held, reasons: "why", id: "id", time: "at" },
-        expectations: [{ name: "upper", condition: isUpper, action: "quarantine" }],
-      },
-      { allowed: false },
-    );
-    await importLog(update(daysAgo(3), 99), update(daysAgo(1), 97));
-    await quarantine(daysAgo(1, "02:01:00"), ["9007199254740993", "EUR"], [7, "EUR"], [8, "eur"]);
-    await pipeline.check();
-    expect(await pipeline.collect()).toMatchObject({ added: 3 });
-    expect(await loads()).toEqual([
-      [99, 0, 0],
-      [100, 0, 3],
-    ]);
-    const { batch } = await act("release", { filter: {} });
+      await importLog(update(daysAgo(3), 99), update(daysAgo(1), 97));
+      await quarantine(daysAgo(1, "02:01:00"), ["9007199254740993", "EUR"], [7, "EUR"], [8, "eur"]);
+      await pipeline.check();
+      expect(await pipeline.collect()).toMatchObject({ added: 3 });
+      expect(await loads()).toEqual([
+        [99, 0, 0],
+        [100, 0, 3],
+      ]);
+      const { batch } = await act("release", { filter: {} });
 
-    await quarantine(daysAgo(3, "02:01:00"), [9, "EUR"]);
-    pipeline.sent.length = 0;
-    expect(await pipeline.collect()).toMatchObject({ added: 1 });
-    expect(pipeline.sent).toMatchObject([{ reasons: ["has_email", "odd"], values: { id: "9", amount: "0.10" } }]);
-    expect(await loads()).toEqual([
-      [100, 0, 1],
-      [100, 0, 3],
-    ]);
+      await quarantine(daysAgo(3, "02:01:00"), [9, "EUR"]);
+      pipeline.sent.length = 0;
+      expect(await pipeline.collect()).toMatchObject({ added: 1 });
+      expect(pipeline.sent).toMatchObject([{ reasons: ["has_email", "odd"], values: { id: "9", amount: "0.10" } }]);
+      expect(await loads()).toEqual([
+        [100, 0, 1],
+        [100, 0, 3],
+      ]);
 
-    const receipt = await pipeline.deliver(batch.id);
-    expect(await pipeline.deliver(batch.id)).toEqual(receipt);
-    expect(await ok("POST", `quarantine/batches/${batch.id}/acknowledge`, receipt)).toMatchObject({
-      released: 1,
-      superseded: 1,
-      reasons: [{ name: "upper", rows: 1 }],
-    });
-    const columns = "id, amount, currency, email, placed, tags";
-    const delivered = await scratch.run(`SELECT ${columns} FROM ${reentry}`);
-    expect(delivered).toEqual(await scratch.run(`SELECT ${columns} FROM ${held} WHERE id > 9`));
-    expect(delivered[0].slice(0, 4)).toEqual(["9007199254740993", "0.10", "EUR", AWKWARD]);
-    expect(await balancedLedger()).toMatchObject({ received: 200, released: 1, superseded: 1, pending: 2 });
-    if (engine !== "postgresql") return;
+      const receipt = await pipeline.deliver(batch.id);
+      expect(await pipeline.deliver(batch.id)).toEqual(receipt);
+      expect(await ok("POST", `quarantine/batches/${batch.id}/acknowledge`, receipt)).toMatchObject({
+        released: 1,
+        superseded: 1,
+        reasons: [{ name: "upper", rows: 1 }],
+      });
+      const columns = "id, amount, currency, email, placed, tags";
+      const delivered = await scratch.run(`SELECT ${columns} FROM ${reentry}`);
+      expect(delivered).toEqual(await scratch.run(`SELECT ${columns} FROM ${held} WHERE id > 9`));
+      expect(delivered[0].slice(0, 4)).toEqual(["9007199254740993", "0.10", "EUR", AWKWARD]);
+      expect(await balancedLedger()).toMatchObject({ received: 200, released: 1, superseded: 1, pending: 2 });
+      if (engine !== "postgresql") return;
 
-    // The pipeline has quarantined an earlier release of key 9 again.
-    await scratch.run(`INSERT INTO ${reentry} (id, amount) VALUES (9, -1)`);
-    const again = (await act("release", { filter: {} })).batch;
-    await ok("POST", `quarantine/batches/${again.id}/acknowledge`, await pipeline.deliver(again.id));
-    expect(await balancedLedger()).toMatchObject({ released: 1, superseded: 1, pending: 2 });
-  }, 240_000);
-});
+      // The pipeline has quarantined an earlier release of key 9 again.
+      await scratch.run(`INSERT INTO ${reentry} (id, amount) VALUES (9, -1)`);
+      const again = (await act("release", { filter: {} })).batch;
+      await ok("POST", `quarantine/batches/${again.id}/acknowledge`, await pipeline.deliver(again.id));
+      expect(await balancedLedger()).toMatchObject({ released: 1, superseded: 1, pending: 2 });
+    }, 240_000);
+  });
 
 describe.each(["trino", "databricks"])("on %s, DQX's table", (engine) => {
   const scratch = withScratchSchema(engine);

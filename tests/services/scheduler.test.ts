@@ -1,4 +1,5 @@
 // Built servers and workers share one PostgreSQL store, and fail in the middle of tasks.
+// @module-tag long
 import { readdirSync, symlinkSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { newSite } from "../support/engine";

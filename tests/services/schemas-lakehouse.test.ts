@@ -1,3 +1,4 @@
+// @module-tag long
 import { describe, expect, test } from "vitest";
 import { get } from "../support/api";
 import { downstreamOf, monitor, pathOf } from "../support/schemas";

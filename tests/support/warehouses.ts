@@ -13,6 +13,9 @@ const VARIABLES = {
 
 export const ENGINES = ["postgresql", "trino", "databricks"] as const;
 
+/** For a suite of many statements, which take seconds on Trino and Spark. */
+export const longOnLakehouse = (engine) => ({ tags: engine === "postgresql" ? [] : ["long"] });
+
 /** Named after its engine. Trino has the catalogs tpch, memory, iceberg, and postgresql (the test database). */
 export function connectionTo(engine) {
   const url = process.env[VARIABLES[engine]];
