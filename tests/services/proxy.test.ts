@@ -51,6 +51,8 @@ function send(path, { body = undefined, headers = {}, from = "127.0.0.1", isPlai
     localAddress: from,
     servername: "",
     ca,
+    // nginx closes a connection whose body was refused unread, so none is used twice.
+    agent: false,
   };
   const options = { ...address, path, method: body ? "POST" : "GET", headers: { host: HOST, ...headers } };
   return new Promise((resolve, reject) => {
