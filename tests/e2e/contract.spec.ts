@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pagesOf } from "../support/datasets";
 import { runSluice, startServer } from "../support/server";
 import { expectAccessible } from "./browsing";
 import { DATASET, EXAMPLE, runStep, test } from "./example";
@@ -107,12 +108,8 @@ test("30,000 quarantined rows all arrive", async ({ server, api, clone }) => {
   expect(await server.sluice(["check", "many.yml"], { cwd: clone })).toMatchObject({ code: 0 });
   const { items: runs } = await api.get("datasets/many/runs");
   expect(runs).toMatchObject([{ contract: expect.any(String), rows: { received: 30_001, quarantined: 30_000 } }]);
-  const arrived = [];
-  for (let cursor = ""; cursor !== null; ) {
-    const { items, next } = await api.get(`quarantine?dataset=many&limit=500&cursor=${cursor}`);
-    arrived.push(...items.map(({ values }) => values.id));
-    cursor = next;
-  }
+  const pages = await pagesOf((cursor) => api.get(`quarantine?dataset=many&limit=500&cursor=${cursor}`));
+  const arrived = pages.flat().map(({ values }) => values.id);
   expect(arrived.join()).toBe(ids.join());
 });
 

@@ -1,6 +1,7 @@
 // Lanes that send OpenLineage events side by side, so that several requests share a transaction.
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
+import { pagesOf, pathOf } from "../../support/datasets";
 
 const SENDERS = 4;
 const SOURCE = "jobs.public.source";
@@ -46,16 +47,12 @@ export class Lineage {
   /** Each run is there once, with what both of its events said. */
   async verify(api) {
     for (const [dataset, runs] of this.written) {
-      const stored = [];
-      let page = { next: undefined };
-      while (page.next !== null) {
-        page = await api.get(`datasets/${dataset}/runs?limit=500${page.next ? `&cursor=${page.next}` : ""}`);
-        stored.push(...page.items.map(({ id, written, status }) => [id, written, status]));
-      }
+      const pages = await pagesOf((cursor) => api.get(pathOf(dataset, `/runs?limit=500&cursor=${cursor}`)));
+      const stored = pages.flat().map(({ id, written, status }) => [id, written, status]);
       const expected = Object.entries(runs).map(([id, rows]) => [id, rows, "pass"]);
       expect(stored.sort(), `runs of ${dataset}`).toEqual(expected.sort());
     }
-    const { items } = await api.get(`datasets/${SOURCE}/impact`);
+    const { items } = await api.get(pathOf(SOURCE, "/impact"));
     expect(items.map(({ name }) => name).sort()).toEqual([...this.written.keys()]);
   }
 
