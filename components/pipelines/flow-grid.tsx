@@ -55,7 +55,7 @@ export function FlowGrid({
             <a
               href={datasetLink(row.dataset, { environment })}
               title={row.dataset}
-              className="block w-24 min-w-full *:block *:truncate hover:underline sm:w-44"
+              className="block w-40 min-w-full *:block *:truncate hover:underline sm:w-44"
             >
               <b className="font-medium">{row.flow ?? row.dataset}</b>
               {row.flow && row.flow !== row.dataset && <small className="text-xs text-muted">{row.dataset}</small>}
@@ -71,7 +71,7 @@ export function FlowGrid({
 
   return (
     <>
-      <div ref={scrollToNewest} className="scroll-pl-32 overflow-x-auto pb-2 sm:scroll-pl-52">
+      <div ref={scrollToNewest} className="scroll-pl-48 overflow-x-auto pb-2 sm:scroll-pl-52">
         <table aria-label="Updates by flows" className={clsx("w-full [&_tr>:last-child]:pr-2", CELLS)}>
           <thead>
             <tr>
